@@ -1,0 +1,162 @@
+package schemas
+
+import "time"
+
+// Values of Answer.Status. Only a validated answer has quotes.
+const (
+	StatusValidated     = "validated"
+	StatusRefused       = "refused"
+	StatusClarification = "clarification"
+	StatusError         = "error"
+)
+
+// Values of Answer.Reason.
+const (
+	ReasonDrugNotFound     = "drug_not_found"
+	ReasonSectionNotFound  = "section_not_found"
+	ReasonLowConfidence    = "low_confidence"
+	ReasonValidationFailed = "validation_failed"
+	ReasonMedicalAdvice    = "medical_advice"
+	ReasonPatientSpecific  = "patient_specific"
+	ReasonOutOfScope       = "out_of_scope"
+	ReasonEmergency        = "emergency"
+	ReasonAmbiguousDrug    = "ambiguous_drug"
+	ReasonDrugMissing      = "drug_missing"
+	ReasonIncompleteCase   = "incomplete_case"
+	ReasonBadRequest       = "bad_request"
+	ReasonInternal         = "internal_error"
+)
+
+// Values of Answer.Intent.
+const (
+	IntentProduct       = "product_specific"
+	IntentClass         = "class_based"
+	IntentComparative   = "comparative"
+	IntentLookup        = "guideline_lookup"
+	IntentTriage        = "case_triage"
+	IntentDocumentation = "documentation"
+)
+
+// Values of Answer.State.
+const (
+	StateLive        = "live"
+	StateReconfirmed = "reconfirmed"
+	StateSuperseded  = "superseded"
+	StateWithdrawn   = "withdrawn"
+)
+
+// Values of Quote.Role.
+const (
+	RoleEvidence = "evidence"
+	RoleContext  = "context"
+)
+
+// Answer is the outcome of a question: the value of query.replied and answer.validated.
+type Answer struct {
+	ID                string        `json:"id"`
+	Ref               string        `json:"ref"`
+	Question          string        `json:"question"`
+	Timestamp         time.Time     `json:"timestamp"`
+	Corpus            string        `json:"corpus"`
+	Status            string        `json:"status" enum:"validated,refused,clarification,error"`
+	Reason            string        `json:"reason"`
+	Intent            string        `json:"intent"`
+	State             string        `json:"state" enum:"live,reconfirmed,superseded,withdrawn"`
+	Revision          int           `json:"revision" doc:"rises with each change of state"`
+	Supersedes        string        `json:"supersedes,omitempty"`
+	SupersededBy      string        `json:"superseded_by,omitempty"`
+	LiveUntil         *time.Time    `json:"live_until,omitempty" doc:"when rechecks stop, if the operator set a limit"`
+	Answer            string        `json:"answer" doc:"the quotes, each with its source line, or the refusal sentence"`
+	Quotes            []Quote       `json:"quotes"`
+	Metadata          Citation      `json:"metadata" doc:"that of the first evidence quote"`
+	Confidence        Confidence    `json:"confidence"`
+	LabelChoice       LabelChoice   `json:"label_choice"`
+	LabelChoices      []LabelChoice `json:"label_choices,omitempty" doc:"each label searched, for a class or a comparison"`
+	Alternatives      []LabelChoice `json:"alternatives" doc:"other labels that could be asked instead"`
+	FollowUpQuestions []string      `json:"follow_up_questions"`
+	Notes             []string      `json:"notes"`
+	Method            Method        `json:"method"`
+	Disclaimer        string        `json:"disclaimer"`
+}
+
+// Quote is bytes Start to End (UTF-8, End excluded) of a section's text.
+type Quote struct {
+	Role      string   `json:"role" enum:"evidence,context"`
+	Text      string   `json:"text"`
+	SectionID string   `json:"section_id"`
+	Start     int      `json:"start"`
+	End       int      `json:"end"`
+	Metadata  Citation `json:"metadata"`
+}
+
+// Citation says where a quote comes from. A label's quote and a guideline's fill different fields.
+type Citation struct {
+	DrugName         string   `json:"drug_name,omitempty"`
+	Labeler          string   `json:"labeler,omitempty"`
+	RxCUI            string   `json:"rxcui"`
+	SetID            string   `json:"set_id,omitempty"`
+	RootID           string   `json:"root_id,omitempty" doc:"the document id"`
+	Version          int      `json:"version,omitempty"`
+	EffectiveDate    string   `json:"effective_date,omitempty"`
+	LastUpdated      string   `json:"last_updated,omitempty"`
+	LOINCCode        string   `json:"loinc_code"`
+	LOINCSection     string   `json:"loinc_section"`
+	SectionPath      string   `json:"section_path"`
+	SourceChunkIDs   []string `json:"source_chunk_ids,omitempty"`
+	ValidationScore  int      `json:"validation_score,omitempty"`
+	SourceSHA256     string   `json:"source_sha256,omitempty"`
+	URL              string   `json:"url,omitempty"`
+	Guideline        string   `json:"guideline,omitempty"`
+	GuidelineVersion string   `json:"guideline_version,omitempty"`
+	RuleID           string   `json:"rule_id,omitempty"`
+	ActionType       string   `json:"action_type,omitempty"`
+}
+
+// Confidence is the score that decided between answering and refusing.
+type Confidence struct {
+	Overall   float64            `json:"overall"`
+	Threshold float64            `json:"threshold"`
+	Factors   map[string]float64 `json:"factors"`
+}
+
+// LabelChoice describes a label, and why it was the one searched.
+type LabelChoice struct {
+	SetID       string `json:"set_id,omitempty"`
+	Version     int    `json:"version,omitempty"`
+	DrugName    string `json:"drug_name,omitempty"`
+	Route       string `json:"route,omitempty"`
+	Form        string `json:"form,omitempty"`
+	Release     string `json:"release,omitempty"`
+	Status      string `json:"status,omitempty" doc:"Rx, OTC, or another type of label"`
+	Labeler     string `json:"labeler,omitempty"`
+	Why         string `json:"why,omitempty"`
+	OtherLabels int    `json:"other_labels"`
+	OtherKinds  int    `json:"other_kinds"`
+	Warning     string `json:"warning,omitempty"`
+}
+
+// Method names what made an answer.
+type Method struct {
+	Embedder  string `json:"embedder,omitempty"`
+	Reranker  string `json:"reranker,omitempty"`
+	Index     string `json:"index,omitempty"`
+	Extractor string `json:"extractor,omitempty"`
+	Prompt    string `json:"prompt,omitempty"`
+	Renderer  string `json:"renderer,omitempty"`
+	Vectors   string `json:"vectors,omitempty" doc:"says so when only some of the label's vectors were there"`
+}
+
+// Revision is the value of answer.revised: an answer's state has changed.
+type Revision struct {
+	AnswerID     string    `json:"answer_id"`
+	Ref          string    `json:"ref"`
+	Revision     int       `json:"revision"`
+	State        string    `json:"state" enum:"live,reconfirmed,superseded,withdrawn"`
+	SupersededBy string    `json:"superseded_by,omitempty"`
+	SetIDs       []string  `json:"set_ids"`
+	OldQuotes    []Quote   `json:"old_quotes"`
+	NewQuotes    []Quote   `json:"new_quotes"`
+	Cause        string    `json:"cause" doc:"changed, added, removed, replaced or expired"`
+	ChangeID     string    `json:"change_id,omitempty" doc:"the change that caused it"`
+	Timestamp    time.Time `json:"timestamp"`
+}
