@@ -1,0 +1,228 @@
+package sheet
+
+import (
+	"archive/zip"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	// cellUnits is how much of a text stays in one cell: Excel's 32,767 UTF-16 units, less room for the pointer.
+	cellUnits = 32_000
+	// maxLinks is how many links of a worksheet can be clicked. excelize holds them in memory; later ones are text.
+	maxLinks = 2_000
+	// overflowSheet holds the rest of texts that are too long for a cell.
+	overflowSheet = "Long cells"
+)
+
+// Workbook writes an XLSX file whose worksheets are ready to hand on. Every text is stored as text, so none can
+// become a formula. Rows wait in temporary files until Save; the caller must call Close to remove them.
+type Workbook struct {
+	file                      *excelize.File
+	header, body, link, label int
+	tables                    []*Table
+	overflow                  *Table
+}
+
+// NewWorkbook starts an empty workbook.
+func NewWorkbook() (*Workbook, error) {
+	w := &Workbook{file: excelize.NewFile()}
+	wrap := &excelize.Alignment{WrapText: true, Vertical: "top", Horizontal: "left"}
+	rule := []excelize.Border{{Type: "bottom", Color: "D0D7DE", Style: 1}}
+	font := func(color string, bold bool, underline string) *excelize.Font {
+		return &excelize.Font{Family: "Calibri", Size: 11, Color: color, Bold: bold, Underline: underline}
+	}
+	var errs [4]error
+	w.header, errs[0] = w.file.NewStyle(&excelize.Style{
+		Alignment: wrap, Font: font("FFFFFF", true, ""), Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F3A5F"}},
+	})
+	w.body, errs[1] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("000000", false, "")})
+	w.link, errs[2] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("0B57D0", false, "single")})
+	w.label, errs[3] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("000000", true, "")})
+	return w, errors.Join(errs[:]...)
+}
+
+// Table is a worksheet that is written row by row. Several may be open at once.
+type Table struct {
+	book    *Workbook
+	name    string
+	stream  *excelize.StreamWriter
+	columns int
+	rows    int
+	links   int
+	summary bool
+}
+
+// Table adds a worksheet with a frozen header, filters and wrapped text.
+func (w *Workbook) Table(name string, headings []Heading) (*Table, error) {
+	t, err := w.worksheet(name, headings)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+		return nil, err
+	}
+	cells := make([]any, len(headings))
+	for i, h := range headings {
+		cells[i] = h.Name
+	}
+	return t, t.Row(cells...)
+}
+
+// Summary adds a worksheet without a header, whose rows are each a name and a value.
+func (w *Workbook) Summary(name string) (*Table, error) {
+	t, err := w.worksheet(name, []Heading{{Width: 34}, {Width: 100}})
+	if err != nil {
+		return nil, err
+	}
+	t.summary = true
+	return t, nil
+}
+
+func (w *Workbook) worksheet(name string, headings []Heading) (*Table, error) {
+	var err error
+	if len(w.tables) == 0 {
+		err = w.file.SetSheetName(w.file.GetSheetName(0), name)
+	} else {
+		_, err = w.file.NewSheet(name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("add the worksheet %s: %w", name, err)
+	}
+	err = errors.Join(
+		w.file.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		w.file.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}),
+	)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{book: w, name: name, columns: len(headings)}
+	if t.stream, err = w.file.NewStreamWriter(name); err != nil {
+		return nil, err
+	}
+	// excelize puts each new width first, and Excel wants them in ascending order.
+	for i := len(headings); i > 0; i-- {
+		h := headings[i-1]
+		width := max(cmp.Or(h.Width, 14), min(float64(len(h.Name)+4), 30)) // The filter's button takes room.
+		if err := t.stream.SetColWidth(i, i, width); err != nil {
+			return nil, err
+		}
+	}
+	w.tables = append(w.tables, t)
+	return t, nil
+}
+
+// Row writes a row. A cell is a string, a Link, a number, or nil. A text that is too long for a cell goes on in
+// another worksheet, and the cell says where.
+func (t *Table) Row(cells ...any) error {
+	if t.rows++; t.rows > excelize.TotalRows {
+		return fmt.Errorf("the worksheet %s would have more than %d rows, which Excel cannot hold: write CSV instead", t.name, excelize.TotalRows)
+	}
+	values := make([]any, len(cells))
+	for i, value := range cells {
+		at, err := excelize.CoordinatesToCellName(i+1, t.rows)
+		if err != nil {
+			return err
+		}
+		cell := excelize.Cell{StyleID: t.style(i), Value: value}
+		switch v := value.(type) {
+		case Link:
+			if t.links < maxLinks && len(v) < 2000 && strings.HasPrefix(string(v), "https://") {
+				t.links++
+				cell.StyleID = t.book.link
+				if err := t.book.file.SetCellHyperLink(t.name, at, string(v), "External"); err != nil {
+					return err
+				}
+			}
+			cell.Value, err = t.fit(at, string(v))
+		case string:
+			cell.Value, err = t.fit(at, v)
+		}
+		if err != nil {
+			return err
+		}
+		values[i] = cell
+	}
+	return t.stream.SetRow(fmt.Sprintf("A%d", t.rows), values)
+}
+
+func (t *Table) style(column int) int {
+	switch {
+	case t.summary && column == 0:
+		return t.book.label
+	case !t.summary && t.rows == 1:
+		return t.book.header
+	}
+	return t.book.body
+}
+
+// fit returns what a cell can hold of a text, and files the rest.
+func (t *Table) fit(at, text string) (any, error) {
+	if text == "" {
+		return nil, nil
+	}
+	first, rest := cut(storable(text))
+	if rest == "" {
+		return first, nil
+	}
+	w := t.book
+	if w.overflow == nil {
+		var err error
+		if w.overflow, err = w.Table(overflowSheet, []Heading{{Name: "cell", Width: 22}, {Name: "part"}, {Name: "text", Width: 150}}); err != nil {
+			return nil, err
+		}
+	}
+	pointer := fmt.Sprintf("\n[continued in the worksheet %q, row %d]", overflowSheet, w.overflow.rows+1)
+	for n := 2; rest != ""; n++ {
+		var part string
+		part, rest = cut(rest)
+		if err := w.overflow.Row(t.name+"!"+at, n, part); err != nil {
+			return nil, err
+		}
+	}
+	return first + pointer, nil
+}
+
+// cut splits off what one cell holds, after white space if there is some near, so that no dose is split in two.
+func cut(text string) (first, rest string) {
+	units := 0
+	for i, r := range text {
+		if units += utf16.RuneLen(r); units > cellUnits {
+			if space := strings.LastIndexAny(text[:i], " \n"); space > i-200 {
+				i = space + 1
+			}
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+// Save writes the file. No rows can be added afterwards.
+func (w *Workbook) Save(out io.Writer) error {
+	for _, t := range w.tables {
+		if !t.summary {
+			end, err := excelize.CoordinatesToCellName(t.columns, t.rows)
+			if err != nil {
+				return err
+			}
+			if err := w.file.AutoFilter(t.name, "A1:"+end, nil); err != nil {
+				return err
+			}
+		}
+		if err := t.stream.Flush(); err != nil {
+			return err
+		}
+	}
+	// Left alone, excelize would build the whole archive in memory first.
+	w.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(out) })
+	return w.file.Write(io.Discard)
+}
+
+// Close removes the temporary files.
+func (w *Workbook) Close() error { return w.file.Close() }
