@@ -2,11 +2,12 @@
 
 -- Records that are committed and not yet on the broker.
 CREATE TABLE outbox (
-    id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    topic   text NOT NULL,
-    key     bytea,
-    headers jsonb NOT NULL,
-    value   bytea
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    topic      text NOT NULL,
+    key        bytea,
+    headers    jsonb NOT NULL,
+    value      bytea,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 
 -- One row for each event that a stage has still to handle. The stage deletes it in the transaction that applies
@@ -29,6 +30,12 @@ CREATE TABLE tasks (
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 CREATE INDEX tasks_queue ON tasks (stage, state, pace, id);
 CREATE INDEX tasks_correlation ON tasks (correlation_id);
+
+-- When some process last said that it runs each stage.
+CREATE UNLOGGED TABLE workers (
+    stage   text PRIMARY KEY,
+    seen_at timestamptz NOT NULL
+);
 
 -- Public events, for subscribers that have no Kafka. The relay sets seq after the commit, so it has no holes.
 CREATE TABLE feed (

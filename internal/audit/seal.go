@@ -12,22 +12,22 @@ import (
 
 const sealBatch = 500
 
-// Seal numbers and chains the oldest records that are not yet in the chain, and returns how many there were.
+// Seal numbers and chains the oldest records that are not yet in the chain, and reports whether more may wait.
 // The caller must be the only sealer, and pass a transaction.
-func Seal(ctx context.Context, tx postgres.DB) (int, error) {
+func Seal(ctx context.Context, tx postgres.DB) (more bool, err error) {
 	rows, _ := tx.Query(ctx, `SELECT id, body FROM audit WHERE seq IS NULL ORDER BY id LIMIT $1`, sealBatch)
 	open, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
 		ID   int64
 		Body string
 	}])
 	if err != nil || len(open) == 0 {
-		return 0, err
+		return false, err
 	}
 	var seq int64
 	var hash string
 	err = tx.QueryRow(ctx, `SELECT seq, hash FROM audit WHERE seq IS NOT NULL ORDER BY seq DESC LIMIT 1`).Scan(&seq, &hash)
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
-		return 0, err
+		return false, err
 	}
 	var ids, seqs []int64
 	var hashes []string
@@ -40,7 +40,7 @@ func Seal(ctx context.Context, tx postgres.DB) (int, error) {
 		UPDATE audit SET seq = sealed.seq, hash = sealed.hash
 		FROM unnest($1::bigint[], $2::bigint[], $3::text[]) AS sealed (id, seq, hash)
 		WHERE audit.id = sealed.id AND audit.id = ANY($1)`, ids, seqs, hashes)
-	return len(open), err
+	return len(open) == sealBatch, err
 }
 
 // link returns a record's hash, given that of the record before it ("" for the first).

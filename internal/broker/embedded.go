@@ -1,0 +1,65 @@
+package broker
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kfake"
+)
+
+// format names the folder. The library promises its disk format for one version only, so this changes with it,
+// and unfinished work is then sent again from Postgres.
+const format = "kfake-20260918"
+
+// Embedded is a persistent Kafka-compatible broker inside this process.
+type Embedded struct {
+	cluster *kfake.Cluster
+}
+
+// Start runs the broker on addr, with its log under dataDir. The caller must own dataDir.
+func Start(dataDir, addr string, log *slog.Logger) (*Embedded, error) {
+	dir := filepath.Join(dataDir, "broker", format)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	// Listening first tells a port that is taken from a log that cannot be read.
+	for first := true; ; first = false {
+		listener, err := net.Listen("tcp", addr)
+		if err != nil {
+			return nil, fmt.Errorf("start the embedded broker: %w (choose another address with --kafka-listen)", err)
+		}
+		cluster, err := kfake.NewCluster(
+			kfake.NumBrokers(1), kfake.ClusterID("labelwire"), kfake.DataDir(dir), kfake.SyncWrites(),
+			kfake.GroupMinSessionTimeout(time.Second),
+			kfake.ListenFn(func(string, string) (net.Listener, error) { return listener, nil }),
+		)
+		if err == nil {
+			return &Embedded{cluster}, nil
+		}
+		listener.Close()
+		aside := dir + time.Now().Format(".unreadable-20060102-150405")
+		if !first || os.Rename(dir, aside) != nil {
+			return nil, fmt.Errorf("start the embedded broker: %w", err)
+		}
+		log.Warn("the broker's log cannot be read; unfinished work will be sent again from Postgres", "error", err, "moved_to", aside)
+	}
+}
+
+// Configure points config at this broker.
+func (e *Embedded) Configure(config *Config) {
+	config.Brokers = e.cluster.ListenAddrs()
+	config.Partitions, config.Replication = 1, 1
+	// Its only workers are in this process, so after a crash there is nobody to wait for.
+	config.SessionTimeout = 6 * time.Second
+	// After a crash it reads its whole log into memory.
+	config.InternalBytes, config.PublicBytes = 16<<20, 64<<20
+}
+
+// Stop ends the broker. Stop its consumers first, or the next start waits for their sessions to expire.
+func (e *Embedded) Stop() {
+	e.cluster.Close()
+}

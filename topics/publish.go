@@ -1,0 +1,152 @@
+package topics
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/postgres"
+)
+
+const (
+	// source marks our own records. Only they have task rows.
+	source = "/labelwire"
+	// maxValue leaves room for headers under Kafka's usual limit of 1 MiB.
+	maxValue = 1000 * 1000
+	// relaySignal wakes the relay.
+	relaySignal = "relay"
+)
+
+// Pace says how an event competes with others.
+type Pace int
+
+// Only spl.published and query.requested can be held.
+const (
+	// AtOnce publishes the event as soon as it is committed.
+	AtOnce Pace = iota
+	// Soon holds it in Postgres until the stages have room.
+	Soon
+	// Later holds it behind those that are Soon.
+	Later
+)
+
+// Message is an event to publish.
+type Message[T any] struct {
+	// ID must be derived from the event's cause. In a handler it defaults to one derived from the event being
+	// handled, the topic and Key.
+	ID    string
+	Key   string
+	Value T
+	// Type is the end of ce_type, after "labelwire.". It defaults to the topic's name.
+	Type string
+	// CorrelationID defaults to that of the event being handled, or else to ID.
+	CorrelationID string
+	Pace          Pace
+}
+
+// Tx is a transaction in which events can be published.
+type Tx struct {
+	pgx.Tx
+	cause *record
+	// queued holds the statements that are sent together just before the commit.
+	queued pgx.Batch
+}
+
+// InTx runs apply in a transaction. What it stores and what it publishes commit together.
+func InTx(ctx context.Context, pool *pgxpool.Pool, apply func(*Tx) error) error {
+	return inTx(ctx, pool, nil, apply)
+}
+
+func inTx(ctx context.Context, pool *pgxpool.Pool, cause *record, apply func(*Tx) error) error {
+	return pgx.BeginFunc(ctx, pool, func(inner pgx.Tx) error {
+		tx := &Tx{Tx: inner, cause: cause}
+		if err := apply(tx); err != nil {
+			return err
+		}
+		tx.Signal(relaySignal)
+		return inner.SendBatch(ctx, &tx.queued).Close()
+	})
+}
+
+// Signal raises a postgres.Signals signal when the transaction commits.
+func (tx *Tx) Signal(name string) {
+	tx.queued.Queue(postgres.SignalSQL, name)
+}
+
+// Publish adds an event to the transaction.
+func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
+	value, err := json.Marshal(m.Value)
+	if err != nil {
+		return Bad(fmt.Errorf("publish on %s: %w", t.name, err))
+	}
+	if len(value) > maxValue {
+		return Bad(fmt.Errorf("publish on %s: the value has %d bytes, and the limit is %d", t.name, len(value), maxValue))
+	}
+	r := record{topic: t.name, id: m.ID, correlationID: m.CorrelationID, key: []byte(m.Key), value: value}
+	if r.id == "" {
+		if tx.cause == nil {
+			return fmt.Errorf("publish on %s: the event has no id", t.name)
+		}
+		r.id = event.ID(tx.cause.id, t.name, m.Key)
+	}
+	eventType := "labelwire." + t.name
+	if m.Type != "" {
+		eventType = "labelwire." + m.Type
+	}
+	r.stamp(eventType, tx.cause)
+
+	state := "sent"
+	if m.Pace == AtOnce {
+		tx.send(r)
+	} else {
+		state = "held"
+	}
+	for _, stage := range t.stages {
+		tx.queued.Queue(`
+			INSERT INTO tasks (stage, event_id, correlation_id, state, pace, topic, key, headers, value)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING`,
+			stage, r.id, r.correlationID, state, m.Pace, r.topic, r.key, r.headers, r.value)
+	}
+	if t.fed {
+		tx.queued.Queue(`INSERT INTO feed (topic, event_id, type, value) VALUES ($1, $2, $3, $4)`, t.name, r.id, eventType, string(value))
+	}
+	return nil
+}
+
+func (tx *Tx) send(r record) {
+	tx.queued.Queue(`INSERT INTO outbox (topic, key, headers, value) VALUES ($1, $2, $3, $4)`, r.topic, r.key, r.headers, r.value)
+}
+
+// stamp gives a new record its CloudEvents headers, and carries on the correlation id and trace of its cause.
+func (r *record) stamp(eventType string, cause *record) {
+	trace := ""
+	if cause != nil && r.correlationID == "" {
+		r.correlationID, trace = cause.correlationID, cause.traceID()
+	}
+	if r.correlationID == "" {
+		r.correlationID = r.id
+	}
+	if trace == "" {
+		trace = hexOf(r.correlationID, 16)
+	}
+	r.headers = headers{}.
+		with("ce_specversion", "1.0").
+		with("ce_id", r.id).
+		with("ce_source", source).
+		with("ce_type", eventType).
+		with("ce_time", time.Now().UTC().Format(time.RFC3339Nano)).
+		with("content-type", "application/json").
+		with("ce_correlationid", r.correlationID).
+		with("traceparent", "00-"+trace+"-"+hexOf(r.id, 8)+"-01")
+}
+
+func hexOf(text string, size int) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:size])
+}

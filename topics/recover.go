@@ -1,0 +1,130 @@
+package topics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/segmentio/kafka-go"
+)
+
+const recoverEvery = 3 * time.Second
+
+// mark is where a topic ended at a moment when all the events sent before then had reached it.
+type mark struct {
+	at   time.Time
+	ends map[int]int64
+}
+
+// recoverLost sends again the events that the broker has lost. An event is known to be lost, and not merely
+// queued, when its task is still there after its group has committed past a mark that was taken after it was sent.
+func (b *Bus) recoverLost(ctx context.Context) error {
+	var stages, names []string
+	for _, topic := range catalogue {
+		for _, stage := range topic.stages {
+			stages, names = append(stages, stage), append(names, topic.name)
+		}
+	}
+	marks := map[string]*mark{}
+	for ctx.Err() == nil {
+		rows, _ := b.Pool.Query(ctx, `
+			SELECT stage, topic, clock_timestamp() - interval '1 second' FROM unnest($1::text[], $2::text[]) AS consumers (stage, topic)
+			WHERE EXISTS (SELECT FROM tasks t WHERE t.stage = consumers.stage AND state = 'sent' AND changed_at < now() - interval '1 second')`,
+			stages, names)
+		waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
+			Stage, Topic string
+			Before       time.Time
+		}])
+		if err != nil {
+			return err
+		}
+		kept := map[string]*mark{}
+		for _, w := range waiting {
+			m := marks[w.Stage]
+			if m == nil {
+				m = &mark{at: w.Before}
+			}
+			passed, err := b.passed(ctx, w.Stage, w.Topic, m)
+			if err != nil {
+				return errors.Join(fmt.Errorf("compare the offsets of %s: %w", w.Stage, err), b.createTopics(ctx))
+			}
+			if !passed {
+				kept[w.Stage] = m
+			} else if err := b.resend(ctx, w.Stage, m.at); err != nil {
+				return err
+			}
+		}
+		marks = kept
+		sleep(ctx, recoverEvery)
+	}
+	return ctx.Err()
+}
+
+// passed reports whether a stage's group has committed everything up to the mark, and completes a new mark.
+func (b *Bus) passed(ctx context.Context, stage, topic string, m *mark) (bool, error) {
+	if m.ends == nil {
+		var unsent bool
+		err := b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox WHERE topic = $1)`, topic).Scan(&unsent)
+		if err != nil || unsent {
+			return false, err
+		}
+	}
+	topic = b.Prefix + topic
+	found, err := b.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{topic}})
+	if err != nil {
+		return false, err
+	}
+	if len(found.Topics) != 1 || found.Topics[0].Error != nil {
+		return false, fmt.Errorf("topic %s is missing", topic)
+	}
+	var partitions []int
+	var bounds []kafka.OffsetRequest
+	for _, partition := range found.Topics[0].Partitions {
+		partitions = append(partitions, partition.ID)
+		bounds = append(bounds, kafka.FirstOffsetOf(partition.ID), kafka.LastOffsetOf(partition.ID))
+	}
+	logs, err := b.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{Topics: map[string][]kafka.OffsetRequest{topic: bounds}})
+	if err != nil {
+		return false, err
+	}
+	commits, err := b.client.OffsetFetch(ctx, &kafka.OffsetFetchRequest{GroupID: b.Prefix + stage, Topics: map[string][]int{topic: partitions}})
+	if err != nil {
+		return false, err
+	}
+	committed := map[int]int64{}
+	for _, partition := range commits.Topics[topic] {
+		committed[partition.Partition] = partition.CommittedOffset
+	}
+	fresh, passed := m.ends == nil, true
+	ends := map[int]int64{}
+	for _, log := range logs.Topics[topic] {
+		if log.Error != nil {
+			return false, log.Error
+		}
+		// A log can have shrunk since the mark, or been trimmed past the commit.
+		ends[log.Partition] = log.LastOffset
+		if !fresh {
+			ends[log.Partition] = min(log.LastOffset, m.ends[log.Partition])
+		}
+		passed = passed && max(committed[log.Partition], log.FirstOffset) >= ends[log.Partition]
+	}
+	m.ends = ends
+	return passed, nil
+}
+
+func (b *Bus) resend(ctx context.Context, stage string, before time.Time) error {
+	return InTx(ctx, b.Pool, func(tx *Tx) error {
+		resent, err := tx.Exec(ctx, `
+			WITH lost AS (
+				UPDATE tasks SET changed_at = clock_timestamp() WHERE stage = $1 AND state = 'sent' AND changed_at < $2
+				RETURNING id, topic, key, headers, value)
+			INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM lost ORDER BY id`, stage, before)
+		if count := resent.RowsAffected(); count > 0 {
+			b.Log.WarnContext(ctx, "sending again events that the broker lost", "stage", stage, "events", count)
+			b.metrics.resent.WithLabelValues(stage).Add(float64(count))
+		}
+		return err
+	})
+}

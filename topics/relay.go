@@ -1,0 +1,207 @@
+package topics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/segmentio/kafka-go"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/labelwire/labelwire/internal/audit"
+	"github.com/labelwire/labelwire/internal/postgres"
+)
+
+// Keys of advisory locks.
+const (
+	relayLock  = 0x6c77_0001
+	numberLock = 0x6c77_0002
+)
+
+const (
+	relayBatch = 500
+	// idleCheck covers a lost signal, and shows that the connection that holds the lock is still alive.
+	idleCheck = 2 * time.Second
+	// numberEvery gathers audit records into batches, off the path of a waiting question.
+	numberEvery = 100 * time.Millisecond
+)
+
+// relay waits to be the only one, and then moves records from Postgres to Kafka until it fails or ctx ends.
+func (b *Bus) relay(ctx context.Context) error {
+	// The work is done on the connection that holds the lock, so that neither can outlive the other.
+	conn, err := pgx.ConnectConfig(ctx, b.Pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	// Its commits only release and delete records. Losing one in a crash repeats a record, which is allowed.
+	// The timeout takes the lock from a relay that hangs.
+	if _, err := conn.Exec(ctx, `SET synchronous_commit = off; SET idle_session_timeout = '45s'`); err != nil {
+		return err
+	}
+	for held := false; !held; {
+		if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, relayLock).Scan(&held); err != nil {
+			return err
+		}
+		if !held {
+			sleep(ctx, 500*time.Millisecond)
+		}
+	}
+	writer := &kafka.Writer{
+		Addr: b.client.Addr, Transport: b.transport, RequiredAcks: kafka.RequireAll, Balancer: kafka.Murmur2Balancer{},
+		BatchTimeout: time.Microsecond, BatchSize: relayBatch, BatchBytes: maxRecord, MaxAttempts: 3,
+	}
+	defer writer.Close()
+
+	jobs, running := errgroup.WithContext(ctx)
+	jobs.Go(func() error {
+		return b.onSignal(running, 0, func() (bool, error) { return b.forward(running, conn, writer) })
+	})
+	jobs.Go(func() error {
+		return b.onSignal(running, numberEvery, func() (bool, error) { return b.number(running) })
+	})
+	jobs.Go(func() error { return b.recoverLost(running) })
+	err = jobs.Wait()
+	if ctx.Err() != nil {
+		b.flush(context.WithoutCancel(ctx), writer)
+	}
+	return err
+}
+
+// flush sends and seals what the last commits left, so that a command's events do not wait for the next one.
+func (b *Bus) flush(ctx context.Context, writer *kafka.Writer) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for more := true; more; {
+		more, _ = b.send(ctx, b.Pool, writer)
+	}
+	for more := true; more; {
+		more, _ = b.number(ctx)
+	}
+}
+
+// onSignal calls step after each commit, and again at once for as long as it reports more to do.
+func (b *Bus) onSignal(ctx context.Context, rest time.Duration, step func() (more bool, err error)) error {
+	wake, stop := b.Signals.Subscribe(relaySignal)
+	defer stop()
+	for {
+		more, err := step()
+		if err != nil {
+			return err
+		}
+		if more {
+			continue
+		}
+		if rest > 0 {
+			sleep(ctx, rest)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-wake:
+		case <-time.After(idleCheck):
+		}
+	}
+}
+
+// forward releases held tasks for which there is room, and sends the outbox.
+func (b *Bus) forward(ctx context.Context, db postgres.DB, writer *kafka.Writer) (bool, error) {
+	for _, lane := range lanes {
+		slowest, fed := b.Feed[lane.stages[0]]
+		if !fed {
+			continue
+		}
+		_, err := db.Exec(ctx, `
+			WITH released AS (
+				UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
+				WHERE stage = $1 AND event_id = ANY(ARRAY(
+					SELECT event_id FROM tasks WHERE stage = $1 AND state = 'held' AND pace <= $4 ORDER BY pace, id
+					LIMIT $3 - (SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($2) AND state = 'sent' LIMIT $3) busy)))
+				RETURNING id, topic, key, headers, value)
+			INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`,
+			lane.stages[0], lane.stages, lane.window*b.Workers, slowest)
+		if err != nil {
+			return false, fmt.Errorf("release held work: %w", err)
+		}
+	}
+	return b.send(ctx, db, writer)
+}
+
+func (b *Bus) send(ctx context.Context, db postgres.DB, writer *kafka.Writer) (more bool, err error) {
+	var ids []int64
+	var messages []kafka.Message
+	var id int64
+	var r record
+	rows, _ := db.Query(ctx, `SELECT id, topic, key, headers, value FROM outbox ORDER BY id LIMIT $1`, relayBatch)
+	_, err = pgx.ForEachRow(rows, []any{&id, &r.topic, &r.key, &r.headers, &r.value}, func() error {
+		ids = append(ids, id)
+		messages = append(messages, kafka.Message{Topic: b.Prefix + r.topic, Key: r.key, Value: r.value, Headers: r.headers.kafka()})
+		r = record{}
+		return nil
+	})
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	for _, run := range runsThatFit(messages) {
+		if err := writer.WriteMessages(ctx, run...); err != nil {
+			// A broker that lost its data has lost the topics too.
+			return false, errors.Join(fmt.Errorf("write to Kafka: %w", err), b.createTopics(ctx))
+		}
+	}
+	for _, message := range messages {
+		b.metrics.published.WithLabelValues(message.Topic).Inc()
+	}
+	_, err = db.Exec(ctx, `DELETE FROM outbox WHERE id = ANY($1)`, ids)
+	return err == nil && len(ids) == relayBatch, err
+}
+
+// runsThatFit splits messages so that no batch passes a broker's size limit, which applies to the batch as a whole.
+func runsThatFit(messages []kafka.Message) [][]kafka.Message {
+	const overhead = 1000
+	var runs [][]kafka.Message
+	start, size := 0, 0
+	for i, message := range messages {
+		one := len(message.Key) + len(message.Value) + overhead
+		if size += one; size > maxValue && i > start {
+			runs, start, size = append(runs, slices.Clip(messages[start:i])), i, one
+		}
+	}
+	return append(runs, messages[start:])
+}
+
+// number gives committed audit and feed rows their places. A cursor on these numbers misses no slow transaction.
+func (b *Bus) number(ctx context.Context) (more bool, err error) {
+	var waiting bool
+	err = b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM audit WHERE seq IS NULL) OR EXISTS (SELECT FROM feed WHERE seq IS NULL)`).Scan(&waiting)
+	if err != nil || !waiting {
+		return false, err
+	}
+	err = pgx.BeginFunc(ctx, b.Pool, func(tx pgx.Tx) error {
+		// A relay that has lost its place may not know it yet.
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, numberLock); err != nil {
+			return err
+		}
+		fed, err := tx.Exec(ctx, `
+			UPDATE feed SET seq = numbered.seq FROM (
+				SELECT id, (SELECT coalesce(max(seq), 0) FROM feed) + row_number() OVER (ORDER BY id) AS seq
+				FROM feed WHERE seq IS NULL) numbered
+			WHERE feed.id = numbered.id`)
+		if err != nil {
+			return err
+		}
+		if fed.RowsAffected() > 0 {
+			if _, err := tx.Exec(ctx, postgres.SignalSQL, "feed"); err != nil {
+				return err
+			}
+		}
+		more, err = audit.Seal(ctx, tx)
+		return err
+	})
+	if err != nil {
+		return false, fmt.Errorf("extend the audit chain: %w", err)
+	}
+	return more, nil
+}

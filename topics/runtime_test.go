@@ -1,0 +1,219 @@
+package topics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/segmentio/kafka-go"
+
+	"github.com/labelwire/labelwire/internal/backlog"
+	"github.com/labelwire/labelwire/internal/broker"
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+// start runs stages on a broker whose log is in dir, until the returned function is called or the test ends.
+func start(t *testing.T, pool *pgxpool.Pool, dir string, stages ...Stage) (*Bus, func()) {
+	t.Helper()
+	log := slog.New(slog.NewTextHandler(t.Output(), nil))
+	embedded, err := broker.Start(dir, "127.0.0.1:0", log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := broker.Config{
+		Pool: pool, Signals: postgres.NewSignals(), Log: log, Prefix: DefaultPrefix, Workers: 1,
+		Retention: time.Hour, InternalRetention: time.Hour, Feed: map[string]int{"retrieve": int(Later)},
+	}
+	embedded.Configure(&config)
+	bus, err := Open(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { config.Signals.Listen(ctx, pool) })
+	running.Go(func() { bus.Run(ctx, stages...) })
+	stop := sync.OnceFunc(func() { cancel(); running.Wait(); bus.Close(); embedded.Stop() })
+	t.Cleanup(stop)
+	return bus, stop
+}
+
+func request(t *testing.T, pool *pgxpool.Pool, key, question string, pace Pace) {
+	t.Helper()
+	err := InTx(t.Context(), pool, func(tx *Tx) error {
+		return QueryRequested.Publish(tx, Message[schemas.Request]{ID: event.ID(question), Key: key, Pace: pace, Value: schemas.Request{Question: question}})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func count(t *testing.T, pool *pgxpool.Pool, from string) (n int) {
+	t.Helper()
+	if err := pool.QueryRow(t.Context(), "SELECT count(*) FROM "+from).Scan(&n); err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+// journal is a stage that notes each question that it applies.
+type journal struct {
+	sync.Mutex
+	applied []string
+	before  func(question string) error
+}
+
+func (j *journal) stage(workers int) Stage {
+	return QueryRequested.Stage("retrieve", workers, func(_ context.Context, e Event[schemas.Request]) (Apply, error) {
+		if j.before != nil {
+			if err := j.before(e.Value.Question); err != nil {
+				return nil, err
+			}
+		}
+		return func(context.Context, *Tx) error {
+			j.Lock()
+			defer j.Unlock()
+			j.applied = append(j.applied, e.Value.Question)
+			return nil
+		}, nil
+	})
+}
+
+func (j *journal) await(t *testing.T, n int) []string {
+	t.Helper()
+	var got []string
+	testenv.Eventually(t, fmt.Sprint(n, " events are applied"), func() bool {
+		j.Lock()
+		defer j.Unlock()
+		got = slices.Clone(j.applied)
+		return len(got) >= n
+	})
+	return got
+}
+
+func TestRepeatsAreAppliedOnceAndAKeyKeepsItsOrder(t *testing.T) {
+	pool := pgtest.Pool(t)
+	var want []string
+	for i := range 30 {
+		want = append(want, fmt.Sprint(i))
+		request(t, pool, "one key", want[i], AtOnce)
+	}
+	if _, err := pool.Exec(t.Context(), `INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM outbox`); err != nil {
+		t.Fatal(err)
+	}
+	request(t, pool, "one key", "last", AtOnce)
+	var j journal
+	start(t, pool, t.TempDir(), j.stage(4))
+	if got := j.await(t, 31); !slices.Equal(got, append(want, "last")) {
+		t.Fatalf("applied %v", got)
+	}
+}
+
+func TestAnOutageIsRetriedAndABadRecordIsBuriedIntact(t *testing.T) {
+	pool := pgtest.Pool(t)
+	var tries atomic.Int32
+	var mended atomic.Bool
+	j := journal{before: func(question string) error {
+		if question == "flaky" && tries.Add(1) < 3 {
+			return errors.New("connection refused")
+		}
+		if question == "buggy" && !mended.Load() {
+			panic("a bug")
+		}
+		return nil
+	}}
+	bus, _ := start(t, pool, t.TempDir(), j.stage(1))
+	writer := &kafka.Writer{Addr: kafka.TCP(bus.Brokers...), Topic: "labelwire.query.requested", RequiredAcks: kafka.RequireAll, BatchTimeout: time.Millisecond}
+	defer writer.Close()
+	junk := "\x00\xffjunk"
+	err := writer.WriteMessages(t.Context(), kafka.Message{Key: []byte("k"), Value: []byte(junk), Headers: []kafka.Header{{Key: "mine", Value: []byte{0xff}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	request(t, pool, "k", "buggy", AtOnce)
+	request(t, pool, "k", "flaky", AtOnce)
+	if got := j.await(t, 1); got[0] != "flaky" {
+		t.Fatalf("applied %v", got)
+	}
+
+	reader := kafka.NewReader(kafka.ReaderConfig{Brokers: bus.Brokers, Topic: "labelwire.dead-letter", MaxWait: 50 * time.Millisecond})
+	defer reader.Close()
+	letter, err := reader.ReadMessage(t.Context())
+	if err != nil || string(letter.Value) != junk || letter.Headers[0].Key != "mine" || letter.Headers[1].Key != "__connect.errors.topic" {
+		t.Fatalf("dead letter %+v, %v", letter, err)
+	}
+
+	mended.Store(true)
+	if n, err := backlog.Redrive(t.Context(), pool, nil); n != 2 || err != nil {
+		t.Fatalf("redrove %d, %v", n, err)
+	}
+	if got := j.await(t, 2); got[1] != "buggy" {
+		t.Fatalf("applied %v", got)
+	}
+	testenv.Eventually(t, "only the junk is left, and is dead again", func() bool {
+		return count(t, pool, "tasks") == 1 && count(t, pool, "tasks WHERE state = 'dead'") == 1
+	})
+}
+
+func TestUrgentWorkPassesHeldWork(t *testing.T) {
+	pool := pgtest.Pool(t)
+	for i := range 40 {
+		request(t, pool, "k", fmt.Sprint("bulk ", i), Later)
+	}
+	request(t, pool, "k", "recheck", Soon)
+	gate := make(chan struct{})
+	j := journal{before: func(string) error { <-gate; return nil }}
+	start(t, pool, t.TempDir(), j.stage(1))
+	testenv.Eventually(t, "the window is full", func() bool { return count(t, pool, "tasks WHERE state = 'sent'") > 0 })
+	request(t, pool, "k", "urgent", AtOnce)
+	close(gate)
+	got := j.await(t, 42)
+	if slices.Index(got, "recheck") > 1 || slices.Index(got, "urgent") > 2 {
+		t.Fatalf("applied in the order %v", got)
+	}
+}
+
+func TestEventsThatTheBrokerLostAreSentAgain(t *testing.T) {
+	pool, dir := pgtest.Pool(t), t.TempDir()
+	_, stop := start(t, pool, dir)
+	request(t, pool, "k", "kept", AtOnce)
+	testenv.Eventually(t, "the outbox is sent", func() bool { return count(t, pool, "outbox") == 0 })
+	stop()
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	var j journal
+	start(t, pool, dir, j.stage(1))
+	if got := j.await(t, 1); got[0] != "kept" {
+		t.Fatalf("applied %v", got)
+	}
+}
+
+func TestOffsetsStopAtTheFirstUnfinishedRecord(t *testing.T) {
+	inOrder := make(chan *inHand, 4)
+	for offset, handled := range []bool{true, true, false, true} {
+		work := &inHand{offset: int64(offset), handled: handled, ended: make(chan struct{})}
+		close(work.ended)
+		inOrder <- work
+	}
+	close(inOrder)
+	var commits []int64
+	commitUnbroken(inOrder, func(offset int64) error { commits = append(commits, offset); return nil })
+	if !slices.Equal(commits, []int64{2}) {
+		t.Fatalf("committed %v", commits)
+	}
+}
