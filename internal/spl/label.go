@@ -62,6 +62,14 @@ type Section struct {
 	Path         string `json:"path"`
 	Text         string `json:"text"`
 	Units        []Unit `json:"units,omitempty"`
+	// Images lists the pictures that Text marks as "[Image: file]", in order.
+	Images []Picture `json:"images,omitempty"`
+}
+
+// Picture is an image that a section shows. Its content is not read.
+type Picture struct {
+	File        string `json:"file"`
+	Description string `json:"description,omitempty"`
 }
 
 // UnitKind says what a unit is.

@@ -1,0 +1,250 @@
+package spl
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	asideWords   = wordList("aside")
+	pointerWords = wordList("pointer")
+)
+
+// flow writes a run of blocks, keeping track of the headings and the lead-in that each stands under.
+func (w *writer) flow(blocks []block, sc scope) {
+	f := flow{writer: w, scope: sc, base: sc.needs}
+	blocks = tidy(blocks)
+	for i := range blocks {
+		b := &blocks[i]
+		var next *block
+		if i+1 < len(blocks) {
+			next = &blocks[i+1]
+		}
+		switch {
+		case b.table != nil:
+			f.flushMarker()
+			w.writeTable(b.table, scope{needs: join(f.base, f.lead...), indent: sc.indent})
+			f.lead, f.listed = nil, false
+		case b.list != nil:
+			f.flushMarker()
+			f.writeList(b.list)
+		default:
+			f.writeLine(&b.line, next)
+		}
+		if !sc.inItem && (next == nil || next.opens || !next.isLine()) {
+			w.writeNotes()
+		}
+	}
+}
+
+type flow struct {
+	*writer
+	scope
+	headings []heading
+	// base is what every unit here needs: the scope's needs and the open headings.
+	base []int
+	// lead holds the units that introduce what comes next; led counts the lines that they have introduced.
+	lead []int
+	led  int
+	// listed is true after a list item; subLead is a typed item that introduces the items after it.
+	listed  bool
+	subLead []int
+}
+
+type heading struct {
+	unit  int
+	style style
+	runIn bool
+}
+
+// flushMarker writes the marker of an item that has no text of its own.
+func (f *flow) flushMarker() {
+	if marker := strings.TrimSpace(f.marker); marker != "" {
+		f.marker = ""
+		if marker+" " != bullet {
+			f.newLine(strings.TrimPrefix(f.indent, "  "))
+			f.lead = []int{f.unit(ListItem, marker, f.base)}
+		}
+	}
+}
+
+func (f *flow) writeList(items []item) {
+	if !f.inItem && !f.listed {
+		f.newBlock()
+	}
+	needs := join(f.base, f.lead...)
+	// Labelers often close a list and open another where they mean to nest one.
+	inner := scope{needs: join(needs, f.subLead...), indent: f.indent + "  ", inItem: true}
+	for _, it := range items {
+		first := len(f.units)
+		f.marker = it.marker
+		f.flow(it.blocks, inner)
+		(&flow{writer: f.writer, scope: inner, base: inner.needs}).flushMarker()
+		if last := len(f.units) - 1; last >= first && lastRune(f.unitText(last)) == ':' {
+			inner.needs, f.subLead = join(needs, last), []int{last}
+		}
+	}
+	if last := len(f.units) - 1; len(f.subLead) > 0 && f.subLead[0] != last {
+		f.subLead = nil
+	}
+	f.listed, f.led = true, f.led+1
+}
+
+func (f *flow) writeLine(l *line, next *block) {
+	f.due = append(f.due, l.notes...)
+	if l.kind == "" && f.marker == "" && f.isNote(l.text, false) {
+		f.writeNote(l.text, false)
+		return
+	}
+	typed, size := typedMarker(l.text)
+	isHead := l.kind == "" && next != nil && typed != bullet && (!f.inItem || l.allEmphasized()) && isHeading(l, next)
+	if isHead || f.marker != "" || l.kind != "" {
+		typed = ""
+	}
+	f.startLine(l, typed != "")
+	switch {
+	case l.kind == Image:
+		f.unit(Image, l.text, join(f.base, f.lead...))
+	case l.kind == Caption, next != nil && isTableTitle(l.text):
+		f.lead, f.led = []int{f.unit(Caption, l.text, f.base)}, 0
+	case isHead && next.table != nil && len(f.lead) > 0 && f.units[f.lead[0]].Kind == Caption:
+		f.lead = join(f.lead, f.unit(Caption, l.text, f.base))
+	case isHead:
+		f.openHeading(l.text, l.style, false)
+	default:
+		if typed != "" {
+			f.marker = typed
+			l.cut(size)
+		}
+		f.writeProse(l, next, typed != "")
+	}
+	f.listed = typed != ""
+}
+
+func (f *flow) startLine(l *line, typed bool) {
+	if !f.inItem && (typed != f.listed || l.opens && !typed) {
+		f.newBlock()
+	}
+	if f.marker != "" {
+		f.newLine(strings.TrimPrefix(f.indent, "  "))
+	} else {
+		f.newLine(f.indent)
+	}
+}
+
+// openHeading writes a heading and closes those that it replaces.
+func (f *flow) openHeading(text string, st style, runIn bool) {
+	if isCapitals(text) && len(text) > 6 {
+		st |= capitals
+	}
+	keep := len(f.headings)
+	// A heading directly under another is its child, whatever their styles.
+	if keep > 0 && f.headings[keep-1].unit != len(f.units)-1 {
+		if same := slices.IndexFunc(f.headings, func(h heading) bool { return h.style == st && h.runIn == runIn }); same >= 0 {
+			keep = same
+		} else {
+			for keep > 0 && (f.headings[keep-1].runIn || !runIn && f.headings[keep-1].style < st) {
+				keep--
+			}
+		}
+	}
+	f.setHeadings(f.headings[max(0, keep-maxHeadings+1):keep])
+	needs := f.base
+	if f.led == 0 || runIn {
+		needs = join(needs, f.lead...)
+	}
+	f.setHeadings(append(f.headings, heading{unit: f.unit(Heading, text, needs), style: st, runIn: runIn}))
+	if !runIn {
+		f.lead, f.subLead = nil, nil
+	}
+}
+
+func (f *flow) setHeadings(headings []heading) {
+	f.headings, f.base = headings, f.needs
+	for _, h := range headings {
+		f.base = join(f.base, h.unit)
+	}
+}
+
+// writeProse writes a line as sentences, or as a list item.
+func (f *flow) writeProse(l *line, next *block, typed bool) {
+	isItem := typed || f.inItem
+	if !typed {
+		f.subLead = nil
+	}
+	// A lead-in covers the line after it, and then only lines that look like items.
+	if !typed && (f.listed || f.led > 0 && closed(l.text) && !startsLower(l.text) && runIn(l) == 0) {
+		f.lead = nil
+	}
+	f.led++
+	text, kind, whole := l.text, Sentence, isItem && len(l.text) <= maxItem
+	if isItem {
+		kind = ListItem
+	}
+	own := join(f.lead, f.subLead...)
+	if end := runIn(l); end > 0 && !whole {
+		head := text[:end]
+		if l.emphasized > 0 && !typed && (wordCount(head) > 2 || !hasWord(head, asideWords)) {
+			f.openHeading(head, l.style, true)
+		} else {
+			f.closeRunIn(head, typed)
+			own = join(own, f.unit(Heading, head, join(f.base, own...)))
+		}
+		f.text.WriteByte(text[end])
+		text = text[end+1:]
+	}
+	needs, spans := join(f.base, own...), []span{{0, len(text)}}
+	if !whole {
+		spans = sentences(text)
+	}
+	for i, s := range spans {
+		if i > 0 {
+			f.text.WriteByte(text[s.start-1])
+		}
+		f.unit(kind, text[s.start:s.end], needs)
+	}
+	f.noteLead(own, next, typed)
+}
+
+// closeRunIn ends the reach of an emphasized run-in heading at a plain one, which is probably its sibling.
+func (f *flow) closeRunIn(head string, typed bool) {
+	if n := len(f.headings); n > 0 && f.headings[n-1].runIn && !typed && !hasWord(head, asideWords) {
+		f.setHeadings(f.headings[:n-1])
+	}
+}
+
+// noteLead decides whether the unit just written introduces what follows.
+func (f *flow) noteLead(own []int, next *block, typed bool) {
+	if next == nil {
+		return
+	}
+	last := len(f.units) - 1
+	text := f.unitText(last)
+	colon := lastRune(strings.TrimRight(text, noteSymbols)) == ':'
+	if typed {
+		if colon {
+			f.subLead = []int{last}
+		}
+		return
+	}
+	marker, _ := typedMarker(next.text)
+	listFollows := next.list != nil || marker != ""
+	structured := listFollows || next.table != nil || isTableTitle(next.text)
+	switch {
+	case colon, listFollows && f.inItem, structured && !closed(text), listFollows && startsLower(firstItem(next)),
+		listFollows && hasWord(text, pointerWords), !closed(text) && startsLower(next.text) && len(f.lead) == 0:
+		// The lead-in brings along the run-in heading of its own paragraph.
+		f.lead, f.led = join(slices.DeleteFunc(slices.Clone(own), func(i int) bool { return f.units[i].Block != f.block || f.units[i].Kind != Heading }), last), 0
+	case structured && f.led > 1:
+		f.lead = nil
+	}
+}
+
+// firstItem returns the text that a list starts with.
+func firstItem(b *block) string {
+	if len(b.list) > 0 && len(b.list[0].blocks) > 0 {
+		return b.list[0].blocks[0].text
+	}
+	_, size := typedMarker(b.text)
+	return b.text[size:]
+}
