@@ -1,0 +1,137 @@
+package redline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/spl"
+)
+
+// sameHome reports whether a unit means under b's topic what it meant under a's.
+func sameHome(a, b *item, converted bool) bool {
+	from, to := a.topic, b.topic
+	switch {
+	case from.name == to.name:
+		return true
+	case from.is(boxedWarning, contraindications) || to.is(boxedWarning, contraindications):
+		return false
+	case converted:
+		// The Highlights format has no Precautions, and gives dosage forms a section of their own.
+		return from.is(precautions) && (to.isSafety() || to.is("nonclinical toxicology")) ||
+			from.is(howSupplied) && to.is("dosage forms") || from.severity <= other.severity && to.severity <= other.severity
+	}
+	return from.severity <= other.severity && to.severity <= other.severity
+}
+
+// context returns what a unit cannot be read without: the titles above it, lead-ins, table headers and footnotes.
+func (it *item) context() []*item {
+	var context []*item
+	if it.unit >= 0 {
+		for _, need := range it.part.Units[it.unit].Needs {
+			context = append(context, it.part.unitItem(need))
+		}
+	}
+	if it.group != nil {
+		context = append(context, it.group)
+	}
+	for p := it.part; p != nil; p = p.parent {
+		if p.title != nil && p.title != it && !p.titleOnlyNamesTopic() {
+			context = append(context, p.title)
+		}
+	}
+	return context
+}
+
+// titleOnlyNamesTopic holds for a title such as "6 ADVERSE REACTIONS", which sameHome accounts for, or "General".
+func (p *part) titleOnlyNamesTopic() bool {
+	if p.title == nil {
+		return false
+	}
+	return pattern("neutral-title").MatchString(p.titleKey) || p.title.namesTopic()
+}
+
+// namesTopic holds for the standard name of a prescription label's main section.
+func (it *item) namesTopic() bool {
+	if len(it.key) > 40 {
+		return false
+	}
+	named := topicTitled(it.key)
+	return named.name == it.part.top().topic.name && named.standard && !strings.Contains(it.text, ":")
+}
+
+// shift says how a unit that kept its words changed its meaning by moving, or returns "".
+func (c *comparison) shift(l *link) string {
+	a, b := l.old[len(l.old)-1], l.new[len(l.new)-1]
+	if a.key == "" && b.key == "" && a.kind != spl.Image {
+		return ""
+	}
+	if !sameHome(a, b, c.converted) {
+		return fmt.Sprintf("moved from %s to %s", a.topic.name, b.topic.name)
+	}
+	if gained := lost(b, a, l); gained != nil {
+		return fmt.Sprintf("now stands under %q", clip(gained.text))
+	}
+	if gone := lost(a, b, l); gone != nil {
+		return fmt.Sprintf("no longer stands under %q", clip(gone.text))
+	}
+	a, b = l.old[0], l.new[0]
+	if l.moved && a.kind == spl.ListItem && b.kind == spl.ListItem && isStep(a) && isStep(b) {
+		return "a numbered step changed place"
+	}
+	if pattern("anaphor").MatchString(b.text) && a.unit > 0 && b.unit > 0 {
+		was, is := c.old.items[a.order-1], c.new.items[b.order-1]
+		if was.link != is.link && was.link != nil && is.link != nil && was.key != is.key {
+			return "refers back to another sentence"
+		}
+	}
+	return ""
+}
+
+func isStep(it *item) bool { return pattern("item-number").MatchString(it.text) }
+
+// lost returns a piece of a's context that the other version still has, but not over b. A piece that was itself added,
+// removed or reworded is an edit of its own, and does not make one of every unit beneath it.
+func lost(a, b *item, l *link) *item {
+	var others []*item
+	for _, piece := range a.context() {
+		if piece.link == nil || piece.link == l || piece.key == "" {
+			continue
+		}
+		if others == nil {
+			others = append(b.context(), b)
+		}
+		if !slices.ContainsFunc(others, func(o *item) bool { return o.link == piece.link || o.key == piece.key }) && !staysAbove(piece, a, b, l) {
+			return piece
+		}
+	}
+	return nil
+}
+
+// staysAbove tells a change of markup from a move. A heading that loses its bold type, or a list that becomes paragraphs,
+// is no longer known as context, but the unit has not moved away from it.
+func staysAbove(piece, a, b *item, l *link) bool {
+	if l.moved && !piece.link.moved || piece.kind == spl.Footnote || piece.kind == titleKind && piece.link.new[0].kind == piece.link.old[0].kind {
+		return false
+	}
+	twin := piece.link.old[0]
+	if slices.Contains(piece.link.old, piece) {
+		twin = piece.link.new[0]
+	}
+	if twin.part != b.part || twin.order > b.order || piece.link.moved && twin.part.twin == piece.part {
+		return false
+	}
+	// Any heading that b has and a lacks came between.
+	mine := a.context()
+	return !slices.ContainsFunc(b.context(), func(o *item) bool {
+		return o.order > twin.order && o.order < b.order && o.link != nil && o.link.moved &&
+			!slices.ContainsFunc(mine, func(m *item) bool { return m.link == o.link })
+	})
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > 60 {
+		return string(runes[:60]) + "…"
+	}
+	return text
+}

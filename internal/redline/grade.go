@@ -1,0 +1,150 @@
+package redline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/spl"
+)
+
+// substance grades a change to what a unit says.
+func (it *item) substance() grade {
+	switch {
+	case it.part.ID == DocumentTitle && pattern("warning").MatchString(it.text):
+		return topicNamed(warnings).grade
+	case it.topic.is("questions") && pattern("emergency").MatchString(it.text):
+		return topicNamed(warnings).grade
+	case it.topic.grade == packaging, it.isImprint():
+		return packaging
+	case it.topic.is(howSupplied) && it.isPackList():
+		return packaging
+	case it.topic == unclassified && pattern("warning").MatchString(it.text):
+		return topicNamed(precautions).grade
+	}
+	return it.topic.grade
+}
+
+func (it *item) isPackList() bool {
+	if pattern("handling").MatchString(it.text) {
+		return false
+	}
+	return it.kind != spl.Sentence || len(it.tokens) <= 12 || pattern("pack-list").MatchString(it.text)
+}
+
+// imprintLines is how far an address may run on after the line that introduces it.
+const imprintLines = 8
+
+// isImprint holds for company names, addresses, legal lines, revision dates and print codes, wherever they stand.
+func (it *item) isImprint() bool {
+	if it.readsAsImprint() {
+		return true
+	}
+	if !it.isBare() {
+		return false
+	}
+	// A bare name is an imprint only where bare lines lead up to a clear one.
+	at := it.order - it.part.items[0].order
+	for _, before := range slices.Backward(it.part.items[max(0, at-imprintLines):at]) {
+		if before.readsAsImprint() {
+			return true
+		}
+		if !before.isBare() {
+			break
+		}
+	}
+	// A print code looks like a table's cell or a trial's name, except at the very end.
+	last := !slices.ContainsFunc(it.part.items[at+1:min(len(it.part.items), at+imprintLines)], func(after *item) bool {
+		return !after.isBare() && !after.readsAsImprint()
+	})
+	return last && it.kind != titleKind && !it.isRow() &&
+		pattern("print-code").MatchString(it.text) && pattern("long-digits").MatchString(it.text)
+}
+
+func (it *item) readsAsImprint() bool {
+	return len(it.text) < 400 && pattern("imprint").MatchString(it.text) && !it.isClinical()
+}
+
+func (it *item) isClinical() bool {
+	text := pattern("imprint-phrase").ReplaceAllString(it.text, " ")
+	return pattern("clinical").MatchString(text) || pattern("warning").MatchString(text)
+}
+
+// isBare holds for a logo, or a short line of names and numbers.
+func (it *item) isBare() bool {
+	if it.kind == spl.Image {
+		return true
+	}
+	plainWords := 0
+	for _, t := range it.tokens {
+		if t.kind == word && len(t.raw) > 3 && t.raw == t.text {
+			plainWords++
+		}
+	}
+	return len(it.tokens) <= 16 && plainWords == 0 && it.kind != spl.ListItem && !it.isClinical()
+}
+
+// onlyContacts reports whether two units differ only in which company to reach and how. Emergency numbers are substance.
+func (c *comparison) onlyContacts(a, b *item) bool {
+	masked := func(it *item, labeler string) string {
+		text := normalize(it.text)
+		if pattern("contact").MatchString(text) {
+			text = pattern("contact-company").ReplaceAllString(text, "$1 at")
+			text = pattern("contact").ReplaceAllString(text, " contact ")
+		}
+		if len(labeler) > 3 {
+			text = strings.ReplaceAll(text, labeler, "company")
+		}
+		return keyOf(scan(text))
+	}
+	return !pattern("emergency").MatchString(a.text+b.text) && masked(a, c.old.label.Labeler) == masked(b, c.new.label.Labeler)
+}
+
+// gradeLone grades a unit that was added or removed.
+func (c *comparison) gradeLone(it *item, removed bool) grade {
+	switch {
+	case it.key == "" && it.kind != spl.Image:
+		return editorial
+	case it.topic.is(majorChanges) && removed:
+		return editorial
+	case it.kind == titleKind && it.part.twin != nil && it.part.titleOnlyNamesTopic():
+		return editorial
+	}
+	return it.substance()
+}
+
+// gradeLink grades two sides that say something different, or the same in another way, and explains what they do not show.
+func (c *comparison) gradeLink(l *link) (grade, string) {
+	a, b := l.old[0], l.new[0]
+	switch {
+	case textOf(l.old) == textOf(l.new), a.kind == spl.Image:
+		return editorial, ""
+	case !l.reworded:
+		if note := hiddenDifference(l); note != "" {
+			return substanceOf(l.old).or(substanceOf(l.new)), note
+		}
+		return editorial, ""
+	case a.kind == titleKind && b.kind == titleKind && a.namesTopic() && b.namesTopic() && a.topic.name == b.topic.name:
+		return editorial, ""
+	case c.onlySpelling(a, b):
+		return editorial, "spelling"
+	case c.onlyContacts(a, b):
+		return packaging, ""
+	}
+	return a.substance().or(b.substance()), ""
+}
+
+func substanceOf(items []*item) grade {
+	g := editorial
+	for _, it := range items {
+		g = g.or(it.substance())
+	}
+	return g
+}
+
+func textOf(items []*item) string {
+	texts := make([]string, len(items))
+	for i, it := range items {
+		texts[i] = it.text
+	}
+	return strings.Join(texts, "\n")
+}
