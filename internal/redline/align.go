@@ -66,7 +66,7 @@ func marks(sketches []sketch) []features {
 
 // resemblance is zero unless a title, a code or the content says that two sections are one.
 func (a sketch) resemblance(b sketch) float64 {
-	if a.Kind != b.Kind || (a.ID == DocumentTitle) != (b.ID == DocumentTitle) {
+	if a.Kind != b.Kind || (a.ID == Header) != (b.ID == Header) {
 		return 0
 	}
 	var (
@@ -78,7 +78,7 @@ func (a sketch) resemblance(b sketch) float64 {
 		sameParent = a.parent == nil && b.parent == nil || a.parent != nil && b.parent != nil && a.parent.twin == b.parent
 	)
 	switch {
-	case samePath && (sameTitle || sameCode || len(a.content)+len(b.content) == 0 || a.ID == DocumentTitle),
+	case samePath && (sameTitle || sameCode || len(a.content)+len(b.content) == 0 || a.ID == Header),
 		sameTitle && (sameTopic || content > 0.15),
 		sameCode && (sameParent || content > 0.15),
 		sameTopic && sameParent && content > 0.25,

@@ -2,6 +2,7 @@ package redline
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -69,6 +70,9 @@ func (c *comparison) shift(l *link) string {
 	if !sameHome(a, b, c.converted) {
 		return fmt.Sprintf("moved from %s to %s", a.topic.name, b.topic.name)
 	}
+	if a.topic.grade == packaging && b.topic.grade == packaging {
+		return "" // the lines of a carton have no order to speak of
+	}
 	if gained := lost(b, a, l); gained != nil {
 		return fmt.Sprintf("now stands under %q", clip(gained.text))
 	}
@@ -101,32 +105,42 @@ func lost(a, b *item, l *link) *item {
 		if others == nil {
 			others = append(b.context(), b)
 		}
-		if !slices.ContainsFunc(others, func(o *item) bool { return o.link == piece.link || o.key == piece.key }) && !staysAbove(piece, a, b, l) {
+		if !slices.ContainsFunc(others, func(o *item) bool { return o.link == piece.link || o.key == piece.key }) && !staysAbove(piece, a, b) {
 			return piece
 		}
 	}
 	return nil
 }
 
-// staysAbove tells a change of markup from a move. A heading that loses its bold type, or a list that becomes paragraphs,
-// is no longer known as context, but the unit has not moved away from it.
-func staysAbove(piece, a, b *item, l *link) bool {
-	if l.moved && !piece.link.moved || piece.kind == spl.Footnote || piece.kind == titleKind && piece.link.new[0].kind == piece.link.old[0].kind {
-		return false
+// staysAbove tells a change of markup from a move. A heading that loses its bold type, or a subsection that is nested
+// differently, may no longer be known as context; but it still comes first, with the same text in between.
+func staysAbove(piece, a, b *item) bool {
+	twins := piece.link.old
+	if slices.Contains(twins, piece) {
+		twins = piece.link.new
 	}
-	twin := piece.link.old[0]
-	if slices.Contains(piece.link.old, piece) {
-		twin = piece.link.new[0]
+	twin := twins[0]
+	return piece.kind != spl.Footnote && piece.order < a.order && twin.order < b.order && a.trail-piece.trail == b.trail-twin.trail
+}
+
+// layTrails gives each item the sum of a random number for each link up to it. Two stretches then hold the same links
+// if their sums are equal, which takes one subtraction to learn.
+func layTrails(versions ...*version) {
+	marks := map[*link]uint64{}
+	random := rand.NewPCG(1, 1)
+	for _, v := range versions {
+		var trail uint64
+		var last *link
+		for _, it := range v.items {
+			if l := it.link; l != nil && l != last && it.key != "" {
+				if marks[l] == 0 {
+					marks[l] = random.Uint64()
+				}
+				trail, last = trail+marks[l], l
+			}
+			it.trail = trail
+		}
 	}
-	if twin.part != b.part || twin.order > b.order || piece.link.moved && twin.part.twin == piece.part {
-		return false
-	}
-	// Any heading that b has and a lacks came between.
-	mine := a.context()
-	return !slices.ContainsFunc(b.context(), func(o *item) bool {
-		return o.order > twin.order && o.order < b.order && o.link != nil && o.link.moved &&
-			!slices.ContainsFunc(mine, func(m *item) bool { return m.link == o.link })
-	})
 }
 
 func clip(text string) string {

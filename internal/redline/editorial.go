@@ -31,6 +31,8 @@ func hiddenDifference(l *link) string {
 		return "a space changed a word"
 	case l.old[0].isRow() && l.new[0].isRow() && len(l.old) == len(l.new) && !slices.Equal(cells(a), cells(b)):
 		return "a value changed column"
+	case marksMoved(a, b):
+		return "a footnote mark changed place"
 	}
 	return ""
 }
@@ -86,6 +88,22 @@ func splitsPrefix(split, joined []token) bool {
 		}
 	}
 	return false
+}
+
+func marksMoved(a, b []token) bool {
+	places := func(tokens []token) (at []int) {
+		length := 0
+		for _, t := range tokens {
+			if t.kind == mark {
+				at = append(at, length)
+			} else if t.kind != border {
+				length += len(t.text)
+			}
+		}
+		return at
+	}
+	was, is := places(a), places(b)
+	return len(was) == len(is) && !slices.Equal(was, is)
 }
 
 func (it *item) isRow() bool { return it.kind == spl.TableRow || it.kind == spl.TableHeader }

@@ -10,7 +10,7 @@ import (
 // substance grades a change to what a unit says.
 func (it *item) substance() grade {
 	switch {
-	case it.part.ID == DocumentTitle && pattern("warning").MatchString(it.text):
+	case it.part.ID == Header && pattern("warning").MatchString(it.text):
 		return topicNamed(warnings).grade
 	case it.topic.is("questions") && pattern("emergency").MatchString(it.text):
 		return topicNamed(warnings).grade

@@ -39,6 +39,7 @@ func Compare(old, new *spl.Label) schemas.Change {
 	c.converted = !c.old.highlights && c.new.highlights
 	alignSections(c.old, c.new)
 	matchUnits(c.old, c.new, c.converted)
+	layTrails(c.old, c.new)
 	c.collectEdits()
 
 	change := schemas.Change{
@@ -205,7 +206,7 @@ func summarize(change schemas.Change) string {
 	slices.SortStableFunc(sections, func(x, y schemas.SectionChange) int { return y.Severity - x.Severity })
 	var names []string
 	for _, s := range sections {
-		name, _, _ := strings.Cut(s.Path, " > ")
+		name, _, _ := strings.Cut(s.Path, spl.PathSeparator)
 		if t := topicCoded(s.TopLOINCCode); t != unclassified {
 			name = t.name
 		} else if name = clip(name); name == "" {

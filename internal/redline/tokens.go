@@ -15,6 +15,7 @@ const (
 	number
 	sign
 	border // between two cells of a row
+	mark   // that calls a footnote
 )
 
 // A token is a piece of text that carries meaning. Punctuation that carries none has no token.
@@ -92,6 +93,11 @@ func (s *scanner) step() {
 		return
 	case r == '|':
 		s.emit(border, "|")
+	case strings.ContainsRune("*†‡§¶", r) && !(unicode.IsDigit(s.peekPastSpace(-1)) && unicode.IsDigit(s.peekPastSpace(1))):
+		s.emit(mark, "*")
+	case r == '^' && unicode.IsLetter(s.peek(1)) && !unicode.IsLetter(s.peek(2)):
+		s.emit(mark, "*")
+		s.at++
 	case r == '-':
 		s.dash()
 	case r == ':' && unicode.IsDigit(s.peek(-1)) && unicode.IsDigit(s.peek(1)), isSign(r):
@@ -102,7 +108,7 @@ func (s *scanner) step() {
 
 // isSign errs towards meaning: a symbol that is not a known bullet may be an arrow, a tick or a private-use ≤.
 func isSign(r rune) bool {
-	if strings.ContainsRune("%‰/", r) {
+	if strings.ContainsRune("%‰/*", r) {
 		return true
 	}
 	return (unicode.IsSymbol(r) || unicode.Is(unicode.Co, r)) && !strings.ContainsRune("`´■□▪▫●○◦◆◇♦►▶➢➤∙⋅", r)

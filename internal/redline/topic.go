@@ -99,6 +99,9 @@ func (p *part) ownTopic() *topic {
 		return topicNamed(productData)
 	}
 	coded, titled := topicCoded(p.LOINCCode), topicTitled(p.titleKey)
+	if coded == unclassified && p.parent == nil {
+		coded = topicCoded(p.TopLOINCCode)
+	}
 	if coded.is(packagePanel) && !titled.is(leaflet) {
 		return coded
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// DocumentTitle is the section id under which the document's own title is compared.
-const DocumentTitle = "document-title"
+// Header is the section id under which the document's title and labeler are compared. No label has that section.
+const Header = "document-header"
 
 // titleKind marks the item that stands for a section's title.
 const titleKind spl.UnitKind = "title"
@@ -49,6 +49,7 @@ type item struct {
 	topic  *topic
 	group  *item // the heading row or run-in heading that it stands under
 	link   *link
+	trail  uint64 // see layTrails
 }
 
 func newVersion(label *spl.Label, r *reader) *version {
@@ -67,18 +68,17 @@ func newVersion(label *spl.Label, r *reader) *version {
 	return v
 }
 
-// sectionsOf puts the document's title before the sections, since older labels print warnings there.
+// sectionsOf puts the document's title and labeler before the sections. Older labels print warnings in the title.
 func sectionsOf(label *spl.Label) []*spl.Section {
-	var sections []*spl.Section
-	if label.Title != "" {
-		title := &spl.Section{ID: DocumentTitle, Kind: spl.ProductData, Path: "Document title", Text: label.Title}
-		start := 0
-		for line := range strings.SplitSeq(label.Title, "\n") {
-			title.Units = append(title.Units, spl.Unit{Kind: spl.Sentence, Start: start, End: start + len(line)})
-			start += len(line) + 1
+	header := &spl.Section{ID: Header, Kind: spl.ProductData, Path: "Title and labeler", Text: label.Title + "\nLabeler: " + label.Labeler}
+	start := 0
+	for line := range strings.SplitSeq(header.Text, "\n") {
+		if line != "" {
+			header.Units = append(header.Units, spl.Unit{Kind: spl.Sentence, Start: start, End: start + len(line), Block: len(header.Units)})
 		}
-		sections = append(sections, title)
+		start += len(line) + 1
 	}
+	sections := []*spl.Section{header}
 	for i := range label.Sections {
 		sections = append(sections, &label.Sections[i])
 	}
