@@ -28,7 +28,8 @@ func (it *item) isPackList() bool {
 	if pattern("handling").MatchString(it.text) {
 		return false
 	}
-	return it.kind != spl.Sentence || len(it.tokens) <= 12 || pattern("pack-list").MatchString(it.text)
+	return !pattern("warning").MatchString(it.text) &&
+		(it.kind != spl.Sentence || len(it.tokens) <= 8 || pattern("pack-list").MatchString(it.text))
 }
 
 // imprintLines is how far an address may run on after the line that introduces it.
@@ -106,8 +107,8 @@ func (c *comparison) gradeLone(it *item, removed bool) grade {
 		return editorial
 	case it.topic.is(majorChanges) && removed:
 		return editorial
-	case it.kind == titleKind && it.part.twin != nil && it.part.titleOnlyNamesTopic():
-		return editorial
+	case it.kind == titleKind && it.part.titleOnlyNamesTopic():
+		return editorial // the text beneath it is judged on its own
 	}
 	return it.substance()
 }
@@ -118,6 +119,8 @@ func (c *comparison) gradeLink(l *link) (grade, string) {
 	switch {
 	case textOf(l.old) == textOf(l.new), a.kind == spl.Image:
 		return editorial, ""
+	case b.part.ID == Header && strings.HasPrefix(b.text, labelerLine):
+		return packaging, "" // however small, since people match companies by name
 	case !l.reworded:
 		if note := hiddenDifference(l); note != "" {
 			return substanceOf(l.old).or(substanceOf(l.new)), note
