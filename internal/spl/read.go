@@ -24,19 +24,13 @@ func Read(data []byte) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	code := attr(child(root, "code"), "code")
-	known, listed := documentTypes[code]
-	doc := Document{TypeName: cmp.Or(known.name, attr(child(root, "code"), "displayName"), code, "untyped document")}
-	body := child(root, "component", "structuredBody")
-	switch {
+	code, name := typeOf(root)
+	doc := Document{TypeName: name}
+	switch known, listed := documentTypes[code]; {
 	case code == classIndexType:
-		doc.ClassIndex, err = readClassIndex(root, body)
-	case known.label, !listed && looksLikeLabel(doc.TypeName, body):
-		if doc.Label, err = readLabel(root, body, len(data)); err == nil {
-			sum := sha256.Sum256(data)
-			doc.Label.SourceSHA256 = hex.EncodeToString(sum[:])
-			doc.Label.DocumentType, doc.Label.DocumentName = code, doc.TypeName
-		}
+		doc.ClassIndex, err = readClassIndex(root)
+	case known.label, !listed && looksLikeLabel(name, bodyOf(root)):
+		doc.Label, err = readLabel(root, data)
 	case code == "":
 		err = fmt.Errorf("%w: it has no document type", ErrNotSPL)
 	}
@@ -45,6 +39,23 @@ func Read(data []byte) (Document, error) {
 	}
 	return doc, nil
 }
+
+// Render reads an SPL document of any type as if it were a label, so that its text can be looked at.
+func Render(data []byte) (*Label, error) {
+	root, err := load(data)
+	if err != nil {
+		return nil, err
+	}
+	return readLabel(root, data)
+}
+
+func typeOf(root *node) (code, name string) {
+	n := child(root, "code")
+	code = attr(n, "code")
+	return code, cmp.Or(documentTypes[code].name, attr(n, "displayName"), code, "untyped document")
+}
+
+func bodyOf(root *node) *node { return child(root, "component", "structuredBody") }
 
 // Parse reads a product label. Any other SPL document is an ErrNotLabel.
 func Parse(data []byte) (*Label, error) {
@@ -79,7 +90,7 @@ func (l *Label) URL() string {
 	return "https://dailymed.nlm.nih.gov/dailymed/lookup.cfm?setid=" + url.QueryEscape(l.SetID) + "&version=" + strconv.Itoa(l.Version)
 }
 
-func readLabel(root, body *node, size int) (*Label, error) {
+func readLabel(root *node, data []byte) (*Label, error) {
 	setID, version, err := readIdentity(root)
 	if err != nil {
 		return nil, err
@@ -89,17 +100,19 @@ func readLabel(root, body *node, size int) (*Label, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: the effectiveTime of %s is %.40q, not YYYYMMDD", ErrNotSPL, setID, written)
 	}
-	r := newRenderer(root, size)
+	r, sum := newRenderer(root, len(data)), sha256.Sum256(data)
 	label := &Label{
 		SetID:         setID,
 		DocumentID:    strings.ToLower(attr(child(root, "id"), "root")),
 		Version:       version,
 		EffectiveDate: date.Format(time.DateOnly),
 		Labeler:       plain(child(root, "author", "assignedEntity", "representedOrganization", "name")),
+		SourceSHA256:  hex.EncodeToString(sum[:]),
 		Renderer:      Renderer,
 		Products:      []Product{},
 		Sections:      []Section{},
 	}
+	label.DocumentType, label.DocumentName = typeOf(root)
 	label.Title, _ = r.title(child(root, "title"))
 	for n := range elements(root) {
 		if n.Data == "relatedDocument" && attr(n, "typeCode") == "RPLC" {
@@ -108,7 +121,7 @@ func readLabel(root, body *node, size int) (*Label, error) {
 			}
 		}
 	}
-	(&outline{renderer: r, label: label, ids: map[string]bool{}}).addAll(body, Section{})
+	(&outline{renderer: r, label: label, ids: map[string]bool{}}).addAll(bodyOf(root), Section{})
 	nameLabel(label)
 	return label, nil
 }
@@ -133,13 +146,13 @@ func nameLabel(l *Label) {
 	l.DrugName = cmp.Or(l.DrugName, l.GenericName, clip(l.Title, 120))
 }
 
-func readClassIndex(root, body *node) (*ClassIndex, error) {
+func readClassIndex(root *node) (*ClassIndex, error) {
 	setID, version, err := readIdentity(root)
 	if err != nil {
 		return nil, err
 	}
 	index := &ClassIndex{SetID: setID, Version: version}
-	walk(body, func(n *node) bool {
+	walk(bodyOf(root), func(n *node) bool {
 		if n.Data != "asSpecializedKind" {
 			return true
 		}
