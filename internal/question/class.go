@@ -1,0 +1,121 @@
+package question
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/labelwire/labelwire/internal/spl"
+)
+
+const classPrefix = "class:"
+
+var classNouns = wordSet{"drug": true, "agent": true, "class": true, "medication": true, "medicine": true, "med": true}
+
+func classKey(name string) string { return classWordsKey(nameWords(name)) }
+
+// classWordsKey ignores plurals, spacing and words like "drug", in which sources and askers differ.
+func classWordsKey(words []string) string {
+	var text strings.Builder
+	for _, word := range words {
+		if stem, ok := strings.CutSuffix(word, "ies"); ok {
+			word = stem + "y"
+		} else if len(word) > 3 && !strings.HasSuffix(word, "ss") {
+			word = strings.TrimSuffix(word, "s")
+		}
+		if !classNouns[word] {
+			text.WriteString(word)
+		}
+	}
+	return key(classPrefix, text.String())
+}
+
+// knownClass is a line of classes.txt.
+type knownClass struct {
+	name string
+	keys []string
+}
+
+var knownClasses = sync.OnceValue(func() map[string]knownClass {
+	classes := map[string]knownClass{}
+	for _, line := range dataLines("classes.txt") {
+		own, narrower, broad := strings.Cut(line, ">")
+		names := splitTrim(own, "|")
+		class := knownClass{name: names[0]}
+		for _, name := range names {
+			class.keys = appendNew(class.keys, classKey(name))
+		}
+		ownKeys := slices.Clone(class.keys)
+		if broad {
+			for _, name := range splitTrim(narrower, "|") {
+				class.keys = appendNew(appendNew(class.keys, classKey(name)), classes[classKey(name)].keys...)
+			}
+		}
+		for _, k := range ownKeys {
+			classes[k] = class
+		}
+	}
+	return classes
+})
+
+// ClassKeys returns the keys of a class under all its known names.
+func ClassKeys(name string) []string { return classSynonyms(classKey(name)) }
+
+func classSynonyms(k string) []string { return appendNew([]string{k}, knownClasses()[k].keys...) }
+
+// ClassLink makes an ingredient, as any salt, a member of a class.
+func ClassLink(class, ingredient string) Link {
+	return Link{From: classKey(class), To: IngredientKey(ingredient), Role: RoleClass}
+}
+
+// ClassLinks returns what one of FDA's indexing files adds to the catalogue.
+func ClassLinks(index *spl.ClassIndex) []Link {
+	var links []Link
+	for _, class := range index.Classes {
+		// A physiologic effect ("Decreased Blood Pressure") is a topic of questions, not a group of drugs.
+		if class.Type == "PE" || classKey(class.Name) == classPrefix {
+			continue
+		}
+		// The name serves labels that give no code for their moiety.
+		links = appendNew(links, ClassLink(class.Name, index.Moiety), Link{classKey(class.Name), uniiKey(index.MoietyUNII), RoleClass})
+	}
+	return links
+}
+
+var (
+	classStatement = regexp.MustCompile(`(?i)(?:\b(?:is|are)|,) an? ((?:[^.,;:\n]|\.\d){4,120}?),? (?:(?:that|which) (?:is|are) )?(?:indicated|used)\b`)
+	bracketed      = regexp.MustCompile(`\s*\(([^()]*)\)`)
+)
+
+// statedClasses reads "X is a kinase inhibitor indicated for", the form that FDA prescribes for Highlights.
+func statedClasses(label *spl.Label) []string {
+	var classes []string
+	for _, section := range label.Sections {
+		if section.TopLOINCCode != loincIndications {
+			continue
+		}
+		if found := classStatement.FindStringSubmatch(section.Text); found != nil {
+			classes = appendNew(classes, classNames(found[1])...)
+		}
+	}
+	return classes
+}
+
+// classNames spells a stated class with and without its abbreviation, and adds the known classes that it ends in.
+func classNames(phrase string) []string {
+	names := []string{bracketed.ReplaceAllString(phrase, "")}
+	if at := bracketed.FindStringSubmatchIndex(phrase); at != nil {
+		names = append(names, bracketed.ReplaceAllString(phrase[at[2]:at[3]]+phrase[at[1]:], ""))
+	}
+	for _, name := range slices.Clone(names) {
+		words := nameWords(name)
+		for from := 1; from < len(words); from++ {
+			if class, ok := knownClasses()[classWordsKey(words[from:])]; ok && words[from-1] != "non" {
+				names = appendNew(names, class.name)
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return len(nameWords(name)) > longestName })
+}

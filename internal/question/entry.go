@@ -1,0 +1,248 @@
+package question
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/spl"
+)
+
+// Entry is what the catalogue knows of a label.
+type Entry struct {
+	SetID         string `json:"set_id"`
+	Version       int    `json:"version"`
+	EffectiveDate string `json:"effective_date"`
+	// Name is the label's own name for its product. Drug is its active ingredients without salts, sorted.
+	Name        string   `json:"name"`
+	Drug        string   `json:"drug"`
+	Ingredients []string `json:"ingredients"`
+	// Names are all that the label may call its product.
+	Names   []string `json:"names"`
+	Labeler string   `json:"labeler"`
+	Kind    Kind     `json:"kind"`
+	// Route and Form are in the label's own words.
+	Route  string `json:"route"`
+	Form   string `json:"form"`
+	Source Source `json:"source"`
+	// Originator marks a brand that is sold under its own NDA or BLA.
+	Originator bool `json:"originator,omitempty"`
+	// Incomplete marks a stub with no prescribing text.
+	Incomplete bool     `json:"incomplete,omitempty"`
+	Classes    []string `json:"classes,omitempty"`
+	Replaces   []string `json:"replaces,omitempty"`
+	// Keys are stored apart, and are absent from a Candidate.
+	Keys []Key `json:"-"`
+}
+
+// Kind is what makes labels of one drug differ in substance. A label with several routes, release types or forms lists them.
+type Kind struct {
+	Status  string `json:"status"`
+	Route   string `json:"route"`
+	Release string `json:"release"`
+	Form    string `json:"form"`
+}
+
+const listSeparator = ", "
+
+// Source says how close a label is to the holder of the approval.
+type Source int
+
+// Sources, the preferred one first.
+const (
+	Manufacturer Source = iota
+	Unapproved          // sold under a monograph, or without an application
+	Repackager
+)
+
+const (
+	statusRx          = "Rx"
+	statusOTC         = "OTC"
+	statusAnimal      = "animal"
+	statusExport      = "export"
+	statusBulk        = "bulk"
+	statusCompounded  = "compounded"
+	statusHomeopathic = "homeopathic"
+	statusOther       = "other"
+	immediateRelease  = "immediate-release"
+)
+
+// NewEntry derives a label's catalogue entry.
+func NewEntry(label *spl.Label) Entry {
+	e := Entry{
+		SetID: label.SetID, Version: label.Version, EffectiveDate: label.EffectiveDate,
+		Name: label.DrugName, Labeler: label.Labeler, Replaces: label.Replaces,
+	}
+	e.Replaces = slices.DeleteFunc(slices.Clone(e.Replaces), func(id string) bool { return id == e.SetID })
+	main := mainIngredients(label)
+	for _, ingredient := range main {
+		e.Ingredients = appendNew(e.Ingredients, baseName(ingredient.Name, ingredient.Moiety))
+	}
+	slices.Sort(e.Ingredients)
+	e.Drug = cmp.Or(joinDrug(e.Ingredients), baseName(cmp.Or(label.GenericName, label.DrugName), ""), label.SetID)
+	e.describeKind(label)
+	e.Source, e.Incomplete = sourceOf(label), isStub(label, e.Kind.Status)
+	if len(e.Ingredients) == 1 {
+		e.Classes = statedClasses(label)
+	}
+	e.fileUnderKeys(label)
+	return e
+}
+
+// Subjects are the keys that this label matches among a Plan's Subjects. Links add more, which the catalogue knows.
+func (e Entry) Subjects() []string {
+	var subjects []string
+	for _, k := range e.Keys {
+		subjects = appendNew(subjects, k.Text)
+	}
+	for _, replaced := range e.Replaces {
+		subjects = appendNew(subjects, SetKey(replaced))
+	}
+	return subjects
+}
+
+// activeIngredients leaves out a kit's swabs and diluents.
+func activeIngredients(product spl.Product) []spl.Ingredient {
+	var all, proper []spl.Ingredient
+	for _, ingredient := range product.Ingredients {
+		name := baseName(ingredient.Name, ingredient.Moiety)
+		same := func(i spl.Ingredient) bool { return baseName(i.Name, i.Moiety) == name }
+		if !ingredient.Active || name == "" || slices.ContainsFunc(all, same) {
+			continue
+		}
+		if all = append(all, ingredient); !companions[name] {
+			proper = append(proper, ingredient)
+		}
+	}
+	if strings.EqualFold(product.Form, "kit") && len(proper) > 0 {
+		return proper
+	}
+	return all
+}
+
+// mainIngredients are those of the first product that is not a diluent.
+func mainIngredients(label *spl.Label) []spl.Ingredient {
+	var first []spl.Ingredient
+	for _, product := range label.Products {
+		active := activeIngredients(product)
+		if len(active) > 0 && !isCompanion(active) {
+			return active
+		}
+		if first == nil {
+			first = active
+		}
+	}
+	return first
+}
+
+func isCompanion(active []spl.Ingredient) bool {
+	return len(active) == 1 && companions[baseName(active[0].Name, active[0].Moiety)]
+}
+
+func (e *Entry) describeKind(label *spl.Label) {
+	var routes, ownRoutes, releases, forms, ownForms []string
+	for _, product := range label.Products {
+		for _, route := range product.Routes {
+			route = strings.ToLower(route)
+			ownRoutes, routes = appendNew(ownRoutes, route), appendNew(routes, cmp.Or(valueIn(route, aspectRoute), route))
+		}
+		form := strings.ToLower(product.Form)
+		ownForms, forms = appendNew(ownForms, form), appendNew(forms, valueIn(form, aspectForm))
+		if form != "kit" {
+			releases = appendNew(releases, cmp.Or(valueIn(form, aspectRelease), valueIn(product.Name, aspectRelease), immediateRelease))
+		}
+	}
+	// The topical part of an injection kit is its alcohol swab.
+	if slices.Contains(ownForms, "kit") && slices.Contains(routes, "injected") {
+		routes, ownRoutes = without(routes, wordSet{"topical": true}), without(ownRoutes, wordSet{"topical": true})
+	}
+	join := func(values []string) string {
+		return strings.Join(slices.Sorted(slices.Values(without(values, wordSet{"": true}))), listSeparator)
+	}
+	e.Kind = Kind{Status: statusOf(label), Route: join(routes), Release: cmp.Or(join(releases), immediateRelease), Form: join(forms)}
+	e.Route, e.Form = join(ownRoutes), strings.Join(ownForms, "; ")
+}
+
+func statusOf(label *spl.Label) string {
+	document := strings.ToLower(label.DocumentName)
+	category := func(word string) bool {
+		return len(label.Products) > 0 && !slices.ContainsFunc(label.Products, func(p spl.Product) bool {
+			return !strings.Contains(strings.ToLower(p.MarketingCategory), word)
+		})
+	}
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(document, word) })
+	}
+	switch {
+	case has("bulk", "further processing", "intermediate") || category("bulk") || category("further processing"):
+		return statusBulk
+	case has("animal"):
+		return statusAnimal
+	case has("compounded"):
+		return statusCompounded
+	case category("export"):
+		return statusExport
+	case category("homeopathic"):
+		return statusHomeopathic
+	case has("device", "supplement", "cosmetic", "food"):
+		return statusOther
+	case label.DocumentType == "34390-5" || has("otc"):
+		return statusOTC
+	}
+	// Vaccines, cell therapies, plasma derivatives and allergenics are prescription products too.
+	return statusRx
+}
+
+var (
+	application = regexp.MustCompile(`(?i)^(a?nda|bla)\b`)
+	repackaged  = regexp.MustCompile(`(?i)\bre-?(packaged|packed|labell?ed)( and \w+)? by\b`)
+)
+
+func sourceOf(label *spl.Label) Source {
+	approved, copied := false, len(label.Products) > 0
+	for _, product := range label.Products {
+		approved = approved || application.MatchString(product.MarketingCategory)
+		copied = copied && product.SourceNDC != "" && !sameLabeler(product.SourceNDC, product.NDC)
+	}
+	// Older repackagers' labels have no source code.
+	copied = copied || slices.ContainsFunc(nameWords(label.Labeler), func(word string) bool { return repackagerWords[word] }) ||
+		slices.ContainsFunc(label.Sections, func(s spl.Section) bool { return repackaged.MatchString(s.Text[max(0, len(s.Text)-600):]) })
+	switch {
+	case copied:
+		return Repackager
+	case approved:
+		return Manufacturer
+	}
+	return Unapproved
+}
+
+func sameLabeler(a, b string) bool {
+	a, _, _ = strings.Cut(a, "-")
+	b, _, _ = strings.Cut(b, "-")
+	return a == b
+}
+
+// Sections that are not prescribing text: package panels, product data, and leaflets for patients.
+var notPrescribing = wordSet{"51945-4": true, "48780-1": true, "42231-1": true, "42230-3": true, "68498-5": true, "34069-5": true}
+
+const (
+	loincIndications = "34067-9"
+	// The fewest bytes of text that a real prescription label and any other real label have.
+	leastRxText    = 1500
+	leastOtherText = 100
+)
+
+func isStub(label *spl.Label, status string) bool {
+	size := 0
+	for _, section := range label.Sections {
+		if section.Kind == spl.Body && !notPrescribing[section.TopLOINCCode] {
+			size += len(section.Text)
+		}
+	}
+	approved := slices.ContainsFunc(label.Products, func(p spl.Product) bool { return application.MatchString(p.MarketingCategory) })
+	if status == statusRx && approved {
+		return size < leastRxText
+	}
+	return size < leastOtherText
+}

@@ -1,0 +1,147 @@
+package question
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/lexicon"
+	"github.com/labelwire/labelwire/internal/spl"
+)
+
+// A combination of more ingredients than this is found by its brand, its written generic name or its parts.
+const mostPermuted = 3
+
+func (e *Entry) fileUnderKeys(label *spl.Label) {
+	e.file(SetKey(e.SetID), RoleCode)
+	e.file(DrugKey(e.Drug), RoleCode)
+	labeler := without(nameWords(e.Labeler), companyWords)
+	for n := range labeler {
+		e.file(wordsKey("labeler:", labeler[:n+1]), RoleLabeler)
+	}
+	for _, class := range e.Classes {
+		e.file(classKey(class), RoleClass)
+	}
+	diluentOnly := isCompanion(mainIngredients(label))
+	for _, product := range label.Products {
+		for _, code := range append([]string{product.NDC}, product.PackageNDCs...) {
+			for _, k := range NDCKeys(code) {
+				e.file(k, RoleCode)
+			}
+		}
+		if active := activeIngredients(product); diluentOnly || !isCompanion(active) {
+			e.fileIngredients(active)
+			e.fileGeneric(product.GenericName)
+			e.fileBrand(product)
+		}
+	}
+	e.fileBrand(spl.Product{Name: label.DrugName})
+}
+
+// file adds a key, unless the label has it already: the first role given is the closest.
+func (e *Entry) file(text string, role Role) {
+	if !e.has(text) && !strings.HasSuffix(text, ":") {
+		e.Keys = append(e.Keys, Key{Text: text, Role: role, Drug: e.Drug})
+	}
+}
+
+func (e *Entry) has(text string) bool {
+	return slices.ContainsFunc(e.Keys, func(k Key) bool { return k.Text == text })
+}
+
+func (e *Entry) addName(name string) {
+	name = strings.TrimSpace(name)
+	if name != "" && !slices.ContainsFunc(e.Names, func(n string) bool { return strings.EqualFold(n, name) }) {
+		e.Names = append(e.Names, name)
+	}
+}
+
+func (e *Entry) fileIngredients(active []spl.Ingredient) {
+	role := RoleGeneric
+	if len(active) > 1 {
+		role = RolePart
+	}
+	var spelled [][]string
+	for _, ingredient := range active {
+		base, full := baseName(ingredient.Name, ingredient.Moiety), strings.Join(without(nameWords(ingredient.Name), hydrates), " ")
+		names := appendNew(nil, base, full)
+		spelled = append(spelled, names)
+		for _, name := range names {
+			e.file(NameKey(name), role)
+			e.addName(name)
+		}
+		if words := strings.Fields(base); !ordinary(words[0]) && !radicals[words[0]] && role == RoleGeneric {
+			for n := 1; n < len(words); n++ {
+				e.file(wordsKey(namePrefix, words[:n]), RoleFragment)
+			}
+		}
+		e.Keys = appendNew(e.Keys, Key{key("ingredient:", base), RoleIngredient, base})
+		for _, unii := range []string{ingredient.MoietyUNII, ingredient.UNII} {
+			if unii != "" && !e.has(uniiKey(unii)) {
+				e.Keys = append(e.Keys, Key{uniiKey(unii), RoleIngredient, base})
+			}
+		}
+	}
+	if len(active) > 1 && len(active) <= mostPermuted {
+		for _, name := range orderings(spelled) {
+			e.file(NameKey(name), RoleGeneric)
+		}
+	}
+}
+
+// orderings returns a combination's name in every order and with every spelling of each ingredient.
+func orderings(ingredients [][]string) []string {
+	if len(ingredients) == 0 {
+		return []string{""}
+	}
+	var names []string
+	for i, spellings := range ingredients {
+		for _, rest := range orderings(slices.Delete(slices.Clone(ingredients), i, i+1)) {
+			for _, spelling := range spellings {
+				names = append(names, spelling+" "+rest)
+			}
+		}
+	}
+	return names
+}
+
+// fileGeneric files the generic name as the labeler typed it. That is free text, with slips, so it ranks as a brand.
+func (e *Entry) fileGeneric(name string) {
+	e.addName(name)
+	if words := bareName(nameWords(name)); !companions[strings.Join(words, " ")] {
+		role := RoleBrand
+		if len(e.Ingredients) == 0 {
+			role = RoleGeneric
+		}
+		e.file(wordsKey(namePrefix, words), role)
+	}
+}
+
+func (e *Entry) fileBrand(product spl.Product) {
+	e.addName(product.Name)
+	words := nameWords(product.Name)
+	bare := bareName(words)
+	own := setOf(nameWords(strings.Join(e.Ingredients, " ") + " " + product.GenericName))
+	// "Metformin ER 500 mg" is no brand: it would hide the same drug's other labels from whoever types it.
+	if len(without(without(bare, own), salts)) == 0 {
+		e.file(wordsKey(namePrefix, bare), RoleBrand)
+		return
+	}
+	category := strings.ToUpper(product.MarketingCategory)
+	e.Originator = e.Originator || (category == "NDA" || category == "BLA") && !allOrdinary(without(bare, own))
+	e.file(wordsKey(namePrefix, words), RoleBrand)
+	e.file(wordsKey(namePrefix, bare), RoleBrand)
+	if len(bare) == 2 && !allOrdinary(bare) {
+		e.file(namePrefix+bare[0]+bare[1], RoleBrand)
+	}
+	for i, word := range bare {
+		if drug, known := lexicon.FindDrug(word); !own[word] && !ordinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
+			e.file(key(namePrefix, word), RoleFragment)
+			if i == 0 {
+				e.addName(word)
+			}
+		}
+		if !own[bare[0]] && (i > 0 || ordinary(word)) {
+			e.file(wordsKey(namePrefix, bare[:i+1]), RoleFragment)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package question
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/lexicon"
+)
+
+// longestName is the most words of a name that a key holds.
+const longestName = 8
+
+// longestKey keeps a key within what a database index accepts.
+const longestKey = 400
+
+const namePrefix = "name:"
+
+func key(prefix, text string) string {
+	if len(text) > longestKey {
+		text = strings.ToValidUTF8(text[:longestKey], "")
+	}
+	return prefix + text
+}
+
+func wordsKey(prefix string, words []string) string {
+	return key(prefix, strings.Join(words[:min(len(words), longestName)], " "))
+}
+
+// NameKey is the key of a brand, generic or ingredient name.
+func NameKey(name string) string { return wordsKey(namePrefix, nameWords(name)) }
+
+// DrugKey is the key of all labels with this Entry.Drug.
+func DrugKey(drug string) string { return key("drug:", drug) }
+
+// IngredientKey is the key of all labels that hold an ingredient, alone or not, as any salt.
+func IngredientKey(name string) string { return key("ingredient:", baseName(name, "")) }
+
+// LabelerKey is the key of a labeler's name, or of its first words.
+func LabelerKey(name string) string {
+	return wordsKey("labeler:", without(nameWords(name), companyWords))
+}
+
+// SetKey is the key of one label.
+func SetKey(setID string) string { return key("set:", strings.ToLower(strings.TrimSpace(setID))) }
+
+// RxCUIKey is the key of an RxNorm concept.
+func RxCUIKey(rxcui string) string { return key("rxcui:", rxcui) }
+
+func uniiKey(unii string) string { return key("unii:", strings.ToUpper(unii)) }
+
+var ndcPattern = regexp.MustCompile(`^(\d{4,5})[- ](\d{3,4})(?:[- ](\d{1,2}))?$|^\d{8,11}$`)
+
+// NDCKeys returns the key of a product or package code, padded to 5-4 or 5-4-2 digits. Without its hyphens
+// a short code can be read in several ways, and each is returned. Anything else gives nil.
+func NDCKeys(code string) []string {
+	parts := ndcPattern.FindStringSubmatch(strings.TrimSpace(code))
+	if parts == nil {
+		return nil
+	}
+	padded := func(labeler, product, pack string) string {
+		pad := func(digits string, width int) string { return strings.Repeat("0", width-len(digits)) + digits }
+		if pack != "" {
+			pack = pad(pack, 2)
+		}
+		return "ndc:" + pad(labeler, 5) + pad(product, 4) + pack
+	}
+	if parts[1] != "" {
+		return []string{padded(parts[1], parts[2], parts[3])}
+	}
+	switch d := parts[0]; len(d) {
+	case 8:
+		return appendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
+	case 10:
+		return appendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
+	default:
+		return []string{"ndc:" + d}
+	}
+}
+
+// baseName is an ingredient without its salt. The active moiety serves only where it is part of the name,
+// because a prodrug's moiety is another drug.
+func baseName(ingredient, moiety string) string {
+	words := without(nameWords(ingredient), hydrates)
+	if core := without(nameWords(moiety), hydrates); len(core) > 0 && !radicals[core[0]] && len(without(core, setOf(words))) == 0 {
+		words = core
+	}
+	for len(words) > 1 && salts[words[len(words)-1]] && !radicals[words[len(words)-2]] {
+		words = words[:len(words)-1]
+	}
+	return strings.Join(words, " ")
+}
+
+func setOf(words []string) wordSet {
+	set := wordSet{}
+	for _, word := range words {
+		set[word] = true
+	}
+	return set
+}
+
+// DrugOf names the drug that is made of these ingredients, as Entry.Drug does.
+func DrugOf(ingredients []string) string {
+	var bases []string
+	for _, name := range ingredients {
+		bases = appendNew(bases, baseName(name, ""))
+	}
+	return joinDrug(bases)
+}
+
+const drugSeparator = " / "
+
+func joinDrug(bases []string) string {
+	return strings.Join(slices.Sorted(slices.Values(bases)), drugSeparator)
+}
+
+// SpelledWord returns the word that a key offers for typo correction, if it has one.
+func SpelledWord(k Key) (string, bool) {
+	word, isName := strings.CutPrefix(k.Text, namePrefix)
+	return word, isName && !strings.Contains(word, " ") && len(word) >= lexicon.MinSpelled && !ordinary(word)
+}

@@ -1,0 +1,218 @@
+package question
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/lexicon"
+)
+
+// mention is a run of words that names a drug or a class.
+type mention struct {
+	from, to int    // tokens, to excluded
+	written  string // as the asker wrote it
+	key      string
+	// found holds what the catalogue has under the key in its closest role. It is empty when nothing is loaded.
+	found []Match
+	class bool
+	// weak marks a name made of ordinary words, which may have been meant as ordinary words.
+	weak bool
+	// guessed marks a word that no list knows, and that only looks like a drug's name.
+	guessed bool
+	// corrected is the name that a misspelling was read as. lookAlikes are the names between which it could not be decided.
+	corrected  string
+	lookAlikes []string
+}
+
+func (m mention) loaded() bool { return len(m.found) > 0 }
+
+func (m mention) role() Role {
+	if !m.loaded() {
+		return ""
+	}
+	return m.found[0].Role
+}
+
+func (m mention) drugs() []string {
+	var drugs []string
+	for _, match := range m.found {
+		drugs = appendNew(drugs, match.Drug)
+	}
+	return drugs
+}
+
+func (m mention) sharesDrug(other mention) bool {
+	return slices.ContainsFunc(m.drugs(), func(drug string) bool { return slices.Contains(other.drugs(), drug) })
+}
+
+// reading is a text with the names in it.
+type reading struct {
+	text   string
+	plain  string
+	tokens []token
+	words  []string
+	// index holds what the catalogue has for each run of words.
+	index    map[string][]Match
+	mentions []mention
+}
+
+func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
+	text = trademarks.Replace(text)
+	r := &reading{text: text, plain: plain(text), tokens: tokenize(text)}
+	r.words = wordsOf(r.tokens)
+	corrections, err := p.checkSpelling(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var keys []string
+	r.eachRun(func(from, to int) {
+		words := withoutJoiners(r.words[from:to])
+		keys = append(keys, wordsKey(namePrefix, words), wordsKey("labeler:", words))
+		keys = append(keys, classSynonyms(classWordsKey(words))...)
+	})
+	if r.index, err = p.find(ctx, keys); err != nil {
+		return nil, err
+	}
+	r.findMentions(corrections)
+	return r, nil
+}
+
+var closeness = []Role{RoleGeneric, RolePart, RoleBrand, RoleAlias, RoleFragment, RoleCode, RoleClass, RoleIngredient, RoleLabeler}
+
+// find returns each key's matches: the closest role first, and within it the drug with most labels.
+func (p *Planner) find(ctx context.Context, keys []string) (map[string][]Match, error) {
+	slices.Sort(keys)
+	found, err := p.catalog.Find(ctx, slices.Compact(keys))
+	slices.SortFunc(found, func(a, b Match) int {
+		return cmp.Or(slices.Index(closeness, a.Role)-slices.Index(closeness, b.Role), b.Labels-a.Labels, cmp.Compare(a.Drug, b.Drug))
+	})
+	index := map[string][]Match{}
+	for _, match := range found {
+		index[match.Text] = append(index[match.Text], match)
+	}
+	return index, err
+}
+
+func closest(found []Match) []Match {
+	return slices.DeleteFunc(slices.Clone(found), func(m Match) bool { return m.Role != found[0].Role })
+}
+
+// eachRun visits every run of words that could be a name.
+func (r *reading) eachRun(visit func(from, to int)) {
+	for from := range r.words {
+		if joiners[r.words[from]] {
+			continue
+		}
+		for to, size := from+1, 0; to <= len(r.words) && size < longestName && (to == from+1 || !r.tokens[to-1].opens); to++ {
+			if !joiners[r.words[to-1]] {
+				size++
+				visit(from, to)
+			}
+		}
+	}
+}
+
+func (r *reading) span(from, to int) mention {
+	written := possessive.ReplaceAllString(r.text[r.tokens[from].start:r.tokens[to-1].end], "")
+	return mention{from: from, to: to, written: written, key: wordsKey(namePrefix, withoutJoiners(r.words[from:to]))}
+}
+
+func (r *reading) word(i int) string {
+	if i < 0 || i >= len(r.words) {
+		return ""
+	}
+	return r.words[i]
+}
+
+// findMentions keeps the longest of overlapping names.
+func (r *reading) findMentions(corrections map[int]correction) {
+	var all []mention
+	r.eachRun(func(from, to int) {
+		if m, ok := r.mentionAt(from, to, corrections[from]); ok {
+			all = append(all, m)
+		}
+	})
+	slices.SortStableFunc(all, func(a, b mention) int { return (b.to - b.from) - (a.to - a.from) })
+	for _, weak := range []bool{false, true} {
+		for _, m := range all {
+			overlaps := func(kept mention) bool { return m.from < kept.to && kept.from < m.to }
+			if m.weak == weak && !slices.ContainsFunc(r.mentions, overlaps) {
+				r.mentions = append(r.mentions, m)
+			}
+		}
+	}
+	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
+	for i, m := range r.mentions {
+		for at := m.from; at < m.to; at++ {
+			if corrections[at].word != "" {
+				r.mentions[i].corrected = strings.Join(r.words[m.from:m.to], " ")
+			}
+		}
+		r.mentions[i] = r.checkVariant(r.mentions[i])
+	}
+}
+
+func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
+	m, words := r.span(from, to), withoutJoiners(r.words[from:to])
+	m.found = closest(r.index[m.key])
+	m.weak = allOrdinary(words) && !r.isSubstance(m, words)
+	class, isClass := r.classAt(m, words)
+	drug, isDrug := lexicon.FindDrug(strings.Join(words, " "))
+	switch {
+	case m.loaded() && !m.weak && (m.role() != RoleFragment || !isClass):
+		return m, true
+	case isClass && (!isDrug || len(words) > 1 || drug.Generic != drug.Name):
+		return class, true
+	case m.loaded():
+		return m, true
+	case isDrug:
+		return m, len(words) == 1 || len(words) == to-from && isLongerName(words)
+	case len(words) > 1:
+		return m, false
+	}
+	m.lookAlikes, m.guessed = spelling.lookAlikes, true
+	return m, len(m.lookAlikes) > 0 || spelling.unknown
+}
+
+// isSubstance picks out generic names such as "zinc oxide" and "nitric oxide", whose words are ordinary one by one.
+func (r *reading) isSubstance(m mention, words []string) bool {
+	if len(words) == 1 {
+		return m.role() == RoleGeneric && !everyday[words[0]] && !lexicon.IsCommon(words[0])
+	}
+	_, known := lexicon.FindDrug(strings.Join(words, " "))
+	return m.role() == RoleGeneric || known && m.role() == RolePart
+}
+
+// isLongerName tells "insulin lispro" from "fentanyl patch" and "warfarin sodium", which add nothing to their first word.
+func isLongerName(words []string) bool {
+	_, qualifies := qualifierPhrases()[words[1]]
+	return !qualifies && (radicals[words[0]] || !salts[words[1]]) && !grammar[words[1]]
+}
+
+func (r *reading) classAt(m mention, words []string) (mention, bool) {
+	m.key, m.class, m.found = classWordsKey(words), true, nil
+	for _, k := range classSynonyms(m.key) {
+		m.found = append(m.found, r.index[k]...)
+	}
+	_, known := knownClasses()[m.key]
+	last := words[len(words)-1]
+	// FDA's classes include "Calcium" and "Antidote", so a single unlisted word must be a plural.
+	m.weak = !known && len(words) == 1 && !strings.HasSuffix(last, "s")
+	return m, (known || m.loaded()) && !classNouns[strings.TrimSuffix(words[0], "s")]
+}
+
+// checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
+func (r *reading) checkVariant(m mention) mention {
+	next := r.word(m.to)
+	if !m.loaded() || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].end:r.tokens[m.to].start], " -") != "" {
+		return m
+	}
+	// A cation after a name may be the topic ("lisinopril potassium levels"), and "hydrochloride" is often added by habit.
+	otherSalt := m.role() == RoleGeneric && salts[next] && !radicals[next] && !everyday[next] && next != "hydrochloride"
+	if otherSalt || variants[next] && r.word(m.to+1) != "c" {
+		return r.span(m.from, m.to+1)
+	}
+	return m
+}

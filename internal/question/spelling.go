@@ -1,0 +1,108 @@
+package question
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/lexicon"
+)
+
+// correction is the verdict on a word that is neither English nor a known name.
+type correction struct {
+	word       string   // the one name that it can be read as
+	lookAlikes []string // the names of several drugs that it is equally near
+	unknown    bool     // near nothing, and shaped like a drug's name
+}
+
+// mostChecked bounds the work that a text full of nonsense can cause.
+const mostChecked = 16
+
+// checkSpelling corrects misspelt names in r.words, and returns its verdicts by position.
+func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correction, error) {
+	var suspects []int
+	var keys, probes []string
+	for i, word := range r.words {
+		if len(suspects) < mostChecked && isSuspect(word) {
+			suspects, keys, probes = append(suspects, i), append(keys, NameKey(word), classKey(word)), append(probes, lexicon.Probes(word)...)
+		}
+	}
+	if len(suspects) == 0 {
+		return nil, nil
+	}
+	names, err := p.catalog.Spellings(ctx, probes)
+	if err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(suspects, func(i int) bool { _, ok := lexicon.Misspells(r.words[i], name); return ok })
+	})
+	slices.Sort(names)
+	for _, name := range names {
+		keys = append(keys, NameKey(name))
+	}
+	index, err := p.find(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	corrections := map[int]correction{}
+	for _, i := range suspects {
+		if word := r.words[i]; len(index[NameKey(word)])+len(index[classKey(word)]) == 0 {
+			corrections[i] = correct(word, r.text[r.tokens[i].start:r.tokens[i].end], names, index)
+			if corrections[i].word != "" {
+				r.words[i] = corrections[i].word
+			}
+		}
+	}
+	return corrections, nil
+}
+
+// isSuspect leaves out real drugs, so that one which is not loaded is never read as another.
+func isSuspect(word string) bool {
+	_, isDrug := lexicon.FindDrug(word)
+	_, isClass := knownClasses()[classKey(word)]
+	_, qualifies := qualifierPhrases()[word]
+	return len(word) >= 4 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.ContainsAny(word, "0123456789") &&
+		!isDrug && !isClass && !qualifies && !lexicon.IsWord(word) && !salts[word] && !grammar[word] && !everyday[word]
+}
+
+func correct(word, written string, loaded []string, index map[string][]Match) correction {
+	type rival struct{ name, drug string }
+	var nearest []rival
+	fewest := len(word)
+	consider := func(name, drug string) {
+		edits, ok := lexicon.Misspells(word, name)
+		if !ok || edits > fewest {
+			return
+		}
+		if edits < fewest {
+			nearest, fewest = nil, edits
+		}
+		if !slices.ContainsFunc(nearest, func(r rival) bool { return r.name == name || r.drug == drug }) {
+			nearest = append(nearest, rival{name, drug})
+		}
+	}
+	for _, name := range loaded {
+		if found := index[NameKey(name)]; len(found) > 0 {
+			consider(name, found[0].Drug)
+		}
+	}
+	for _, drug := range lexicon.DrugsNear(word) {
+		consider(drug.Name, drug.Generic)
+	}
+	clinical := len(word) > 7 && medicalEndings.ends(word) && !drugStems.ends(word)
+	switch english := lexicon.NearCommonWord(word); {
+	case len(nearest) == 0:
+		acronym := written == strings.ToUpper(written) && len(word) < 6
+		return correction{unknown: drugStems.ends(word) || !english && !clinical && !acronym}
+	case fewest > 1 && (english || clinical), english && len(word) < 7:
+		return correction{}
+	case len(nearest) == 1:
+		return correction{word: nearest[0].name}
+	}
+	var names []string
+	for _, r := range nearest {
+		names = append(names, r.name)
+	}
+	return correction{lookAlikes: names}
+}
