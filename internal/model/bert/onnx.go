@@ -27,7 +27,6 @@ func (m message) text(field protowire.Number, value string) message {
 // Element types.
 const (
 	typeFloat = 1
-	typeUint8 = 2
 	typeInt8  = 3
 	typeInt32 = 6
 	typeInt64 = 7
