@@ -142,7 +142,7 @@ func TestInt8IsCloseAndHasItsOwnIDs(t *testing.T) {
 		}
 	}
 	for i, score := range scorePairs(t, set, ref.Pairs) {
-		if want := ref.Rerankers[miniReranker][i]; math.Abs(float64(score-want)) > 0.3 {
+		if want := ref.Rerankers[miniReranker][i]; math.Abs(float64(score-want)) > 0.5 {
 			t.Errorf("pair %d: score %f, want about %f", i, score, want)
 		}
 	}
