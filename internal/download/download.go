@@ -143,22 +143,29 @@ func (d Fetcher) bar(name string, size int64) io.Writer {
 }
 
 func (f File) verify(path string) error {
+	_, err := os.Stat(path)
+	if err == nil && f.SHA256 != "" {
+		err = CheckSHA256(path, f.SHA256)
+	}
+	if err == nil && f.Check != nil {
+		err = f.Check(path)
+	}
+	return err
+}
+
+// CheckSHA256 returns an error that wraps ErrChecksum unless the file has this digest, given in hex.
+func CheckSHA256(path, want string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if f.SHA256 != "" {
-		hash := sha256.New()
-		if _, err := io.Copy(hash, file); err != nil {
-			return err
-		}
-		if got := hex.EncodeToString(hash.Sum(nil)); !strings.EqualFold(got, f.SHA256) {
-			return fmt.Errorf("%w: its SHA-256 is %s, not %s", ErrChecksum, got, f.SHA256)
-		}
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
 	}
-	if f.Check != nil {
-		return f.Check(path)
+	if got := hex.EncodeToString(hash.Sum(nil)); !strings.EqualFold(got, want) {
+		return fmt.Errorf("%w: its SHA-256 is %s, not %s", ErrChecksum, got, want)
 	}
 	return nil
 }

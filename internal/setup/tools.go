@@ -1,0 +1,80 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// run runs a program in dir, and returns what it printed. Package managers read the proxy and certificate
+// variables and their own settings, which is why labelwire never talks to a registry itself.
+func (in *installer) run(ctx context.Context, dir, program string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = dir
+	// The conda package cache goes in the scratch folder, so that nothing is left in the user's home.
+	cmd.Env = append(os.Environ(), "LC_ALL=C", "CONDA_PKGS_DIRS="+filepath.Join(in.scratch, "conda"))
+	// An interrupted build must take its children with it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	cmd.WaitDelay = 5 * time.Second
+
+	stop := in.heartbeat(filepath.Base(program))
+	out, err := cmd.CombinedOutput()
+	stop()
+	if err != nil {
+		lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+		return "", fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, strings.Join(lines[max(0, len(lines)-5):], "\n"))
+	}
+	return string(out), nil
+}
+
+// heartbeat shows that a silent program is still at work.
+func (in *installer) heartbeat(program string) (stop func()) {
+	start, ticker, done := time.Now(), time.NewTicker(15*time.Second), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				in.say("  %s has been working for %s", program, time.Since(start).Round(time.Second))
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() {
+		ticker.Stop()
+		done <- struct{}{}
+	}
+}
+
+// atHand returns an error that wraps exec.ErrNotFound unless all the programs are installed.
+func atHand(programs ...string) error {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			return fmt.Errorf("%s: %w", program, exec.ErrNotFound)
+		}
+	}
+	return nil
+}
+
+// condaCreate makes an environment at prefix, where it must stay: packages have the path written into them.
+func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error {
+	for _, program := range []string{"micromamba", "mamba", "conda"} {
+		if atHand(program) != nil {
+			continue
+		}
+		in.say("getting %s from conda-forge with %s", spec, program)
+		if err := os.RemoveAll(prefix); err != nil {
+			return err
+		}
+		_, err := in.run(ctx, in.scratch, program, "create", "--yes", "--quiet", "--prefix", prefix,
+			"--override-channels", "--channel", "conda-forge", spec)
+		return err
+	}
+	return atHand("micromamba")
+}
