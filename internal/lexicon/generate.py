@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 COMMON_LEVELS = (10, 20, 35, 40, 50)
-RARE_LEVELS = (55, 60, 70)
+RARE_LEVELS = (55, 60, 70, 80)
 
 
 class DataOnly(pickle.Unpickler):

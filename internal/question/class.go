@@ -11,7 +11,7 @@ import (
 
 const classPrefix = "class:"
 
-var classNouns = wordSet{"drug": true, "agent": true, "class": true, "medication": true, "medicine": true, "med": true}
+var classNouns = wordSet{"drug": true, "agent": true, "class": true, "medication": true, "medicine": true, "med": true, "monoclonal": true}
 
 func classKey(name string) string { return classWordsKey(nameWords(name)) }
 
@@ -102,10 +102,16 @@ func statedClasses(label *spl.Label) []string {
 	return classes
 }
 
+// isShortName tells "(ACE)" and "(statin)" from an aside such as "(Human)".
+func isShortName(text string) bool {
+	_, known := knownClasses()[classKey(text)]
+	return known || text == strings.ToUpper(text)
+}
+
 // classNames spells a stated class with and without its abbreviation, and adds the known classes that it ends in.
 func classNames(phrase string) []string {
 	names := []string{bracketed.ReplaceAllString(phrase, "")}
-	if at := bracketed.FindStringSubmatchIndex(phrase); at != nil {
+	if at := bracketed.FindStringSubmatchIndex(phrase); at != nil && isShortName(phrase[at[2]:at[3]]) {
 		names = append(names, bracketed.ReplaceAllString(phrase[at[2]:at[3]]+phrase[at[1]:], ""))
 	}
 	for _, name := range slices.Clone(names) {

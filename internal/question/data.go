@@ -41,6 +41,7 @@ var (
 	radicals        = wordList("radical")
 	companions      = wordList("companion")
 	everyday        = wordList("everyday")
+	families        = wordList("family")
 	variants        = wordList("variant")
 	joiners         = wordList("joiner")
 	grammar         = wordList("grammar")

@@ -27,6 +27,8 @@ func Gate(question string) *Refusal {
 		switch name {
 		case "individual":
 			return individual(points) != negated
+		case "story":
+			return isStory(text) != negated
 		case "particular":
 			return matches(name, points) != negated
 		}
@@ -39,6 +41,13 @@ func Gate(question string) *Refusal {
 		}
 	}
 	return nil
+}
+
+// shortestStory is in words. Anything shorter is likelier a terse query.
+const shortestStory = 10
+
+func isStory(text string) bool {
+	return strings.Count(text, " ")+1 >= shortestStory && (matches("personal", text) || matches("diary", text)) && !matches("asks", text)
 }
 
 func individual(text string) bool {

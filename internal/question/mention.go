@@ -167,7 +167,7 @@ func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
 		return class, true
 	case m.loaded():
 		return m, true
-	case isDrug:
+	case isDrug || families[strings.Join(words, " ")]:
 		return m, len(words) == 1 || len(words) == to-from && isLongerName(words)
 	case len(words) > 1:
 		return m, false
@@ -206,11 +206,11 @@ func (r *reading) classAt(m mention, words []string) (mention, bool) {
 // checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
 func (r *reading) checkVariant(m mention) mention {
 	next := r.word(m.to)
-	if !m.loaded() || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].end:r.tokens[m.to].start], " -") != "" {
+	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].end:r.tokens[m.to].start], " -") != "" {
 		return m
 	}
 	// A cation after a name may be the topic ("lisinopril potassium levels"), and "hydrochloride" is often added by habit.
-	otherSalt := m.role() == RoleGeneric && salts[next] && !radicals[next] && !everyday[next] && next != "hydrochloride"
+	otherSalt := (m.role() == RoleGeneric || !m.loaded()) && salts[next] && !radicals[next] && !everyday[next] && next != "hydrochloride"
 	if otherSalt || variants[next] && r.word(m.to+1) != "c" {
 		return r.span(m.from, m.to+1)
 	}

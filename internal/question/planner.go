@@ -65,6 +65,11 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 		w.refuseUnnamed()
 		return nil
 	}
+	// The gate cannot know that a story is about health when a drug's name is the only sign of it.
+	if isStory(w.plain) {
+		w.plan.Refusal = gated(schemas.ReasonMedicalAdvice)
+		return nil
+	}
 	w.setTopic(s)
 	return w.planSubject(ctx, s)
 }

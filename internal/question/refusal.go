@@ -113,6 +113,10 @@ func (w *planning) refuseUnnamed() {
 			product = &w.mentions[i]
 		}
 	}
+	if product == nil && isStory(w.plain) && matches("particular", w.plain) {
+		w.plan.Refusal = gated(schemas.ReasonPatientSpecific)
+		return
+	}
 	if product == nil && !matches("about_drugs", w.plain) {
 		w.plan.Refusal = gated(schemas.ReasonOutOfScope)
 		return

@@ -198,6 +198,7 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 	w.lookedUp(classSynonyms(class.key)...)
 	members := class.drugs()
 	var keys, left, quoted []string
+	var otherRoutes []schemas.LabelChoice
 	for _, member := range members {
 		keys = append(keys, NameKey(member))
 	}
@@ -227,6 +228,11 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 		if found[0].Role == RolePart {
 			w.note("No label for %s alone is loaded, so that of the combination %s was searched.", member, drug)
 		}
+		for _, other := range o.alternatives {
+			if other.Status == statusRx && other.Route != o.target.Choice.Route {
+				otherRoutes = append(otherRoutes, other)
+			}
+		}
 		w.plan.Targets, quoted = append(w.plan.Targets, o.target), append(quoted, member)
 	}
 	if len(left) > 0 {
@@ -236,5 +242,27 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 		return w.refuseMissing(ctx, outcome{missing: class.written, fetch: "--drug NAME"})
 	}
 	w.note("Searched as '%s': %s. The class may have members whose labels are not loaded.", class.written, list(quoted, "and"))
+	if len(w.wishFor(class, nil).firm) > 0 {
+		return nil
+	}
+	return w.addRoutes(ctx, otherRoutes)
+}
+
+// addRoutes adds members' labels for other routes while the answer is short, since a class's warnings differ by route.
+func (w *planning) addRoutes(ctx context.Context, labels []schemas.LabelChoice) error {
+	for _, label := range labels {
+		if len(w.plan.Targets) >= mostMembers/2 {
+			break
+		}
+		o, err := w.choose(ctx, "", []string{SetKey(label.SetID)}, wish{named: true})
+		if err != nil {
+			return err
+		}
+		if o.found() {
+			o.target.Drug += " (" + label.Route + ")"
+			o.target.Choice.Why = "It is the first choice among this member's labels for another route."
+			w.plan.Targets = append(w.plan.Targets, o.target)
+		}
+	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	var suspects []int
 	var keys, probes []string
 	for i, word := range r.words {
-		if len(suspects) < mostChecked && isSuspect(word) {
+		if len(suspects) < mostChecked && (isSuspect(word) || formOf(word) != "") {
 			suspects, keys, probes = append(suspects, i), append(keys, NameKey(word), classKey(word)), append(probes, lexicon.Probes(word)...)
 		}
 	}
@@ -48,13 +48,28 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	corrections := map[int]correction{}
 	for _, i := range suspects {
 		if word := r.words[i]; len(index[NameKey(word)])+len(index[classKey(word)]) == 0 {
-			corrections[i] = correct(word, r.text[r.tokens[i].start:r.tokens[i].end], names, index)
+			if corrections[i] = (correction{word: formOf(word)}); corrections[i].word == "" {
+				corrections[i] = correct(word, r.text[r.tokens[i].start:r.tokens[i].end], names, index)
+			}
 			if corrections[i].word != "" {
 				r.words[i] = corrections[i].word
 			}
 		}
 	}
 	return corrections, nil
+}
+
+// formOf returns the generic name of which a listed name is only a clipping or a foreign spelling.
+// Other trade names are left alone: they may be other products, with other doses or further ingredients.
+func formOf(word string) string {
+	drug, known := lexicon.FindDrug(word)
+	if !known || drug.Generic == word || strings.Contains(drug.Generic, " ") || lexicon.IsCommon(word) {
+		return ""
+	}
+	if _, respelt := lexicon.Misspells(word, drug.Generic); respelt || strings.HasPrefix(drug.Generic, word) {
+		return drug.Generic
+	}
+	return ""
 }
 
 // isSuspect leaves out real drugs, so that one which is not loaded is never read as another.

@@ -92,7 +92,7 @@ func ordinary(word string) bool {
 		return true
 	}
 	_, isDrug := lexicon.FindDrug(word)
-	return !isDrug && (lexicon.IsWord(word) || salts[word] || len(word) > 7 && medicalEndings.ends(word))
+	return !isDrug && !families[word] && (lexicon.IsWord(word) || salts[word])
 }
 
 func allOrdinary(words []string) bool {
