@@ -23,7 +23,7 @@ var ErrUnusable = errors.New("unusable reply")
 type Task struct {
 	Question string
 	Drug     string
-	// Units are numbered from 1, passage by passage.
+	// Units are numbered from 1, in the label's order.
 	Units []Offered
 	// Fault says what was wrong with the previous Pick. It is set on the one retry.
 	Fault string
@@ -37,6 +37,8 @@ type Offered struct {
 	// Context holds its lead-ins, table headers and footnotes, which are quoted with it without being chosen.
 	Context []string
 	Text    string
+	// Score is how well retrieval thinks that it answers, from 0 to the best unit's 1.
+	Score float64
 }
 
 // Pick is an extractor's choice, best first.

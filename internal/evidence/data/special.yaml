@@ -1,0 +1,13 @@
+# Special cases. A passage that deals with one (said) is a worse answer unless the question raises it too (asked).
+- said: '\b(pediatric|children|neonat|infants|adolescents)'
+  asked: 'pediatric|child|neonat|newborn|infant|bab(y|ies)|adolescent|teen|juvenile|\bage|\bold|young|\bkg\b|pounds|weigh'
+- said: '\b(geriatric|elderly)'
+  asked: 'geriatric|elderly|\bold|\bage'
+- said: 'renal (impairment|insufficiency|failure|disease)|impaired renal|dialysis|creatinine clearance'
+  asked: 'renal|kidney|dialy|creatinine|glomerular'
+- said: 'hepatic (impairment|insufficiency)|impaired hepatic|cirrho|child-pugh'
+  asked: 'hepat|liver|cirrho|pugh'
+- said: '\b(rats?|mice|mouse|rabbits?|dogs?|monkeys?|animals?)\b'
+  asked: '\b(rats?|mice|mouse|rabbits?|dogs?|monkeys?|animals?|rodents?)\b|carcinog|mutagen|fertil|toxicolog'
+- said: 'overdos'
+  asked: 'overdos|antidote|revers|dialy|poison'

@@ -1,0 +1,216 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/lexical"
+)
+
+const (
+	// Depth is the most chunks that BM25, the dense search and their fusion each put forward.
+	Depth = 50
+	// shortlistSize is how many units the cross-encoder reads, which is most of the cost of a question.
+	shortlistSize = 20
+	// keptChunks is how many passages are offered to the extractor.
+	keptChunks = 5
+)
+
+// Search is one question put to one label. The caller runs the models between its steps:
+// Lexical, then a dense search, then Shortlist, then the cross-encoder, then Rank.
+type Search struct {
+	doc *Document
+	ask
+	found []presence
+	total float64
+}
+
+// Search starts a search for a topic. Names are what the label calls its own product.
+func (d *Document) Search(topic string, names []string) *Search {
+	s := &Search{doc: d, ask: d.understand(topic, names)}
+	for _, c := range s.concepts {
+		p := d.locate(c)
+		s.found = append(s.found, p)
+		s.total += p.weight
+	}
+	return s
+}
+
+// Text is the question as the models should read it.
+func (s *Search) Text() string { return s.text }
+
+// Notes say how the question's words were mended.
+func (s *Search) Notes() []string { return s.notes }
+
+// Unmet returns the question's conditions that the label nowhere mentions.
+func (s *Search) Unmet() []string {
+	var unmet []string
+	for _, p := range s.found {
+		if p.role == binding && p.inLabel == 0 {
+			unmet = append(unmet, p.said)
+		}
+	}
+	return unmet
+}
+
+// Lexical ranks chunks by BM25 over every wording of the question's concepts, favouring the topic's sections.
+func (s *Search) Lexical() []lexical.Hit {
+	const sectionBoost = 0.5
+	query := lexical.Query{}
+	for _, c := range s.concepts {
+		for _, f := range c.forms {
+			for _, stem := range f.stems {
+				if !lexical.IsStopWord(stem) {
+					query[stem] = max(query[stem], roleWeight[c.role]*f.level*f.level/math.Sqrt(float64(len(f.stems))))
+				}
+			}
+		}
+	}
+	hits := s.doc.bm25.Search(query, len(s.doc.Chunks))
+	for i, hit := range hits {
+		hits[i].Score *= 1 + sectionBoost*s.chunkPreference(hit.Doc)
+	}
+	return lexical.Top(hits, Depth)
+}
+
+// Priority orders all chunks by how much their vectors are worth computing: by BM25 and by section.
+func (s *Search) Priority(byWords []lexical.Hit) []int {
+	bySection := make([]lexical.Hit, len(s.doc.Chunks))
+	for c := range bySection {
+		bySection[c] = lexical.Hit{Doc: c, Score: s.chunkPreference(c)}
+	}
+	var order []int
+	for _, hit := range lexical.Fuse(len(bySection), byWords, lexical.Top(bySection, len(bySection))) {
+		order = append(order, hit.Doc)
+	}
+	return order
+}
+
+func (s *Search) chunkPreference(c int) float64 {
+	passage := s.doc.Chunks[c]
+	if len(passage.Units) == 0 {
+		return 0
+	}
+	return s.preference(s.doc.at(Ref{passage.Section, passage.Units[len(passage.Units)-1]}).kinds)
+}
+
+// preference is the mean, over the question's topics that favour any section, of how they favour these.
+func (s *Search) preference(kinds kindSet) float64 {
+	var sum, topics float64
+	for _, c := range s.concepts {
+		if c.topic != nil && len(c.topic.Sections) > 0 {
+			sum, topics = sum+c.preference(kinds), topics+1
+		}
+	}
+	return sum / max(topics, 1)
+}
+
+// Candidate is a unit that may answer the question.
+type Candidate struct {
+	Ref
+	Chunk    int
+	Features Features
+	Score    float64
+}
+
+// Candidates describes every unit of the fused chunks, most promising first.
+func (s *Search) Candidates(byWords, byMeaning, fused []lexical.Hit) []Candidate {
+	var pool []Candidate
+	seen := map[Ref]bool{}
+	for rank, hit := range fused {
+		passage := s.doc.Chunks[hit.Doc]
+		shared := chunkFeatures(hit.Doc, rank, byWords, byMeaning)
+		for _, u := range passage.Units {
+			ref := Ref{passage.Section, u}
+			if seen[ref] || !s.doc.at(ref).states() {
+				continue
+			}
+			seen[ref] = true
+			features := s.unitFeatures(s.doc.index(ref))
+			maps.Copy(features, shared)
+			pool = append(pool, Candidate{ref, hit.Doc, features, fitted().Shortlist.Score(features)})
+		}
+	}
+	sortCandidates(pool)
+	return pool
+}
+
+func sortCandidates(pool []Candidate) {
+	slices.SortFunc(pool, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), compareRefs(a.Ref, b.Ref)) })
+}
+
+// Shortlist returns what the cross-encoder should read: the first candidates, each under its title and context.
+func (s *Search) Shortlist(pool []Candidate) []string {
+	passages := make([]string, min(len(pool), shortlistSize))
+	for i := range passages {
+		passages[i] = s.doc.passage(pool[i].Ref)
+	}
+	return passages
+}
+
+func (d *Document) passage(ref Ref) string {
+	const contextBytes, unitBytes = 240, 600
+	u := d.at(ref)
+	var before []string
+	for _, need := range d.context(ref) {
+		if need.Unit < ref.Unit {
+			before = append(before, d.at(need).text)
+		}
+	}
+	text := plainTitle(leaf(d.section(u).Path)) + ": " + clip(tidy(strings.Join(before, " ")), contextBytes) + " " + clip(tidy(u.text), unitBytes)
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func clip(text string, most int) string {
+	return strings.ToValidUTF8(text[:min(len(text), most)], "")
+}
+
+// Match is a retrieved unit, with what is needed to choose it and to trust it.
+type Match struct {
+	Ref
+	// Score is its likelihood of answering, relative to the best match's 1.
+	Score   float64 `json:"score"`
+	Factors Factors `json:"factors"`
+}
+
+// Rank orders the shortlist with the cross-encoder's logits, one for each of its passages.
+func (s *Search) Rank(pool []Candidate, logits []float32) []Candidate {
+	ranked := slices.Clone(pool[:len(logits)])
+	for i := range ranked {
+		features := maps.Clone(ranked[i].Features)
+		features["reranker"] = float64(logits[i]) / logitScale
+		features["shortlist"] = ranked[i].Score - pool[0].Score
+		ranked[i].Features, ranked[i].Score = features, fitted().Rank.Score(features)
+	}
+	sortCandidates(ranked)
+	return ranked
+}
+
+// Keep returns the units of the best few passages: those that were ranked, best first, and then their neighbours.
+func (s *Search) Keep(pool, ranked []Candidate) []Match {
+	var matches []Match
+	best := map[int]Candidate{}
+	for _, c := range ranked {
+		if _, kept := best[c.Chunk]; !kept {
+			if len(best) == keptChunks {
+				continue
+			}
+			best[c.Chunk] = c
+		}
+		matches = append(matches, Match{c.Ref, round(math.Exp(c.Score - ranked[0].Score)), s.factors(c.Ref, c.Features)})
+	}
+	for _, c := range pool[len(ranked):] {
+		if leader, kept := best[c.Chunk]; kept {
+			features := maps.Clone(c.Features)
+			features["reranker"] = leader.Features["reranker"]
+			matches = append(matches, Match{Ref: c.Ref, Factors: s.factors(c.Ref, features)})
+		}
+	}
+	return matches
+}
+
+// round keeps stored state short, and hides the last bits in which machines differ.
+func round(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -1,0 +1,42 @@
+package labelqa
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/labelwire/labelwire/internal/evidence"
+	"github.com/labelwire/labelwire/internal/query"
+)
+
+// Extract has the extractor choose among each label's retrieved units.
+func (c *Corpus) Extract(ctx context.Context, q query.Question, retrieved json.RawMessage) (query.Step, error) {
+	s, err := decode(retrieved)
+	if err != nil {
+		return query.Step{}, err
+	}
+	var trace extractTrace
+	for i := range s.Findings {
+		f, target := &s.Findings[i], s.Plan.Targets[i]
+		doc, err := c.document(ctx, versionOf(target.Choice))
+		if err != nil {
+			return query.Step{}, err
+		}
+		switch {
+		case len(f.Whole) > 0:
+			f.Choice.Units, f.Factors = f.Whole, evidence.Certain
+			if s.Method.Extractor == "" {
+				s.Method.Extractor = "section"
+			}
+		case len(f.Matches) > 0:
+			if f.Choice, err = doc.Choose(ctx, c.config.Extractor, q.Question, target.Drug, f.Matches); err != nil {
+				return query.Step{}, fmt.Errorf("choose quotes from label %s: %w", doc.Label.SetID, err)
+			}
+			f.Factors = evidence.Trust(f.Matches, f.Choice.Units)
+			s.Method.Extractor, s.Method.Prompt = c.config.Extractor.Method()
+		}
+		trace.Labels = append(trace.Labels, choiceTrace{versionOf(target.Choice), len(f.Matches), f.Choice, f.Factors})
+	}
+	trace.Extractor, trace.Prompt = s.Method.Extractor, s.Method.Prompt
+	return s.step(query.Trace{Detail: trace})
+}

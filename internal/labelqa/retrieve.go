@@ -1,0 +1,136 @@
+package labelqa
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/labelwire/labelwire/internal/chunk"
+	"github.com/labelwire/labelwire/internal/evidence"
+	"github.com/labelwire/labelwire/internal/index"
+	"github.com/labelwire/labelwire/internal/lexical"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/vectors"
+)
+
+// vectorBudget is the most vectors that a single question waits for, over all its labels.
+const vectorBudget = 64
+
+// Retrieval is the search of one label, stage by stage.
+type Retrieval struct {
+	Document *evidence.Document
+	// BM25, Dense and Fused rank chunks. They are empty when the question needed no search.
+	BM25, Dense, Fused []lexical.Hit
+	// Pool holds the units of the fused chunks, and Ranked those of them that the cross-encoder read.
+	Pool, Ranked []evidence.Candidate
+	Matches      []evidence.Match
+
+	finding finding
+	dense   index.Result
+}
+
+// Retrieve plans the question and searches each of its labels.
+func (c *Corpus) Retrieve(ctx context.Context, q query.Question) (query.Step, error) {
+	plan, retrievals, err := c.Inspect(ctx, q)
+	if err != nil {
+		return query.Step{}, err
+	}
+	s := state{Plan: plan}
+	trace := retrieveTrace{Intent: plan.Intent}
+	if plan.Refusal != nil {
+		trace.Refused = plan.Refusal.Reason
+	}
+	var missing, total int
+	for i, r := range retrievals {
+		s.Findings = append(s.Findings, r.finding)
+		s.Method.Renderer = r.Document.Label.Renderer
+		if r.dense.Embedder != "" {
+			s.Method.Embedder, s.Method.Index, s.Method.Reranker = r.dense.Embedder, r.dense.Index, c.config.Reranker.ID()
+			missing, total = missing+r.dense.Missing, total+len(r.Document.Chunks)
+		}
+		trace.Labels = append(trace.Labels, traceSearch(versionOf(plan.Targets[i].Choice), r))
+	}
+	if missing > 0 {
+		s.Method.Vectors = fmt.Sprintf("%d of %d passages had vectors; the rest were searched by their words alone", total-missing, total)
+	}
+	trace.Method = s.Method
+	return s.step(query.Trace{Detail: trace, Private: map[string]string{"topic": plan.Topic}})
+}
+
+// Inspect is Retrieve with every intermediate ranking kept, for evaluation and fitting.
+func (c *Corpus) Inspect(ctx context.Context, q query.Question) (question.Plan, []Retrieval, error) {
+	plan, err := c.config.Planner.Plan(ctx, q.Request)
+	if err != nil {
+		return plan, nil, fmt.Errorf("choose the labels: %w", err)
+	}
+	if plan.Refusal != nil {
+		return plan, nil, nil
+	}
+	retrievals := make([]Retrieval, len(plan.Targets))
+	for i, target := range plan.Targets {
+		budget := vectorBudget / len(plan.Targets)
+		if q.Thorough {
+			budget = vectors.All
+		}
+		if retrievals[i], err = c.retrieve(ctx, plan.Topic, target, budget); err != nil {
+			return plan, nil, err
+		}
+	}
+	return plan, retrievals, nil
+}
+
+func (c *Corpus) retrieve(ctx context.Context, topic string, target question.Target, budget int) (Retrieval, error) {
+	doc, err := c.document(ctx, versionOf(target.Choice))
+	if err != nil {
+		return Retrieval{}, err
+	}
+	search := doc.Search(topic, target.Names)
+	r := Retrieval{Document: doc}
+	var settled bool
+	if r.finding, settled = withoutModels(search); settled || len(doc.Chunks) == 0 {
+		return r, nil
+	}
+	r.BM25 = search.Lexical()
+	if r.dense, err = c.searchByMeaning(ctx, doc, search.Text(), search.Priority(r.BM25), budget); err != nil {
+		return r, fmt.Errorf("search label %s by meaning: %w", doc.Label.SetID, err)
+	}
+	r.Dense = r.dense.Hits
+	r.Fused = lexical.Fuse(evidence.Depth, r.BM25, r.Dense)
+	if r.Pool = search.Candidates(r.BM25, r.Dense, r.Fused); len(r.Pool) == 0 {
+		return r, nil
+	}
+	logits, err := c.config.Reranker.Score(ctx, search.Text(), search.Shortlist(r.Pool))
+	if err != nil {
+		return r, fmt.Errorf("rerank passages of label %s: %w", doc.Label.SetID, err)
+	}
+	r.Ranked = search.Rank(r.Pool, logits)
+	r.Matches = search.Keep(r.Pool, r.Ranked)
+	r.finding.Matches = r.Matches
+	return r, nil
+}
+
+// withoutModels finds what the label's structure alone can tell, and whether that settles the question.
+func withoutModels(search *evidence.Search) (f finding, settled bool) {
+	f.Notes = search.Notes()
+	if f.Missing, settled = search.Missing(); settled {
+		return f, true
+	}
+	whole := search.Whole()
+	f.Whole, f.Notes = whole.Units, append(f.Notes, whole.Notes...)
+	return f, len(f.Whole) > 0
+}
+
+// searchByMeaning hands over the chunks in the order in which missing vectors should be computed.
+func (c *Corpus) searchByMeaning(ctx context.Context, doc *evidence.Document, text string, order []int, budget int) (index.Result, error) {
+	chunks := make([]chunk.Chunk, len(order))
+	for i, position := range order {
+		chunks[i] = doc.Chunks[position]
+	}
+	result, err := c.config.Searcher.Search(ctx, index.Query{
+		Text: text, SetID: doc.Label.SetID, Version: doc.Label.Version, Chunks: chunks, Budget: budget, Limit: evidence.Depth,
+	})
+	for i, hit := range result.Hits {
+		result.Hits[i].Doc = order[hit.Doc]
+	}
+	return result, err
+}
