@@ -1,0 +1,3 @@
+package index
+
+var Sparse = sparse
