@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func init() { register(askCommand, answerCommand) }
+
+func askCommand(c *cli) *cobra.Command {
+	var request schemas.Request
+	cmd := &cobra.Command{
+		Use:     "ask QUESTION",
+		Short:   "Answer a question with the label's own words, or refuse",
+		Example: `  labelwire ask "What are the contraindications of lisinopril?"`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			request.Question = strings.Join(words, " ")
+			if err := query.Check(request); err != nil {
+				return usageError{err}
+			}
+			return c.with(cmd, app.Asking, func(ctx context.Context, api *client.Client) error {
+				var answer schemas.Answer
+				if err := api.Post(ctx, "/questions", request, &answer); err != nil {
+					return err
+				}
+				return c.emit(answer, func() { c.printAnswer(answer) })
+			})
+		},
+	}
+	cmd.Flags().StringVar(&request.SetID, "set-id", "", "answer from this label")
+	versionFlags(cmd, &request.Version, &request.AsOf)
+	cmd.Flags().BoolVar(&request.Standing, "standing", false, "if it is refused, keep it alive until a label answers it")
+	cmd.Flags().StringVar(&request.Ref, "ref", "", "your own id for the question, returned in the answer")
+	cmd.Flags().StringVar(&request.UserID, "user", "", "who is asking, for the audit trail")
+	return cmd
+}
+
+func answerCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "answer ID",
+		Short: "Print a stored answer, with its present state",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				var answer schemas.Answer
+				if err := api.Get(ctx, "/answers/"+url.PathEscape(args[0]), nil, &answer); err != nil {
+					return err
+				}
+				return c.emit(answer, func() { c.printAnswer(answer) })
+			})
+		},
+	}
+}
+
+func (c *cli) printAnswer(a schemas.Answer) {
+	switch a.State {
+	case schemas.StateSuperseded:
+		c.printf("SUPERSEDED: this answer is out of date. See `labelwire answer %s`.\n\n", a.SupersededBy)
+	case schemas.StateWithdrawn:
+		c.printf("WITHDRAWN: the source no longer answers this question.\n\n")
+	}
+	c.printf("%s\n\n", a.Answer)
+	if choice := a.LabelChoice; choice.SetID != "" && len(a.LabelChoices) < 2 {
+		c.printf("Label: %s\n", joinPresent(choice.DrugName, choice.Form, choice.Route, choice.Status, choice.Labeler))
+		c.printf("       set %s, version %d. %s\n", choice.SetID, choice.Version, choice.Why)
+		if choice.Warning != "" && !slices.Contains(a.Notes, choice.Warning) {
+			c.printf("Note:  %s\n", choice.Warning)
+		}
+	}
+	for _, note := range a.Notes {
+		c.printf("Note:  %s\n", note)
+	}
+	for _, other := range a.Alternatives {
+		c.printf("Also:  --set-id %s  %s\n", other.SetID, joinPresent(other.DrugName, other.Form, other.Route, other.Status))
+	}
+	for _, next := range a.FollowUpQuestions {
+		c.printf("Next:  %s\n", next)
+	}
+	if a.Status == schemas.StatusValidated {
+		c.printf("Answer %s: %s, confidence %.2f\n", a.ID, a.State, a.Confidence.Overall)
+	} else {
+		c.printf("Answer %s: %s (%s)\n", a.ID, a.Status, a.Reason)
+	}
+	if a.Disclaimer != "" {
+		c.printf("\n%s\n", a.Disclaimer)
+	}
+}
+
+func joinPresent(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/app"
+)
+
+func init() { register(upCommand) }
+
+func upCommand(c *cli) *cobra.Command {
+	var only []string
+	cmd := &cobra.Command{
+		Use:   "up",
+		Short: "Run the pipeline, the API and the web page",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if c.logLevel == "" {
+				c.level.Set(slog.LevelInfo)
+			}
+			running, err := app.Start(cmd.Context(), c.config, app.Serving(only), c.log)
+			if err != nil {
+				return err
+			}
+			defer running.Close()
+			addresses := map[string]string{"url": running.URL, "kafka": strings.Join(running.Brokers, ",")}
+			if err := c.emit(addresses, func() {
+				c.printf("labelwire is up. Ctrl-C stops it.\n  web page and API  %s\n  Kafka             %s\n", running.URL, addresses["kafka"])
+			}); err != nil {
+				return err
+			}
+			<-cmd.Context().Done()
+			c.log.Info("stopping")
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.config.Listen, "listen", "127.0.0.1:8080", "address of the API and the web page")
+	flags.StringVar(&c.config.KafkaListen, "kafka-listen", "127.0.0.1:9092", "address of the embedded broker")
+	flags.StringSliceVar(&only, "only", nil, "run only these stages")
+	asSettings(flags)
+	return cmd
+}

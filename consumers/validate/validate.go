@@ -1,0 +1,39 @@
+// Package validate is the stage that cuts the quotes from the stored text, and the only one that gives answers.
+package validate
+
+import (
+	"context"
+	"time"
+
+	"github.com/labelwire/labelwire/internal/answers"
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// Stage consumes query.extracted and publishes query.replied, answer.validated and answer.revised.
+type Stage struct {
+	DB      postgres.DB
+	Corpora query.Corpora
+}
+
+// Handle validates one question's extraction.
+func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Advanced]) (topics.Apply, error) {
+	q, err := answers.Question(ctx, s.DB, e.Value.QuestionID)
+	if err != nil || q.Passed != "extract" {
+		return nil, err
+	}
+	started := time.Now()
+	result, err := s.Corpora.For(q.Question).Validate(ctx, q.Question, q.State)
+	if err != nil {
+		return nil, err
+	}
+	took := time.Since(started)
+	return func(ctx context.Context, tx *topics.Tx) error {
+		if passed, err := answers.Pass(ctx, tx, q, "validate", query.Step{Trace: result.Trace}, took); !passed {
+			return err
+		}
+		return answers.Give(ctx, tx, answers.Complete(result.Answer, q.Question))
+	}, nil
+}

@@ -1,0 +1,118 @@
+// Package answers keeps questions, their progress through the stages, and their answers in Postgres.
+package answers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/labelwire/labelwire/internal/audit"
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// Origin says where a question came from.
+type Origin string
+
+// The origins. Only a question from the API or from Kafka has someone waiting for it alone.
+const (
+	FromAPI     Origin = "api"
+	FromKafka   Origin = "kafka"
+	FromBulk    Origin = "bulk"
+	FromEval    Origin = "eval"
+	FromRecheck Origin = "recheck"
+)
+
+// Stages are those that a question passes.
+var Stages = []string{"retrieve", "extract", "validate"}
+
+// Asked is a stored question.
+type Asked struct {
+	query.Question
+	Origin Origin
+	Actor  string
+	// ReadAt is when retrieval began, and Now is when this was read, both by the database's clock.
+	ReadAt, Now time.Time
+	// Passed is the last stage that it has passed, and State is what that stage left.
+	Passed string
+	State  json.RawMessage
+}
+
+// Submit stores a question and publishes it. id becomes the answer's id; if it is taken, nothing happens and fresh
+// is false. Bulk rows and rechecks are held, so that single questions pass them.
+func Submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Request, origin Origin) (fresh bool, err error) {
+	if fresh, err = Accept(ctx, tx, id, request, origin); err != nil || !fresh {
+		return false, err
+	}
+	message := topics.Message[schemas.Request]{ID: id, Key: id, Value: request}
+	if request.Corpus == schemas.CorpusGuideline {
+		// A case stays in Postgres.
+		message.Value.Question = ""
+		if request.SessionID != "" {
+			message.Key = event.ID("conversation", request.SessionID)
+		}
+	}
+	switch origin {
+	case FromBulk:
+		message.Pace = topics.Later
+	case FromRecheck:
+		message.Pace = topics.Soon
+	}
+	return true, topics.QueryRequested.Publish(tx, message)
+}
+
+// Accept stores a question without publishing it, and reports whether its id was free.
+func Accept(ctx context.Context, db postgres.DB, id string, request schemas.Request, origin Origin) (bool, error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return false, err
+	}
+	added, err := db.Exec(ctx, `INSERT INTO questions (id, request, origin, actor) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+		id, body, origin, audit.Actor(ctx))
+	if err != nil {
+		return false, fmt.Errorf("store question %s: %w", id, err)
+	}
+	return added.RowsAffected() == 1, nil
+}
+
+// Question returns a stored question.
+func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
+	q := Asked{Question: query.Question{ID: id}}
+	var request []byte
+	err := db.QueryRow(ctx, `
+		SELECT request, origin, actor, coalesce(read_at, accepted_at), clock_timestamp(), passed, state FROM questions WHERE id = $1`, id).
+		Scan(&request, &q.Origin, &q.Actor, &q.ReadAt, &q.Now, &q.Passed, (*[]byte)(&q.State))
+	if errors.Is(err, pgx.ErrNoRows) {
+		return q, fault.NotFound("no question has the id %q", id)
+	}
+	if err != nil {
+		return q, fmt.Errorf("read question %s: %w", id, err)
+	}
+	q.Thorough = q.Origin != FromAPI && q.Origin != FromKafka
+	return q, json.Unmarshal(request, &q.Request)
+}
+
+// Signal names the signal that is raised each time a question passes a stage.
+func Signal(id string) string { return "question " + id }
+
+// Pass records that a question has passed a stage, with the state for the next and the step's audit record.
+// It returns false, and records nothing, if the question has moved on since it was read.
+func Pass(ctx context.Context, tx *topics.Tx, q Asked, stage string, step query.Step, took time.Duration) (bool, error) {
+	moved, err := tx.Exec(ctx, `UPDATE questions SET passed = $2, state = $3, read_at = coalesce(read_at, $4) WHERE id = $1 AND passed = $5`,
+		q.ID, stage, []byte(step.State), q.Now, q.Passed)
+	if err != nil || moved.RowsAffected() == 0 {
+		return false, err
+	}
+	tx.Signal(Signal(q.ID))
+	return true, audit.Record(audit.WithActor(ctx, q.Actor), tx, audit.Entry{
+		Kind: stage, Subject: q.ID, Duration: took, Detail: step.Trace.Detail, Private: step.Trace.Private,
+	})
+}

@@ -1,0 +1,199 @@
+// Package app is the one place where labelwire's parts are wired together and started.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/labelwire/labelwire/consumers/chunk"
+	"github.com/labelwire/labelwire/consumers/parse"
+	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/producers/api"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// features are wired in this order, each by the function in its own file.
+var features = []func(*App) error{
+	(*App).wireModels,
+	(*App).wireLabels,
+	(*App).wireQuestions,
+	(*App).wireOperations,
+}
+
+// App is a running labelwire.
+type App struct {
+	Config  Config
+	Pool    *pgxpool.Pool
+	Signals *postgres.Signals
+	// Brokers are Kafka's addresses, if it was needed. URL is the API's, under `up`.
+	Brokers []string
+	URL     string
+
+	needs   Needs
+	log     *slog.Logger
+	metrics *prometheus.Registry
+	mux     *http.ServeMux
+	api     huma.API
+	socket  string
+
+	ownsDataDir bool
+
+	// What the features add.
+	stages  []topics.Stage
+	jobs    map[string]func(context.Context)
+	reports []func(context.Context, *status.Report) error
+	// finishers do what a command that brought new versions must not leave for the next `up`.
+	finishers []func(context.Context) error
+
+	// What the features share.
+	models  *model.Set
+	labels  *labelstore.Store
+	parser  *parse.Stage
+	chunker *chunk.Stage
+	corpora query.Corpora
+	// setsNamed finds sets for `labels NAME` by more than the letters of their names.
+	setsNamed func(ctx context.Context, name string) ([]string, error)
+
+	closers []func()
+}
+
+// Start starts the parts that are needed. If another command owns the data directory, it waits for that to end;
+// if a server does, it returns a *RunningError.
+func Start(ctx context.Context, config Config, needs Needs, log *slog.Logger) (*App, error) {
+	a := &App{
+		Config: config, Signals: postgres.NewSignals(), needs: needs, log: log, metrics: prometheus.NewRegistry(),
+		mux: http.NewServeMux(), jobs: map[string]func(context.Context){}, corpora: query.Corpora{},
+	}
+	a.api = api.New(a.mux, Version())
+	for _, step := range []func(context.Context) error{a.claimDataDir, a.openPostgres, a.wire, a.run, a.serve} {
+		if err := step(ctx); err != nil {
+			a.Close()
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// Client returns a client of this app's API.
+func (a *App) Client() *client.Client {
+	c := client.Socket(a.socket)
+	c.Own, c.Finish = true, a.finish
+	return c
+}
+
+func (a *App) finish(ctx context.Context) error {
+	for _, step := range a.finishers {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close stops the parts, in the reverse of the order in which they started.
+func (a *App) Close() {
+	for _, closer := range slices.Backward(a.closers) {
+		closer()
+	}
+	a.closers = nil
+}
+
+func (a *App) onClose(closer func()) { a.closers = append(a.closers, closer) }
+
+// goUntilClosed runs job in the background. Close ends its context and waits for it.
+func (a *App) goUntilClosed(job func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { job(ctx) })
+	a.onClose(func() { cancel(); running.Wait() })
+}
+
+// addStage offers a consumer group, which runs if it is needed.
+func (a *App) addStage(stage topics.Stage) { a.stages = append(a.stages, stage) }
+
+// addJob offers a background job. It runs under `up` until its context ends, and `--only` takes its name.
+func (a *App) addJob(name string, job func(context.Context)) { a.jobs[name] = job }
+
+// addReport adds to what `status` shows.
+func (a *App) addReport(report func(context.Context, *status.Report) error) {
+	a.reports = append(a.reports, report)
+}
+
+func (a *App) wire(context.Context) error {
+	if a.Config.Workers < 1 {
+		return fault.Invalid("--workers must be 1 or more")
+	}
+	for _, feature := range features {
+		if err := feature(a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run starts the broker, the stages and the background jobs that are needed.
+func (a *App) run(ctx context.Context) error {
+	if !a.needs.Broker {
+		return nil
+	}
+	stages, err := a.neededStages()
+	if err != nil {
+		return err
+	}
+	if len(stages) > 0 && (a.needs.Models || a.needs.Serve && len(a.needs.Stages) == 0) {
+		if err := a.models.Missing(); err != nil {
+			return err
+		}
+	}
+	bus, err := a.openBus(ctx)
+	if err != nil {
+		return err
+	}
+	a.goUntilClosed(func(ctx context.Context) { bus.Run(ctx, stages...) })
+	for name, job := range a.jobs {
+		if a.needs.Serve && a.needs.runs(name) {
+			a.goUntilClosed(job)
+		}
+	}
+	return nil
+}
+
+func (a *App) neededStages() ([]topics.Stage, error) {
+	if !a.needs.Serve && len(a.Config.Kafka) > 0 {
+		return nil, nil
+	}
+	// The API is always served. Naming it alone runs nothing else.
+	known := []string{"api"}
+	for name := range a.jobs {
+		known = append(known, name)
+	}
+	var needed []topics.Stage
+	for _, stage := range a.stages {
+		known = append(known, stage.Name())
+		if a.needs.runs(stage.Name()) {
+			needed = append(needed, stage)
+		}
+	}
+	slices.Sort(known)
+	for _, name := range a.needs.Stages {
+		if a.needs.Serve && !slices.Contains(known, name) {
+			return nil, fmt.Errorf("--only: there is no stage %q; choose from %s", name, strings.Join(slices.Compact(known), ", "))
+		}
+	}
+	return needed, nil
+}

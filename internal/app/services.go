@@ -1,0 +1,61 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/labelwire/labelwire/internal/broker"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/topics"
+)
+
+func (a *App) openPostgres(ctx context.Context) (err error) {
+	url := a.Config.Postgres
+	if url == "" {
+		server, err := postgres.Start(ctx, a.Config.DataDir, a.Config.Cache)
+		if err != nil {
+			return err
+		}
+		a.onClose(server.Stop)
+		url = server.URL("postgres")
+	}
+	if a.Pool, err = postgres.Connect(ctx, url); err != nil {
+		return err
+	}
+	a.onClose(a.Pool.Close)
+	a.goUntilClosed(func(ctx context.Context) { a.Signals.Listen(ctx, a.Pool) })
+	return nil
+}
+
+func (a *App) openBus(ctx context.Context) (*topics.Bus, error) {
+	c := a.Config
+	config := broker.Config{
+		Pool: a.Pool, Signals: a.Signals, Log: a.log, Metrics: a.metrics,
+		Brokers: c.Kafka, Prefix: c.TopicPrefix, SessionTimeout: c.SessionTimeout,
+		Partitions: c.Partitions, Replication: c.Replication,
+		Retention: c.Retention, InternalRetention: min(c.Retention, 24*time.Hour),
+		Feed: a.needs.Feed, Workers: c.Workers,
+	}
+	if len(c.Kafka) > 0 {
+		// Whichever process is the relay feeds the workers of all, and there can be one process for each partition.
+		config.Feed, config.Workers = Serving(nil).Feed, max(c.Workers, c.Partitions)
+	} else {
+		addr := "127.0.0.1:0"
+		if a.needs.Serve {
+			addr = c.KafkaListen
+		}
+		embedded, err := broker.Start(c.DataDir, addr, a.log)
+		if err != nil {
+			return nil, err
+		}
+		a.onClose(embedded.Stop)
+		embedded.Configure(&config)
+	}
+	bus, err := topics.Open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	a.Brokers = config.Brokers
+	a.onClose(bus.Close)
+	return bus, nil
+}

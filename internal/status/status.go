@@ -1,0 +1,28 @@
+// Package status describes the state of the whole system.
+package status
+
+import "github.com/labelwire/labelwire/internal/backlog"
+
+// Report is what `status` shows. Each part of the product fills in its own fields.
+type Report struct {
+	Version  string          `json:"version"`
+	Labels   int             `json:"labels"`
+	Versions int             `json:"versions"`
+	Stages   []backlog.Stage `json:"stages" doc:"those that have unfinished work"`
+
+	DeadLetters int `json:"dead_letters"`
+
+	// Summary says the same as the other fields, for people.
+	Summary []Line `json:"summary"`
+}
+
+// Line is one fact, for people.
+type Line struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Say adds a line to the summary.
+func (r *Report) Say(name, value string) {
+	r.Summary = append(r.Summary, Line{name, value})
+}

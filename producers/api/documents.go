@@ -1,0 +1,57 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/intake"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// Documents adds the routes that take SPL files in.
+func Documents(api huma.API, pool *pgxpool.Pool) {
+	submit := op(http.MethodPost, "/documents", "submit-document", "Submit an SPL XML file")
+	submit.DefaultStatus, submit.MaxBodyBytes, submit.BodyReadTimeout = http.StatusAccepted, spl.MaxBytes+1, 5*time.Minute
+	route(api, submit, func(ctx context.Context, in *struct {
+		Name        string    `query:"name" maxLength:"4096" doc:"where the file came from"`
+		Fingerprint string    `query:"fingerprint" maxLength:"500" doc:"by which a later lookup can recognise the file"`
+		Backfill    bool      `query:"backfill" doc:"raise no alert"`
+		UnknownAt   time.Time `query:"unknown_at" doc:"raise no alert if the set was unknown at this time"`
+		RawBody     []byte    `contentType:"application/xml"`
+	},
+	) (receipt intake.Receipt, err error) {
+		err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
+			receipt.SHA256, receipt.New, err = intake.Submit(ctx, tx, intake.Document{
+				Name: in.Name, XML: in.RawBody, Fingerprint: in.Fingerprint, Pace: topics.Soon,
+				Quiet: event.Quiet{Backfill: in.Backfill, UnknownAt: in.UnknownAt},
+			})
+			return err
+		})
+		return receipt, err
+	})
+
+	route(api, op(http.MethodPost, "/documents/lookup", "look-up-documents", "Find which files were submitted before"), func(ctx context.Context, in *struct{ Body intake.Lookup }) (found intake.Found, err error) {
+		if found.Now, err = postgres.Now(ctx, pool); err == nil {
+			found.Known, err = intake.Known(ctx, pool, in.Body.Fingerprints)
+		}
+		return found, err
+	})
+
+	route(api, op(http.MethodPost, "/documents/wait", "wait-for-documents", "Wait for submitted files, and get what became of them"), func(ctx context.Context, in *struct{ Body intake.Wait }) (page.Page[labelstore.Outcome], error) {
+		stages := intake.Answerable
+		if in.Body.Until == "indexed" {
+			stages = intake.Indexed
+		}
+		outcomes, err := intake.Await(ctx, pool, stages, in.Body.SHA256)
+		return page.Page[labelstore.Outcome]{Items: outcomes}, err
+	})
+}
