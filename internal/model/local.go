@@ -113,22 +113,31 @@ func (m *local) graphPath() string {
 	return filepath.Join(m.dir, fmt.Sprintf("graph-%d-%s.onnx", bert.Revision, m.precision))
 }
 
-// compile builds the graph unless it is there.
+// compiled reports whether the graph is there. It is built at setup, but only for the precision then in use.
+func (m *local) compiled() bool {
+	_, graphErr := os.Stat(m.graphPath())
+	_, dataErr := os.Stat(m.graphPath() + ".data")
+	return graphErr == nil && dataErr == nil
+}
+
+// compile builds the graph, and replaces the files that differ from it.
 func (m *local) compile(checkpoint *bert.Checkpoint) error {
 	path := m.graphPath()
-	_, graphErr := os.Stat(path)
-	_, dataErr := os.Stat(path + ".data")
-	if graphErr == nil && dataErr == nil {
-		return nil
-	}
 	graph, data, err := checkpoint.Compile(filepath.Base(path)+".data", m.precision == Int8)
 	if err != nil {
 		return err
 	}
-	if err := download.WriteFile(path+".data", bytes.NewReader(data), nil); err != nil {
+	if err := replaceIfDifferent(path+".data", data); err != nil {
 		return err
 	}
-	return download.WriteFile(path, bytes.NewReader(graph), nil)
+	return replaceIfDifferent(path, graph)
+}
+
+func replaceIfDifferent(path string, data []byte) error {
+	if present, err := os.ReadFile(path); err == nil && bytes.Equal(present, data) {
+		return nil
+	}
+	return download.WriteFile(path, bytes.NewReader(data), nil)
 }
 
 func (m *local) load() (*parts, error) {
@@ -153,7 +162,10 @@ func (m *local) load() (*parts, error) {
 	if err := CheckRuntime(m.runtime); err != nil {
 		return nil, err
 	}
-	if err = m.compile(parts.checkpoint); err == nil {
+	if !m.compiled() {
+		err = m.compile(parts.checkpoint)
+	}
+	if err == nil {
 		m.session, err = openSession(m.graphPath(), parts.checkpoint.Width())
 	}
 	if err != nil {
