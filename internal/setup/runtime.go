@@ -45,18 +45,27 @@ func (in *installer) runtime() need {
 		URL:    "https://github.com/microsoft/onnxruntime/releases/download/v" + runtimeVersion + "/" + name + ".tgz",
 		SHA256: build.releaseSHA256,
 	}
+	by := func(name string, install func(context.Context) error) route {
+		return route{name, func(ctx context.Context) error {
+			// What is there does not load, and may be a link that an earlier route made.
+			if err := os.RemoveAll(filepath.Dir(library)); err != nil {
+				return err
+			}
+			return install(ctx)
+		}}
+	}
 	n.routes = []route{
-		{npm, func(ctx context.Context) error {
+		by(npm, func(ctx context.Context) error {
 			return in.runtimeFromNPM(ctx, "package/bin/napi-v6/linux/"+build.npm+"/libonnxruntime.so.1", library)
-		}},
-		{conda, func(ctx context.Context) error { return in.runtimeFromConda(ctx, library) }},
-		{release, func(ctx context.Context) error {
+		}),
+		by(conda, func(ctx context.Context) error { return in.runtimeFromConda(ctx, library) }),
+		by(release, func(ctx context.Context) error {
 			file, err := in.fetch(ctx, archive)
 			if err != nil {
 				return err
 			}
 			return extract(file, name+"/lib/libonnxruntime.so."+runtimeVersion, library, model.CheckRuntime)
-		}},
+		}),
 	}
 	return n
 }
@@ -79,22 +88,24 @@ func (in *installer) runtimeFromNPM(ctx context.Context, member, library string)
 	return extract(archive, member, library, model.CheckRuntime)
 }
 
-// runtimeFromConda keeps the whole environment, since the library finds its dependencies beside itself.
+// runtimeFromConda links the library's whole folder, since it looks for its dependencies beside the path
+// by which it was opened.
 func (in *installer) runtimeFromConda(ctx context.Context, library string) (err error) {
-	prefix := filepath.Join(filepath.Dir(library), conda)
+	folder := filepath.Dir(library)
+	prefix := folder + "-conda"
 	defer func() {
 		if err != nil {
+			os.RemoveAll(folder)
 			os.RemoveAll(prefix)
 		}
 	}()
 	if err := in.condaCreate(ctx, prefix, "onnxruntime-cpp="+runtimeVersion+"=*cpu"); err != nil {
 		return err
 	}
-	inside := filepath.Join(prefix, "lib", "libonnxruntime.so")
-	if err := model.CheckRuntime(inside); err != nil {
+	if err := link(filepath.Join(filepath.Base(prefix), "lib"), folder); err != nil {
 		return err
 	}
-	return link(inside, library)
+	return model.CheckRuntime(library)
 }
 
 // fetch downloads a maker's release into the scratch folder.

@@ -133,7 +133,7 @@ func (in *installer) provide(ctx context.Context, n need) (Piece, error) {
 		fmt.Fprintf(&report, "\n  %s: %s", r.name, strings.ReplaceAll(err.Error(), "\n", "\n    "))
 	}
 	if report.Len() == 0 {
-		fmt.Fprintf(&report, "\n  %v", err)
+		fmt.Fprintf(&report, "\n  %v\n  and no route to it is allowed here", err)
 	}
 	return missing, fmt.Errorf("could not get %s:%s\n%s", n.name, &report, n.advice)
 }

@@ -16,7 +16,7 @@ import (
 func (in *installer) run(ctx context.Context, dir, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir
-	// The conda package cache goes in the scratch folder, so that nothing is left in the user's home.
+	// Downloaded conda packages go with the scratch folder.
 	cmd.Env = append(os.Environ(), "LC_ALL=C", "CONDA_PKGS_DIRS="+filepath.Join(in.scratch, "conda"))
 	// An interrupted build must take its children with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -72,7 +72,7 @@ func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error
 		if err := os.RemoveAll(prefix); err != nil {
 			return err
 		}
-		_, err := in.run(ctx, in.scratch, program, "create", "--yes", "--quiet", "--prefix", prefix,
+		_, err := in.run(ctx, in.scratch, program, "create", "--yes", "--prefix", prefix,
 			"--override-channels", "--channel", "conda-forge", spec)
 		return err
 	}
