@@ -1,0 +1,77 @@
+package dailymed
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/labelwire/labelwire/internal/dailymed"
+	"github.com/labelwire/labelwire/internal/fault"
+)
+
+// Request says what to poll: everything, or the labels that match any of the names and ids.
+type Request struct {
+	Drugs, Labelers, NDCs, SetIDs []string
+	// Since keeps to what was published on that day or later. Without it, a poll of everything goes on from
+	// where the last one ended, and any other poll takes every label that matches.
+	Since time.Time
+	// History fetches each label's earlier versions too.
+	History bool
+	// AllGaps tries every gap again, whatever its backoff.
+	AllGaps bool
+}
+
+// everything names the scope of a poll with no filter.
+const everything = "all"
+
+// scope is one listing that is followed from poll to poll.
+type scope struct {
+	name   string
+	filter dailymed.Filter
+	setID  string
+}
+
+// Check returns the error that a poll of r would begin with, if any.
+func (r Request) Check() error {
+	_, err := r.scopes()
+	return err
+}
+
+func (r Request) scopes() ([]scope, error) {
+	if r.Since.After(time.Now().AddDate(0, 0, 1)) {
+		return nil, fault.Invalid("%s is in the future", r.Since.Format(time.DateOnly))
+	}
+	var scopes []scope
+	for _, kind := range []struct {
+		name   string
+		values []string
+		filter func(string) dailymed.Filter
+	}{
+		{"drug", r.Drugs, func(v string) dailymed.Filter { return dailymed.Filter{Drug: v} }},
+		{"labeler", r.Labelers, func(v string) dailymed.Filter { return dailymed.Filter{Labeler: v} }},
+		{"ndc", r.NDCs, func(v string) dailymed.Filter { return dailymed.Filter{NDC: v} }},
+	} {
+		for _, given := range kind.values {
+			// An empty name, as from an unset shell variable, must not turn into a poll of everything.
+			value := strings.ToLower(strings.Join(strings.Fields(given), " "))
+			if value == "" || len(value) > 200 || !utf8.ValidString(given) || strings.ContainsFunc(value, unicode.IsControl) {
+				return nil, fault.Invalid("%.60q is no %s", given, kind.name)
+			}
+			scopes = append(scopes, scope{name: kind.name + ":" + value, filter: kind.filter(value)})
+		}
+	}
+	for _, given := range r.SetIDs {
+		id, ok := dailymed.CleanSetID(given)
+		if !ok {
+			return nil, fault.Invalid("%.60q is no set id, which has 32 hex digits in five groups", given)
+		}
+		scopes = append(scopes, scope{name: "set:" + id, setID: id})
+	}
+	if len(scopes) == 0 {
+		return []scope{{name: everything}}, nil
+	}
+	slices.SortFunc(scopes, func(a, b scope) int { return strings.Compare(a.name, b.name) })
+	return slices.Compact(scopes), nil
+}
