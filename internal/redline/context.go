@@ -17,6 +17,8 @@ func sameHome(a, b *item, converted bool) bool {
 		return true
 	case from.is(boxedWarning, contraindications) || to.is(boxedWarning, contraindications):
 		return false
+	case a.part.top().twin == b.part.top() && (from.grade == to.grade || a.part.top().topic.name == b.part.top().topic.name && from.category == to.category):
+		return true // only a code changed
 	case converted:
 		// The Highlights format has no Precautions, and gives dosage forms a section of their own.
 		return from.is(precautions) && (to.isSafety() || to.is("nonclinical toxicology")) ||
@@ -80,7 +82,7 @@ func (c *comparison) shift(l *link) string {
 		return fmt.Sprintf("no longer stands under %q", clip(gone.text))
 	}
 	a, b = l.old[0], l.new[0]
-	if l.moved && a.kind == spl.ListItem && b.kind == spl.ListItem && isStep(a) && isStep(b) {
+	if l.moved && b.topic.is("dosage", "instructions for use", "overdosage", leaflet) && isStep(a) && isStep(b) {
 		return "a numbered step changed place"
 	}
 	if pattern("anaphor").MatchString(b.text) && a.unit > 0 && b.unit > 0 {
@@ -92,7 +94,9 @@ func (c *comparison) shift(l *link) string {
 	return ""
 }
 
-func isStep(it *item) bool { return pattern("item-number").MatchString(it.text) }
+func isStep(it *item) bool {
+	return it.kind == spl.ListItem && pattern("item-number").MatchString(it.text)
+}
 
 // lost returns a piece of a's context that the other version still has, but not over b. A piece that was itself added,
 // removed or reworded is an edit of its own, and does not make one of every unit beneath it.

@@ -103,12 +103,12 @@ func marksMoved(a, b []token) bool {
 		return at
 	}
 	was, is := places(a), places(b)
-	return len(was) == len(is) && !slices.Equal(was, is)
+	return len(was) == len(is) && !slices.Equal(was, is) && was[0] > 0 && is[0] > 0 // a mark in front is the footnote's own
 }
 
 func (it *item) isRow() bool { return it.kind == spl.TableRow || it.kind == spl.TableHeader }
 
-// cells returns the keys of a row's cells, without the empty ones at its end. A row with one value has no columns to confuse.
+// cells returns the keys of a row's cells, without the empty ones at its end.
 func cells(tokens []token) []string {
 	var keys []string
 	start := 0
@@ -120,8 +120,10 @@ func cells(tokens []token) []string {
 	for len(keys) > 0 && keys[len(keys)-1] == "" {
 		keys = keys[:len(keys)-1]
 	}
-	for len(keys) > 0 && keys[0] == "" && !slices.ContainsFunc(keys[:len(keys)-1], func(k string) bool { return k != "" }) {
-		keys = keys[1:]
+	// Empty cells before a row's name only indent it.
+	first := slices.IndexFunc(keys, func(k string) bool { return k != "" })
+	if first >= 0 && (first == len(keys)-1 && first <= 1 || first < len(keys)-1 && unicode.IsLetter([]rune(keys[first])[0])) {
+		keys = keys[first:]
 	}
 	return keys
 }

@@ -43,8 +43,15 @@ func (it *item) isImprint() bool {
 	if !it.isBare() {
 		return false
 	}
-	// A bare name is an imprint only where bare lines lead up to a clear one.
 	at := it.order - it.part.items[0].order
+	last := !slices.ContainsFunc(it.part.items[at+1:min(len(it.part.items), at+imprintLines)], func(after *item) bool {
+		return !after.isBare() && !after.readsAsImprint()
+	})
+	// A heading or a row is as bare as an address, and a row of figures may follow a trademark line.
+	if it.kind == titleKind || it.kind == spl.Heading && !last || it.isRow() && pattern("figures").MatchString(it.text) {
+		return false
+	}
+	// A bare name is an imprint only where bare lines lead up to a clear one.
 	for _, before := range slices.Backward(it.part.items[max(0, at-imprintLines):at]) {
 		if before.readsAsImprint() {
 			return true
@@ -53,35 +60,34 @@ func (it *item) isImprint() bool {
 			break
 		}
 	}
-	// A print code looks like a table's cell or a trial's name, except at the very end.
-	last := !slices.ContainsFunc(it.part.items[at+1:min(len(it.part.items), at+imprintLines)], func(after *item) bool {
-		return !after.isBare() && !after.readsAsImprint()
-	})
-	return last && it.kind != titleKind && !it.isRow() &&
-		pattern("print-code").MatchString(it.text) && pattern("long-digits").MatchString(it.text)
+	// A print code looks like a trial's name, except at the very end.
+	return last && !it.isRow() && pattern("print-code").MatchString(it.text) && pattern("long-digits").MatchString(it.text)
 }
 
 func (it *item) readsAsImprint() bool {
-	return len(it.text) < 400 && pattern("imprint").MatchString(it.text) && !it.isClinical()
+	return len(it.text) < 400 && it.plainWords() <= 1 && pattern("imprint").MatchString(it.text) && !it.isClinical()
+}
+
+// plainWords counts the words of prose that an imprint would not have.
+func (it *item) plainWords() (n int) {
+	for _, t := range it.tokens {
+		if t.kind == word && len(t.raw) > 3 && t.raw == t.text && !pattern("imprint-word").MatchString(t.text) {
+			if n++; n > 1 {
+				break
+			}
+		}
+	}
+	return n
 }
 
 func (it *item) isClinical() bool {
 	text := pattern("imprint-phrase").ReplaceAllString(it.text, " ")
-	return pattern("clinical").MatchString(text) || pattern("warning").MatchString(text)
+	return pattern("clinical").MatchString(text) || pattern("warning").MatchString(text) || pattern("emergency").MatchString(text)
 }
 
 // isBare holds for a logo, or a short line of names and numbers.
 func (it *item) isBare() bool {
-	if it.kind == spl.Image {
-		return true
-	}
-	plainWords := 0
-	for _, t := range it.tokens {
-		if t.kind == word && len(t.raw) > 3 && t.raw == t.text {
-			plainWords++
-		}
-	}
-	return len(it.tokens) <= 16 && plainWords == 0 && it.kind != spl.ListItem && !it.isClinical()
+	return it.kind == spl.Image || len(it.tokens) <= 16 && it.kind != spl.ListItem && it.plainWords() == 0 && !it.isClinical()
 }
 
 // onlyContacts reports whether two units differ only in which company to reach and how. Emergency numbers are substance.
@@ -129,7 +135,7 @@ func (c *comparison) gradeLink(l *link) (grade, string) {
 	case a.kind == titleKind && b.kind == titleKind && a.namesTopic() && b.namesTopic() && a.topic.name == b.topic.name:
 		return editorial, ""
 	case c.onlySpelling(a, b):
-		return editorial, "spelling"
+		return editorial, ""
 	case c.onlyContacts(a, b):
 		return packaging, ""
 	}

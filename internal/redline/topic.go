@@ -130,7 +130,7 @@ func (v *version) assignTopics() {
 
 func (p *part) topLevelTopic(previous *topic, opening bool) *topic {
 	own := p.ownTopic()
-	if topicCoded(p.LOINCCode) != unclassified || len(p.items) == 0 {
+	if p.Kind != spl.Body || topicCoded(p.LOINCCode) != unclassified || len(p.items) == 0 {
 		return own
 	}
 	// Hundreds of labels have a boxed warning without its code. It is the warning that comes before everything else.
@@ -140,11 +140,20 @@ func (p *part) topLevelTopic(previous *topic, opening bool) *topic {
 	if own == unclassified && p.Title == "" {
 		own = topicTitled(p.items[0].key)
 	}
-	// Labelers often write subsections as top-level sections.
-	if own == unclassified && previous.severity > other.severity {
+	warns := func(it *item) bool {
+		return pattern("warning").MatchString(it.text) || opening && it.kind == spl.Sentence && len(it.tokens) >= 20
+	}
+	switch {
+	case own != unclassified:
+		return own
+	case previous.isSafety() && !p.items[0].readsAsImprint():
+		return previous // labelers often write subsections as top-level sections
+	case slices.ContainsFunc(p.items, warns):
+		return topicNamed(precautions)
+	case previous.severity > other.severity && !p.items[0].readsAsImprint():
 		return previous
 	}
-	return own
+	return unclassified
 }
 
 func nestedTopic(parent, own *topic) *topic {
