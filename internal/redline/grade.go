@@ -65,7 +65,15 @@ func (it *item) isImprint() bool {
 }
 
 func (it *item) readsAsImprint() bool {
-	return len(it.text) < 400 && it.plainWords() <= 1 && pattern("imprint").MatchString(it.text) && !it.isClinical()
+	if it.imprint == nil {
+		it.imprint = new(false)
+		if plain := it.plainWords(); plain <= 1 && len(it.text) < 400 {
+			// One word of prose is forgiven only after an opening such as "Manufactured by".
+			at := pattern("imprint").FindStringIndex(it.text)
+			*it.imprint = at != nil && (plain == 0 || at[0] == 0) && !it.isClinical()
+		}
+	}
+	return *it.imprint
 }
 
 // plainWords counts the words of prose that an imprint would not have.

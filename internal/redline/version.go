@@ -40,17 +40,18 @@ type part struct {
 
 // item is a unit or a title.
 type item struct {
-	part   *part
-	unit   int // or schemas.TitleUnit
-	order  int // in version.items
-	kind   spl.UnitKind
-	text   string
-	tokens []token
-	key    string // equal for texts that differ only editorially
-	topic  *topic
-	group  *item // the heading row or run-in heading that it stands under
-	link   *link
-	trail  uint64 // see layTrails
+	part    *part
+	unit    int // or schemas.TitleUnit
+	order   int // in version.items
+	kind    spl.UnitKind
+	text    string
+	tokens  []token
+	key     string // equal for texts that differ only editorially
+	topic   *topic
+	group   *item // the heading row or run-in heading that it stands under
+	link    *link
+	imprint *bool  // remembers readsAsImprint, which its neighbours ask too
+	trail   uint64 // see layTrails
 }
 
 func newVersion(label *spl.Label, r *reader) *version {

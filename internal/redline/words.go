@@ -110,3 +110,23 @@ func shared(these, others []string) (kept []string, places []int) {
 	}
 	return kept, places
 }
+
+// Marked writes a redline as plain text, with [-deleted-] and {+inserted+} words.
+func Marked(spans []Span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		b.WriteString(s.Marked())
+	}
+	return b.String()
+}
+
+// Marked writes the span as plain text.
+func (s Span) Marked() string {
+	switch s.Op {
+	case Deleted:
+		return "[-" + s.Text + "-]"
+	case Inserted:
+		return "{+" + s.Text + "+}"
+	}
+	return s.Text
+}
