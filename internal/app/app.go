@@ -18,11 +18,13 @@ import (
 	"github.com/labelwire/labelwire/consumers/parse"
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/vectors"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -61,11 +63,14 @@ type App struct {
 	finishers []func(context.Context) error
 
 	// What the features share.
-	models  *model.Set
-	labels  *labelstore.Store
-	parser  *parse.Stage
-	chunker *chunk.Stage
-	corpora query.Corpora
+	models   *model.Set
+	vectors  *vectors.Cache
+	qdrant   *index.Qdrant // nil unless it is configured
+	searcher *index.Searcher
+	labels   *labelstore.Store
+	parser   *parse.Stage
+	chunker  *chunk.Stage
+	corpora  query.Corpora
 	// setsNamed finds sets for `labels NAME` by more than the letters of their names.
 	setsNamed func(ctx context.Context, name string) ([]string, error)
 

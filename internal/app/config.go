@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -27,7 +28,8 @@ type Config struct {
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
 
-	Model model.Config
+	Model  model.Config
+	Qdrant index.QdrantConfig
 }
 
 // Bind declares the settings as flags, and gives them their defaults.
@@ -43,6 +45,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.Retention, "retention", 7*24*time.Hour, "how long each topic that is created keeps its records")
 	flags.DurationVar(&c.SessionTimeout, "session-timeout", 20*time.Second, "how long a killed worker keeps its partitions on an outside cluster")
 	flags.IntVar(&c.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "events that each stage handles at once")
+	c.bindModels(flags)
 }
 
 // defaultDataDir is outside root's home, which the user that Postgres runs as cannot enter.

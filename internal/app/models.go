@@ -1,12 +1,56 @@
 package app
 
-import "github.com/labelwire/labelwire/internal/model"
+import (
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/labelwire/labelwire/internal/index"
+	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/vectors"
+)
+
+func (c *Config) bindModels(flags *pflag.FlagSet) {
+	m := &c.Model
+	flags.StringVar(&m.Preset, "model-preset", "default", "embedder and reranker: default, or biomedical (for non-commercial use only)")
+	flags.StringVar(&m.Embedder, "embedder", "", "BERT model on Hugging Face, or model at --embeddings-url, in place of the preset's")
+	flags.StringVar(&m.Reranker, "reranker", "", "BERT cross-encoder on Hugging Face, in place of the preset's")
+	flags.StringVar(&m.Precision, "precision", model.FP32, "fp32, or int8, which is faster and slightly less exact")
+	flags.IntVar(&m.Threads, "model-threads", 0, "cores that the models may use; 0 is all")
+	flags.StringVar(&m.Runtime, "onnxruntime", "", "ONNX Runtime library, in place of the one that setup fetches")
+	flags.StringVar(&m.API.URL, "embeddings-url", "", "base URL of an OpenAI-compatible API that serves --embedder")
+	flags.StringVar(&m.API.Key, "embeddings-key", "", "API key for --embeddings-url")
+	flags.StringVar(&c.Qdrant.URL, "qdrant", "", "gRPC address of Qdrant, such as http://localhost:6334; https:// for TLS")
+	flags.StringVar(&c.Qdrant.Key, "qdrant-key", "", "API key for --qdrant")
+	flags.StringVar(&c.Qdrant.Alias, "qdrant-alias", "labelwire", "alias of the collection in Qdrant, and the start of its name")
+}
+
+// OpenModels returns the models that the settings choose. It loads nothing.
+func (c Config) OpenModels() (*model.Set, error) {
+	c.Model.Cache = c.Cache
+	return model.Open(c.Model)
+}
 
 func (a *App) wireModels() (err error) {
-	a.Config.Model.Cache = a.Config.Cache
-	if a.models, err = model.Open(a.Config.Model); err != nil {
+	if a.models, err = a.Config.OpenModels(); err != nil {
 		return err
 	}
-	a.onClose(func() { a.models.Close() })
+	a.onClose(a.models.Close)
+	// A command that will ask loads the models while its broker starts. One that ingests may never need them.
+	if a.needs.runs("retrieve") && (a.needs.Serve || len(a.Config.Kafka) == 0 && !slices.Contains(a.needs.Stages, "parse")) {
+		a.models.Warm()
+	}
+
+	a.vectors = vectors.New(a.models.Embedder, vectors.Postgres{DB: a.Pool})
+	var preferred index.Index
+	if config := a.Config.Qdrant; config.URL != "" {
+		config.Log = a.log
+		if a.qdrant, err = index.NewQdrant(config, a.vectors.Model); err != nil {
+			return err
+		}
+		a.onClose(func() { a.qdrant.Close() })
+		preferred = a.qdrant
+	}
+	a.searcher = index.NewSearcher(a.vectors, preferred)
 	return nil
 }
