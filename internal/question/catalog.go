@@ -56,7 +56,7 @@ type Match struct {
 
 // Filter selects labels.
 type Filter struct {
-	// Keys must all be among a label's own.
+	// Keys must all lead to a label. The first may do so through a Link.
 	Keys []string
 	// AsOf (YYYY-MM-DD) and Version keep the sets that have such a version, and select it.
 	AsOf    string

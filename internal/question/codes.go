@@ -113,7 +113,7 @@ func (w *planning) resolveCode(ctx context.Context, c code, m mention) (outcome,
 	wish := wish{loose: findQualifiers(w.words), named: !c.rxcui}
 	if c.rxcui {
 		w.note("RxNorm gives %s as %s.", c.written, match.Drug)
-		return w.choose(ctx, match.Drug, []string{DrugKey(match.Drug)}, wish)
+		return w.choose(ctx, match.Drug, []string{match.Text}, wish)
 	}
 	if match.Labels > 1 {
 		w.note("%s appears in %d labels.", c.written, match.Labels)

@@ -68,6 +68,9 @@ const (
 	immediateRelease  = "immediate-release"
 )
 
+// Rules rises whenever NewEntry would file some label differently, so that stored entries are derived again.
+const Rules = 1
+
 // NewEntry derives a label's catalogue entry.
 func NewEntry(label *spl.Label) Entry {
 	e := Entry{

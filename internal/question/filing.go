@@ -11,8 +11,12 @@ import (
 // A combination of more ingredients than this is found by its brand, its written generic name or its parts.
 const mostPermuted = 3
 
+// shortSetID is how much of a set id people quote for short.
+const shortSetID = 8
+
 func (e *Entry) fileUnderKeys(label *spl.Label) {
 	e.file(SetKey(e.SetID), RoleCode)
+	e.file(SetKey(e.SetID[:min(len(e.SetID), shortSetID)]), RoleCode)
 	e.file(DrugKey(e.Drug), RoleCode)
 	labeler := without(nameWords(e.Labeler), companyWords)
 	for n := range labeler {

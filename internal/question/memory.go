@@ -106,9 +106,17 @@ func (m *Memory) Groups(_ context.Context, filter Filter) ([]Group, error) {
 		kind                Kind
 		incomplete, retired bool
 	}
+	first := []string{filter.Keys[0]}
+	for _, links := range m.links {
+		for _, link := range links {
+			if link.From == filter.Keys[0] {
+				first = append(first, link.To)
+			}
+		}
+	}
 	members := map[identity][]Candidate{}
 	for _, entry := range m.entries {
-		if slices.ContainsFunc(filter.Keys, func(k string) bool { return !entry.has(k) }) {
+		if !slices.ContainsFunc(first, entry.has) || slices.ContainsFunc(filter.Keys[1:], func(k string) bool { return !entry.has(k) }) {
 			continue
 		}
 		if c, ok := m.candidate(entry, filter); ok {
@@ -146,7 +154,8 @@ func (m *Memory) candidate(entry Entry, filter Filter) (Candidate, bool) {
 
 func (m *Memory) version(setID string, filter Filter) (int, bool) {
 	for _, version := range slices.Backward(slices.Sorted(maps.Keys(m.dates[setID]))) {
-		if (filter.Version == 0 || version == filter.Version) && (filter.AsOf == "" || m.dates[setID][version] <= filter.AsOf) {
+		date := m.dates[setID][version]
+		if (filter.Version == 0 || version == filter.Version) && (filter.AsOf == "" || date != "" && date <= filter.AsOf) {
 			return version, true
 		}
 	}

@@ -50,7 +50,7 @@ func (w *planning) resolve(ctx context.Context, m mention, others []mention, wis
 	case len(drugs) > 1 && m.role() != RoleGeneric:
 		return outcome{choices: drugs, mention: m}, nil
 	case m.role() == RoleAlias:
-		w.note("RxNorm gives '%s' as a name of %s. No label is loaded under that name itself.", name, drugs[0])
+		w.preface("No label named '%s' is loaded. RxNorm gives it as a brand of %s, and this is from another label of that drug.", name, drugs[0])
 		name = drugs[0]
 	}
 	required, preferred := w.keysFor(m, others, drugs[0])
@@ -69,10 +69,7 @@ func (w *planning) resolve(ctx context.Context, m mention, others []mention, wis
 
 // keysFor returns the keys that a label must have, and those of a brand or labeler named beside it.
 func (w *planning) keysFor(m mention, others []mention, drug string) (required, preferred []string) {
-	required = []string{DrugKey(drug)}
-	if m.role() != RoleAlias {
-		required = append(required, m.key)
-	}
+	required = []string{m.key, DrugKey(drug)}
 	for _, other := range others {
 		if other.role() == RoleBrand || other.role() == RoleFragment {
 			preferred = append(preferred, other.key)

@@ -75,10 +75,22 @@ func without(words []string, set wordSet) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return set[word] })
 }
 
-var plainToken = regexp.MustCompile(`\d+(?:\.\d+)?|\pL[\pL\pN]*|[<>≤≥]=?|[.?]`)
+var (
+	plainToken = regexp.MustCompile(`\d+(?:\.\d+)?|\pL[\pL\pN]*|[<>≤≥]=?|[.?]`)
+	// These would otherwise be read as "I" and "I'm".
+	romanOne      = regexp.MustCompile(`(?i)\b(phase|type|class|stage|grade|factor|bipolar|schedule|part|study|trial|angiotensin) I\b`)
+	intramuscular = regexp.MustCompile(`\bIM\b|\bI\.[MV]\.|\bi\.[mv]\.|\bim (?:dos|inj|or iv|route)`)
+)
 
 // plain prepares text for the patterns.
 func plain(text string) string {
+	text = strings.ReplaceAll(romanOne.ReplaceAllString(text, "$1 1"), "i.e.", "")
+	if text != strings.ToUpper(text) {
+		text = intramuscular.ReplaceAllStringFunc(text, func(found string) string {
+			_, rest, _ := strings.Cut(found, " ")
+			return "injected " + rest
+		})
+	}
 	text = strings.NewReplacer("'", "", "’", "", "`", "").Replace(fold(text))
 	return strings.Join(plainToken.FindAllString(text, -1), " ")
 }
