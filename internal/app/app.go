@@ -16,6 +16,7 @@ import (
 
 	"github.com/labelwire/labelwire/consumers/chunk"
 	"github.com/labelwire/labelwire/consumers/parse"
+	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/index"
@@ -23,6 +24,7 @@ import (
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/status"
 	"github.com/labelwire/labelwire/internal/vectors"
 	"github.com/labelwire/labelwire/producers/api"
@@ -33,6 +35,7 @@ import (
 var features = []func(*App) error{
 	(*App).wireModels,
 	(*App).wireLabels,
+	(*App).wireCatalog,
 	(*App).wireQuestions,
 	(*App).wireOperations,
 }
@@ -68,6 +71,8 @@ type App struct {
 	qdrant   *index.Qdrant // nil unless it is configured
 	searcher *index.Searcher
 	labels   *labelstore.Store
+	catalog  *catalog.Catalog
+	planner  *question.Planner
 	parser   *parse.Stage
 	chunker  *chunk.Stage
 	corpora  query.Corpora
