@@ -14,8 +14,10 @@ var (
 func (w *writer) flow(blocks []block, sc scope) {
 	f := flow{writer: w, scope: sc, base: sc.needs}
 	blocks = tidy(blocks)
+	routes := lastRoute(blocks)
 	for i := range blocks {
 		b := &blocks[i]
+		f.routeFollows = i < routes
 		var next *block
 		if i+1 < len(blocks) {
 			next = &blocks[i+1]
@@ -40,21 +42,18 @@ func (w *writer) flow(blocks []block, sc scope) {
 type flow struct {
 	*writer
 	scope
-	headings []heading
+	headings     []heading
+	routeFollows bool
 	// base is what every unit here needs: the scope's needs and the open headings.
 	base []int
 	// lead holds the units that introduce what comes next; led counts the lines that they have introduced.
 	lead []int
 	led  int
+	// outerLead is the start of a sentence that several lower-case lead-ins go on from.
+	outerLead []int
 	// listed is true after a list item; subLead is a typed item that introduces the items after it.
 	listed  bool
 	subLead []int
-}
-
-type heading struct {
-	unit  int
-	style style
-	runIn bool
 }
 
 // flushMarker writes the marker of an item that has no text of its own.
@@ -110,7 +109,7 @@ func (f *flow) writeLine(l *line, next *block) {
 	case isHead && next.table != nil && len(f.lead) > 0 && f.units[f.lead[0]].Kind == Caption:
 		f.lead = join(f.lead, f.unit(Caption, l.text, f.base))
 	case isHead:
-		f.openHeading(l.text, l.style, false)
+		f.openHeading(l.text, heading{style: l.style, brief: lastRune(l.text) != '?' && hasWord(l.text, verbs)})
 	default:
 		if typed != "" {
 			f.marker = typed
@@ -132,49 +131,23 @@ func (f *flow) startLine(l *line, typed bool) {
 	}
 }
 
-// openHeading writes a heading and closes those that it replaces.
-func (f *flow) openHeading(text string, st style, runIn bool) {
-	if isCapitals(text) && len(text) > 6 {
-		st |= capitals
-	}
-	keep := len(f.headings)
-	// A heading directly under another is its child, whatever their styles.
-	if keep > 0 && f.headings[keep-1].unit != len(f.units)-1 {
-		if same := slices.IndexFunc(f.headings, func(h heading) bool { return h.style == st && h.runIn == runIn }); same >= 0 {
-			keep = same
-		} else {
-			for keep > 0 && (f.headings[keep-1].runIn || !runIn && f.headings[keep-1].style < st) {
-				keep--
-			}
-		}
-	}
-	f.setHeadings(f.headings[max(0, keep-maxHeadings+1):keep])
-	needs := f.base
-	if f.led == 0 || runIn {
-		needs = join(needs, f.lead...)
-	}
-	f.setHeadings(append(f.headings, heading{unit: f.unit(Heading, text, needs), style: st, runIn: runIn}))
-	if !runIn {
-		f.lead, f.subLead = nil, nil
-	}
-}
-
-func (f *flow) setHeadings(headings []heading) {
-	f.headings, f.base = headings, f.needs
-	for _, h := range headings {
-		f.base = join(f.base, h.unit)
-	}
-}
-
 // writeProse writes a line as sentences, or as a list item.
 func (f *flow) writeProse(l *line, next *block, typed bool) {
 	isItem := typed || f.inItem
 	if !typed {
 		f.subLead = nil
+		f.closeInnermost(func(h heading) bool { return h.brief && f.listed })
 	}
 	// A lead-in covers the line after it, and then only lines that look like items.
 	if !typed && (f.listed || f.led > 0 && closed(l.text) && !startsLower(l.text) && runIn(l) == 0) {
 		f.lead = nil
+	}
+	if !typed && lastRune(l.text) == ':' {
+		if !startsLower(l.text) {
+			f.outerLead = nil
+		} else if f.outerLead != nil {
+			f.lead = f.outerLead
+		}
 	}
 	f.led++
 	text, kind, whole := l.text, Sentence, isItem && len(l.text) <= maxItem
@@ -185,9 +158,10 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 	if end := runIn(l); end > 0 && !whole {
 		head := text[:end]
 		if l.emphasized > 0 && !typed && (wordCount(head) > 2 || !hasWord(head, asideWords)) {
-			f.openHeading(head, l.style, true)
+			f.openHeading(head, heading{style: l.style, runIn: true})
 		} else {
-			f.closeRunIn(head, typed)
+			// A plain run-in heading is probably the sibling of an emphasized one before it.
+			f.closeInnermost(func(h heading) bool { return h.runIn && !typed && !hasWord(head, asideWords) })
 			own = join(own, f.unit(Heading, head, join(f.base, own...)))
 		}
 		f.text.WriteByte(text[end])
@@ -199,18 +173,18 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 	}
 	for i, s := range spans {
 		if i > 0 {
-			f.text.WriteByte(text[s.start-1])
+			f.text.WriteString(text[spans[i-1].end:s.start])
 		}
-		f.unit(kind, text[s.start:s.end], needs)
+		// The rest of an item is about what its start names.
+		starts := f.marker != ""
+		if unit := f.unit(kind, text[s.start:s.end], needs); starts && s.end-s.start <= maxItem {
+			if needs = join(needs, unit); f.inItem && !typed {
+				f.needs = join(f.needs, unit)
+				f.base = join(f.base, unit)
+			}
+		}
 	}
 	f.noteLead(own, next, typed)
-}
-
-// closeRunIn ends the reach of an emphasized run-in heading at a plain one, which is probably its sibling.
-func (f *flow) closeRunIn(head string, typed bool) {
-	if n := len(f.headings); n > 0 && f.headings[n-1].runIn && !typed && !hasWord(head, asideWords) {
-		f.setHeadings(f.headings[:n-1])
-	}
 }
 
 // noteLead decides whether the unit just written introduces what follows.
@@ -232,9 +206,13 @@ func (f *flow) noteLead(own []int, next *block, typed bool) {
 	structured := listFollows || next.table != nil || isTableTitle(next.text)
 	switch {
 	case colon, listFollows && f.inItem, structured && !closed(text), listFollows && startsLower(firstItem(next)),
-		listFollows && hasWord(text, pointerWords), !closed(text) && startsLower(next.text) && len(f.lead) == 0:
+		(listFollows || next.table != nil && len(next.table.caption) == 0) && hasWord(text, pointerWords),
+		!closed(text) && startsLower(next.text) && len(f.lead) == 0:
 		// The lead-in brings along the run-in heading of its own paragraph.
 		f.lead, f.led = join(slices.DeleteFunc(slices.Clone(own), func(i int) bool { return f.units[i].Block != f.block || f.units[i].Kind != Heading }), last), 0
+		if colon && !startsLower(text) {
+			f.outerLead = f.lead
+		}
 	case structured && f.led > 1:
 		f.lead = nil
 	}

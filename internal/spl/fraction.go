@@ -1,6 +1,7 @@
 package spl
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -26,9 +27,62 @@ func joinFractions(blocks []block) []block {
 				i++
 			}
 		}
+		if i+2 < len(blocks) && isBar(blocks[i+1].text) {
+			if text, ok := overBar(b.text, blocks[i+1].text, blocks[i+2].text); ok {
+				b.text, b.emphasized, b.notes = text, 0, append(b.notes, blocks[i+2].notes...)
+				i += 2
+			}
+		}
 		kept = append(kept, b)
 	}
 	return kept
+}
+
+// isBar recognizes a typed fraction bar, which may have "x =" before it.
+func isBar(text string) bool {
+	return strings.HasSuffix(text, "____") || strings.HasSuffix(text, "----") || strings.HasSuffix(text, "———")
+}
+
+// overBar rewrites a fraction that is typed on three lines.
+func overBar(top, bar, bottom string) (string, bool) {
+	left := strings.TrimRight(bar, "_-— ")
+	if at := strings.LastIndexByte(top, '='); left == "" && at >= 0 {
+		left, top = top[:at+1], strings.TrimSpace(top[at+1:])
+	}
+	if !isTerm(top) || !isTerm(bottom) || lastRune(left) != '=' && (left != "" || !hasOperator(top)) {
+		return "", false
+	}
+	return strings.TrimSpace(left + " " + divide(top, bottom)), true
+}
+
+// joinCellFractions rewrites a fraction that is drawn in a table: a ruled cell above the only text of the next row.
+func joinCellFractions(rows []row) {
+	for i := 1; i < len(rows); i++ {
+		above, cells := rows[i-1].slots, rows[i].cells
+		at := slices.IndexFunc(cells, func(c *cell) bool { return c.text != "" })
+		if at < 0 || slices.ContainsFunc(cells[at+1:], func(c *cell) bool { return c.text != "" }) {
+			continue
+		}
+		bottom := cells[at]
+		column := slices.Index(rows[i].slots, bottom)
+		if column < 0 || column >= len(above) || above[column] == nil || len(above[column].blocks) != 1 || len(bottom.blocks) != 1 {
+			continue
+		}
+		top, left := above[column], ""
+		l := top.blocks[0].line
+		if column > 0 && above[column-1] != nil {
+			left = above[column-1].text
+			// A rule under the whole row is only a border.
+			if l.underlined.end == 0 && top.ruledBelow && (!above[column-1].ruledBelow || above[column-1].rowspan > 1) {
+				l.underlined = span{0, len(l.text)}
+			}
+		}
+		if u := l.underlined; u.end > 0 && isFraction(left, &l, &bottom.blocks[0].line) {
+			top.text = l.text[:u.start] + divide(l.text[u.start:u.end], bottom.text) + l.text[u.end:]
+			top.blocks = []block{{line: line{text: top.text, opens: true, notes: append(l.notes, bottom.blocks[0].notes...)}}}
+			bottom.text, bottom.blocks = "", nil
+		}
+	}
 }
 
 func divide(top, bottom string) string { return "(" + top + ") / (" + bottom + ")" }
@@ -45,6 +99,10 @@ func isFraction(above string, l, below *line) bool {
 	}
 	if before == "" {
 		before = above
+	}
+	// "Dose in mL" over "100" needs no operator: a bare number under a heading would mean nothing.
+	if isBareNumber(below.text) && !below.opens && strings.ContainsAny(top, "(/") && !strings.ContainsAny(below.text, "%(") {
+		return true
 	}
 	return lastRune(before) == '=' || lastWord(before) == "x" || lastRune(before) == '×' || after != "" && hasOperator(l.text) ||
 		hasOperator(top) && (hasDigit(top) || hasOperator(below.text) || isDigit(firstRune(below.text))) && !isTitleCase(top)

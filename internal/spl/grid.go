@@ -256,3 +256,19 @@ func (c *cell) emphasized() bool {
 func (c *cell) hasStructure() bool {
 	return slices.ContainsFunc(c.blocks, func(b block) bool { return !b.isLine() || strings.HasPrefix(b.text, "•") })
 }
+
+// isPicture reports whether the cell holds only images and a few words about them.
+func (c *cell) isPicture() bool {
+	images, words := 0, 0
+	for _, b := range c.blocks {
+		switch {
+		case !b.isLine():
+			return false
+		case b.kind == Image:
+			images++
+		default:
+			words += len(b.text)
+		}
+	}
+	return images > 0 && words <= 60
+}

@@ -19,7 +19,6 @@ func headerRows(rows []row, width int) int {
 	if count == len(rows) {
 		return min(count-1, 1)
 	}
-	// A thead may hold only a title that is centred over some columns.
 	if count == 0 {
 		if !looksLikeHeader(rows, width) {
 			return 0
@@ -72,8 +71,12 @@ func sameShape(a, b *row) bool {
 	return numbers > 0
 }
 
+func startsWithValue(c *cell) bool {
+	return isDigit(firstRune(strings.TrimLeft(c.text, "<>≤≥(-– ")))
+}
+
 func isValue(slots []*cell) bool {
-	return len(slots) > 1 && slots[1] != nil && isDigit(firstRune(slots[1].text))
+	return len(slots) > 1 && slots[1] != nil && startsWithValue(slots[1])
 }
 
 // continuesHeader judges the row under a header row.
@@ -85,7 +88,7 @@ func continuesHeader(above, r *row) bool {
 	if r.stub() != "" && above.stub() != "" && r.slots[0] == above.slots[0] {
 		return true
 	}
-	if dividesSpan(above, r) && (r.stub() == "" || above.stub() == "" && !hasDigit(r.stub()) || allEmphasized(cells)) {
+	if dividesSpan(above, r) && (r.stub() == "" || allEmphasized(cells) || !slices.ContainsFunc(cells[1:], startsWithValue) && above.stub() == "") {
 		return true
 	}
 	if slices.ContainsFunc(cells, func(c *cell) bool { return isBareNumber(c.text) || len(c.text) > 120 }) {

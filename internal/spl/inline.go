@@ -173,18 +173,30 @@ func (s *scanner) special(r rune, written, rest string) {
 	case unicode.IsSpace(r) || r == '\uf020':
 		s.gap = space
 	case r == '\u00ad':
-		// A soft hyphen is invisible, but beside a digit it was typed for a real one: 10-20 must not become 1020.
-		before, after := s.last(), firstRune(rest)
-		if s.gap != noGap {
-			before = ' '
-		}
-		if isDigit(after) && before != '-' || isDigit(before) && after != '-' && after != r {
+		if s.gap == noGap && isRealHyphen(s.last(), rest) {
 			s.put("-")
 		}
 	case r == '\ufeff' || r == '\u2060' || '\u200b' <= r && r <= '\u200f':
 	default:
 		s.put(cmp.Or(replacements[r], written))
 	}
+}
+
+var wordEndings = wordList("ending")
+
+// isRealHyphen judges a soft hyphen. Most were typed for a real one, and without it 10-20 would become 1020.
+func isRealHyphen(before rune, rest string) bool {
+	if !isAlnum(before) && before != ')' {
+		return false
+	}
+	rest = rest[:min(len(rest), 24)]
+	if end := strings.IndexFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		// A word with a second soft hyphen soon after is divided into syllables.
+		if wordEndings[rest[:end]] || 0 < end && end < 3 && firstRune(rest[end:]) == '\u00ad' {
+			return false
+		}
+	}
+	return !wordEndings[rest] && isAlnum(firstRune(strings.TrimPrefix(rest, " ")))
 }
 
 func (s *scanner) last() rune {

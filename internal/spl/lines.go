@@ -11,12 +11,10 @@ import (
 
 const (
 	// strongBullets are bullets wherever they stand. Weak ones are also signs in formulas and ranges.
-	strongBullets = "■▪●◦○□▶►➢❖♦◆"
+	strongBullets = "■▪●◦○□▶►➢❖♦◆❏❑☐"
 	weakBullets   = "•·∙"
 	// wrapWidth is the shortest line that is taken to have been broken for want of room.
 	wrapWidth = 45
-	// maxHeading is the longest heading, in bytes.
-	maxHeading = 160
 )
 
 func isBulletGlyph(text string) bool {
@@ -33,7 +31,7 @@ func typedMarker(text string) (marker string, size int) {
 	case rest == "":
 		return "", 0
 	case r >= utf8.RuneSelf && strings.ContainsRune(strongBullets+weakBullets, r),
-		(r == '-' || r == '–') && spaced && unicode.IsLetter(firstRune(rest)):
+		(r == '-' || r == '–' || r == 'o') && spaced && unicode.IsLetter(firstRune(rest)):
 		return bullet, len(text) - len(rest)
 	}
 	end := strings.IndexByte(text[:min(len(text), 6)], ' ')
@@ -49,6 +47,11 @@ func typedMarker(text string) (marker string, size int) {
 
 // tidy makes each line a whole thought: it parts bullets that share a line and joins lines that share a sentence.
 func tidy(blocks []block) []block {
+	// closes says of each line whether it, or the lower-case lines that follow it, reach a full stop.
+	closes := make([]bool, len(blocks)+1)
+	for i := len(blocks) - 1; i > 0; i-- {
+		closes[i] = startsLower(blocks[i].text) && !blocks[i].opens && (closes[i+1] || closed(blocks[i].text))
+	}
 	out := make([]block, 0, len(blocks))
 	for i := 0; i < len(blocks); {
 		b := blocks[i]
@@ -56,7 +59,7 @@ func tidy(blocks []block) []block {
 		var text strings.Builder
 		for ; end < len(blocks) && b.isLine() && blocks[end].isLine(); end++ {
 			next := &blocks[end].line
-			glue := continuation(&blocks[end-1].line, next)
+			glue := continuation(&blocks[end-1].line, next, closes[end])
 			if glue == "" {
 				break
 			}
@@ -79,7 +82,7 @@ func tidy(blocks []block) []block {
 
 // continuation returns what joins two lines of one sentence, or "" if next starts something new.
 // Where that is likely but not sure, the line break stays, inside one unit.
-func continuation(l, next *line) string {
+func continuation(l, next *line, closes bool) string {
 	if l.kind != "" || next.kind != "" {
 		return ""
 	}
@@ -100,18 +103,29 @@ func continuation(l, next *line) string {
 		return ""
 	case strings.ContainsRune(",.;)]", firstRune(next.text)) && !isDigit(firstRune(next.text[1:])):
 		return " "
-	case danglingWords[lastWord(l.text)] && long, end == ',' && long && lower:
+	case dangles(l.text) && (long || closes), end == ',' && long && lower:
 		return " "
-	case long && lower && !l.allEmphasized(), long && lower && next.emphasized > 0:
+	case lower && (long || closes && !isTitleCase(l.text)) && (!l.allEmphasized() || next.emphasized > 0):
 		return "\n"
-	case !next.opens && long && !l.allEmphasized() && next.emphasized == 0 && isProse(l.text) && isProse(next.text) && !strings.Contains(next.text, ":"):
+	case long && !next.opens && !l.allEmphasized() && !isTitleCase(l.text) && breaksOff(l.text, next.text):
 		return "\n"
 	}
 	return ""
 }
 
-// isProse reports whether text reads as running words, not as a title or a row of values.
-func isProse(text string) bool { return wordCount(text) >= 7 && !isTitleCase(text) || closed(text) }
+func dangles(text string) bool {
+	word := lastWord(text)
+	return danglingWords[word] || len(word) > 1 && isCapitals(text) && danglingWords[strings.ToLower(word)]
+}
+
+// breaksOff reports whether a line stops in mid-sentence, though the next does not start in lower case.
+func breaksOff(text, next string) bool {
+	if lastRune(text) == ',' || next[0] == '(' || next[0] == '[' {
+		return true
+	}
+	return unicode.IsLower(lastRune(text)) && !strings.Contains(next, ":") &&
+		(strings.Contains(text, ". ") || closed(next) && (!unicode.IsLower(firstRune(next[1:])) || hasWord(text, verbs) != hasWord(next, verbs) && len(text) > 70))
+}
 
 // appendParted appends a block, as several if it is a line with bullets inside.
 func appendParted(out []block, b block) []block {
@@ -140,7 +154,7 @@ func innerBullets(text string) []int {
 		}
 		spaced := r == '•' && (text[i-1] == ' ' || text[i-1] == ':')
 		listed = listed || spaced && strings.HasSuffix(strings.TrimRight(text[:i], " "), ":")
-		if (spaced || r == '■' || r == '▪' || r == '●') && i+3 < len(text) && text[i-1] != '(' {
+		if (spaced || r == '■' || r == '▪' || r == '●' || r == '❏') && i+3 < len(text) && text[i-1] != '(' {
 			found = append(found, i)
 			listed = listed || r != '•'
 		}
@@ -153,60 +167,6 @@ func innerBullets(text string) []int {
 		rest := strings.TrimPrefix(text[i+3:], " ")
 		return strings.HasPrefix(rest, "h/") || strings.HasPrefix(rest, "hr/")
 	})
-}
-
-// isHeading judges a line that has something after it.
-func isHeading(l *line, next *block) bool {
-	if len(l.text) > maxHeading || !hasLetter(l.text) || startsLower(l.text) && lastRune(l.text) != ':' {
-		return false
-	}
-	if l.allEmphasized() {
-		// Bold sentences are warnings, which must stay quotable on their own.
-		if lastRune(l.text) == '?' {
-			return true
-		}
-		if closed(l.text) {
-			return wordCount(l.text) <= 5 && isTitleCase(l.text) && !isCapitals(l.text)
-		}
-		return wordCount(l.text) <= 8 || lastRune(l.text) != ':' && (l.style != bold || !isCapitals(l.text) || wordCount(l.text) <= 14) || isTitleCase(l.text)
-	}
-	if closed(l.text) || wordCount(l.text) > 9 || !isTitleCase(l.text) || strings.Contains(strings.TrimSuffix(l.text, ":"), ":") {
-		return false
-	}
-	return !next.isLine() || lastRune(l.text) == ':' || closed(next.text) && wordCount(next.text) > 5
-}
-
-// runIn measures a heading at the start of a line, such as "Renal impairment:", or returns 0.
-func runIn(l *line) int {
-	text, end := l.text, l.emphasized
-	if end > 0 && !l.allEmphasized() {
-		for _, sign := range [...]string{":", ".", " -", " –", " —", " :"} {
-			if strings.HasPrefix(text[end:], sign+" ") {
-				end += len(sign)
-				break
-			}
-		}
-		head, sign := text[:end], lastRune(text[:end])
-		titled := sign == '.' && wordCount(head) <= 6 && isTitleCase(head) && !isCapitals(head) && unicode.IsUpper(firstRune(text[min(end+1, len(text)):]))
-		if end+1 < len(text) && end <= maxHeading && text[end] == ' ' && len(head) > 3 && hasLetter(head) && (strings.ContainsRune(":-–—?", sign) || titled) {
-			return end
-		}
-	}
-	end = strings.Index(text[:min(len(text), 80)], ": ") + 1
-	if head := text[:end]; end > 3 && !strings.Contains(head, ". ") && strings.Count(head, "(") == strings.Count(head, ")") &&
-		(isTitleCase(head) || wordCount(head) <= 4 && unicode.IsUpper(firstRune(head))) && !startsLower(text[end+1:]) && closed(text) {
-		return end
-	}
-	return 0
-}
-
-// isTableTitle recognizes a caption that was typed as a paragraph.
-func isTableTitle(text string) bool {
-	if len(text) < 7 || len(text) > 400 || !strings.EqualFold(text[:6], "table ") {
-		return false
-	}
-	number, rest, _ := strings.Cut(text[6:], " ")
-	return (hasDigit(number) || isCapitals(number) && len(number) <= 5) && !startsLower(rest)
 }
 
 // TrimMarker returns the text of a list item without its bullet or number.

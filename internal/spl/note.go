@@ -43,7 +43,7 @@ func (s *scanner) footnote(n *node) {
 type noteLinks struct {
 	// due holds the footnote elements that have been marked but not yet written.
 	due []note
-	// waiting holds, for each mark, the units that carry it and have not met its note; latest holds its last note.
+	// waiting holds, for each mark, the units that carry it and have not met its note; latest holds its first note under the last table.
 	waiting map[string][]int
 	latest  map[string]int
 	// answered holds the units that the latest note of each mark was given to.
@@ -95,10 +95,15 @@ func (w *writer) noteKeys(text string, underTable bool) []string {
 		return nil
 	}
 	keys := markKeys(leadingMark(text))
-	if word, _, ok := strings.Cut(text[:min(len(text), 6)], " "); keys == nil && ok && (underTable || len(word) == 1 && startsLower(word)) {
+	if word, _, ok := strings.Cut(text[:min(len(text), 6)], " "); keys == nil && ok && (underTable || len(word) == 1 && startsLower(word) && w.justBelowTable()) {
 		keys = []string{strings.Trim(word, "().:=")}
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return w.waiting[key] == nil && (!underTable || w.answered[key] == nil) })
+}
+
+func (w *writer) justBelowTable() bool {
+	kind := w.units[len(w.units)-1].Kind
+	return kind == TableRow || kind == Footnote
 }
 
 // writeNote writes a typed line of notes, a unit for each. It returns those that no mark leads to.
@@ -112,10 +117,11 @@ func (w *writer) writeNote(text string, underTable bool) (unmarked []int) {
 			unmarked = append(unmarked, unit)
 		}
 	}
-	for _, s := range sentences(text)[1:] {
+	spans := sentences(text)
+	for i, s := range spans[1:] {
 		if leadingMark(text[s.start:s.end]) != "" {
-			put(s.start - 1)
-			w.text.WriteByte(text[s.start-1])
+			put(spans[i].end)
+			w.text.WriteString(text[spans[i].end:s.start])
 			start = s.start
 		}
 	}
@@ -125,18 +131,23 @@ func (w *writer) writeNote(text string, underTable bool) (unmarked []int) {
 
 // define gives a note to the units that wait for one of its marks.
 func (w *writer) define(unit int, keys ...string) {
+	if len(keys) == 0 {
+		return
+	}
+	if w.waiting == nil {
+		w.waiting = map[string][]int{}
+	}
 	if w.latest == nil {
 		w.latest, w.answered, w.links = map[string]int{}, map[string][]int{}, map[int][]int{}
 	}
 	// Notes that run on in one unit, as in "* adults † children", are all found under it.
-	if text := w.unitText(unit); len(keys) > 0 {
-		eachMark(text, func(at int, mark string) {
-			if at > 0 && text[at-1] == ' ' {
-				keys = append(keys, markKeys(mark)...)
-			}
-		})
-	}
-	for _, key := range keys {
+	text := w.unitText(unit)
+	eachMark(text, func(at int, mark string) {
+		if at > 0 && (text[at-1] == ' ' || text[at-1] == '\n') {
+			keys = append(keys, markKeys(mark)...)
+		}
+	})
+	for _, key := range distinct(keys) {
 		users := w.waiting[key]
 		if last, ok := w.latest[key]; users == nil && ok && w.units[last].Block == w.units[unit].Block && unit-last <= maxNeeds {
 			// Two notes under one table have the same mark, and there is no telling which is meant.
@@ -159,7 +170,11 @@ func (w *writer) noticeMarks(unit int, text string) {
 	if w.units[unit].Kind == Footnote {
 		return
 	}
-	eachMark(text, func(_ int, mark string) {
+	eachMark(text, func(at int, mark string) {
+		// At the start of a line an asterisk is a bullet, and raised digits are an isotope.
+		if at == 0 && len(mark) < len(text) {
+			return
+		}
 		if w.waiting == nil {
 			w.waiting = map[string][]int{}
 		}

@@ -93,29 +93,3 @@ func distinct[T comparable](all []T) []T {
 	}
 	return kept
 }
-
-// writeProduct sets out a product's coded data, so that a change to it shows in a redline. The words are ours.
-func (w *writer) writeProduct(p Product) {
-	w.newBlock()
-	w.newLine("")
-	heading := w.unit(Heading, strings.Join(distinct([]string{p.Name, p.GenericName, p.Form, p.NDC}), ", "), nil)
-	field := func(name, value string) {
-		if value != "" {
-			w.newLine("")
-			w.unit(ListItem, bullet+name+": "+value, []int{heading})
-		}
-	}
-	field("Route", strings.Join(p.Routes, ", "))
-	for _, i := range p.Ingredients {
-		role := "Inactive ingredient"
-		if i.Active {
-			role = "Active ingredient"
-		}
-		field(role, strings.TrimSpace(i.Name+" "+i.Strength))
-	}
-	field("Marketing category", strings.TrimSpace(p.MarketingCategory+" "+p.Application))
-	field("Source product", p.SourceNDC)
-	for _, ndc := range p.PackageNDCs {
-		field("Package", ndc)
-	}
-}

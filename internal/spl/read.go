@@ -101,12 +101,13 @@ func readLabel(root *node, data []byte) (*Label, error) {
 		return nil, fmt.Errorf("%w: the effectiveTime of %s is %.40q, not YYYYMMDD", ErrNotSPL, setID, written)
 	}
 	r, sum := newRenderer(root, len(data)), sha256.Sum256(data)
+	labeler := child(root, "author", "assignedEntity", "representedOrganization")
 	label := &Label{
 		SetID:         setID,
 		DocumentID:    strings.ToLower(attr(child(root, "id"), "root")),
 		Version:       version,
 		EffectiveDate: date.Format(time.DateOnly),
-		Labeler:       plain(child(root, "author", "assignedEntity", "representedOrganization", "name")),
+		Labeler:       plain(child(labeler, "name")),
 		SourceSHA256:  hex.EncodeToString(sum[:]),
 		Renderer:      Renderer,
 		Products:      []Product{},
@@ -121,7 +122,7 @@ func readLabel(root *node, data []byte) (*Label, error) {
 			}
 		}
 	}
-	(&outline{renderer: r, label: label, ids: map[string]bool{}}).addAll(bodyOf(root), Section{})
+	(&outline{renderer: r, label: label, ids: map[string]bool{}, author: labeler}).addAll(bodyOf(root), Section{})
 	nameLabel(label)
 	return label, nil
 }

@@ -56,7 +56,7 @@ func (s *scanner) script(n *node) {
 	// A raised number directly before a word is an isotope or a note's mark, and belongs to that word.
 	prefix := n.Data == "sup" && unicode.IsLetter(firstRune(after)) && !isDegree(text, s.last(), after)
 	switch {
-	case prefix && leading:
+	case leading && (prefix || n.Data == "sub" && hasLetter(text)):
 		s.gap = space
 	case !prefix && s.gap == indent:
 		s.gap = noGap

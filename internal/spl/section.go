@@ -22,23 +22,56 @@ type outline struct {
 	*renderer
 	label *Label
 	ids   map[string]bool
+	// author is the labeler's element, until it has been written into the first section of product data.
+	author *node
 }
 
 // addAll adds the sections under n. The parent of top-level sections is the zero Section.
 func (o *outline) addAll(n *node, parent Section) {
+	var sections []*node
+	lastRoute := 0
 	for component := range elements(n) {
-		if component.Data != "component" {
-			continue
-		}
 		for section := range elements(component) {
-			if section.Data == "section" {
-				o.add(section, parent)
+			if component.Data == "component" && section.Data == "section" {
+				if parent.ID != "" && namesRoute(plain(child(section, "title"))) {
+					lastRoute = len(sections)
+				}
+				sections = append(sections, section)
+			}
+		}
+	}
+	// Labelers often set "Oral Use", "In Adults" and "Intravenous Use" side by side, or a title beside its text.
+	// The path shows the nesting that they meant, or an oral dose would be cited without its route.
+	route, bare := parent, Section{}
+	for i, section := range sections {
+		under, title := route, plain(child(section, "title"))
+		if namesRoute(title) {
+			under, route = parent, parent
+		} else if code := attr(child(section, "code"), "code"); title == "" && bare.ID != "" && (code == "" || code == unclassified) {
+			under.Path = bare.Path
+		}
+		count := len(o.label.Sections)
+		s := o.add(section, under)
+		if i < lastRoute && namesRoute(title) {
+			route.Path = s.Path
+		}
+		if title != "" {
+			bare = Section{}
+			if parent.ID != "" && s.Text == "" && len(o.label.Sections) == count+1 {
+				bare = s
 			}
 		}
 	}
 }
 
-func (o *outline) add(n *node, parent Section) {
+// namesRoute recognizes an unnumbered title such as "Oral Use", but not "Oral Anticoagulants".
+func namesRoute(title string) bool {
+	return len(title) <= 60 && !hasDigit(title) && hasWord(title, routeWords) && onlyWords(title, routeWords, routeCompanions)
+}
+
+var routeCompanions = wordList("route-companion")
+
+func (o *outline) add(n *node, parent Section) Section {
 	title, notes := o.title(child(n, "title"))
 	s := Section{
 		ID:           o.uniqueID(strings.ToLower(attr(child(n, "id"), "root"))),
@@ -59,9 +92,13 @@ func (o *outline) add(n *node, parent Section) {
 			o.label.Products = append(o.label.Products, product)
 			if !narrated || s.Kind == ProductData {
 				s.Kind = ProductData
-				w.writeProduct(product)
+				w.writeProduct(product, outer)
 			}
 		}
+	}
+	if s.Kind == ProductData && o.author != nil {
+		w.writeOrganizations(o.author)
+		o.author = nil
 	}
 	w.finish(&s)
 	if parent.ID == "" {
@@ -71,6 +108,7 @@ func (o *outline) add(n *node, parent Section) {
 	o.label.Sections = append(o.label.Sections, s)
 	o.addHighlights(n, s)
 	o.addAll(n, s)
+	return s
 }
 
 func (o *outline) addHighlights(n *node, s Section) {

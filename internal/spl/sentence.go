@@ -19,23 +19,41 @@ const maxAside = 400
 // a unit that is too long is still true, and half a sentence may not be.
 func sentences(text string) []span {
 	var spans []span
-	start := 0
+	start, unclosed := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '(', '[':
+			if i < unclosed {
+				continue
+			}
 			if end := closingBracket(text, i); end > 0 {
 				// Go on at the last character inside, which may end a sentence: "(See below.) The".
 				i = max(i, end-2)
+			} else {
+				unclosed = i + maxAside/16 // keeps a long run of brackets cheap
 			}
 		case '.', '?', '!':
 			end := sentenceTail(text, i+1)
 			if end+1 < len(text) && (text[end] == ' ' || text[end] == '\n') && endsSentence(text[start:i], text[i], text[end+1:]) {
 				spans = append(spans, span{start, end})
 				start, i = end+1, end
+			} else if text[i] == '.' && lacksSpace(text[start:i], text[i+1:]) {
+				spans = append(spans, span{start, i + 1})
+				start = i + 1
 			}
 		}
 	}
 	return append(spans, span{start, len(text)})
+}
+
+// lacksSpace recognizes two sentences that run together, as in "was seen.The dose".
+func lacksSpace(before, after string) bool {
+	if len(before) < 20 || len(after) < 20 || after[0] < 'A' || after[0] > 'Z' || !startsLower(after[1:]) {
+		return false
+	}
+	word := lastWord(before[len(before)-20:])
+	next, _, _ := strings.Cut(after[:20], " ")
+	return len(word) > 3 && !strings.ContainsAny(word+next, "./@") && !isCapitals(word) && !abbreviations[word] && hasLetter(word)
 }
 
 // closingBracket returns the position of the bracket that closes the one at open, or 0.

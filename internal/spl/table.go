@@ -19,6 +19,7 @@ func (w *writer) writeTable(t *table, sc scope) {
 	if !t.framed {
 		w.place(t.rows)
 	}
+	joinCellFractions(t.rows)
 	width := dropEmptyColumns(t.rows)
 	rows := slices.DeleteFunc(t.rows, func(r row) bool { return !r.ownText() })
 	// Notes that were due before the table have marks of their own, which the table's may repeat.
@@ -68,7 +69,7 @@ func (w *writer) writeFoot(foot []block, first int) {
 	size := 0
 	for _, b := range tidy(foot) {
 		text, notes := flatten([]block{b}, false)
-		if w.due = append(w.due, notes...); text == "" || leadingMark(text) == text && len(notes) > 0 {
+		if w.due = append(w.due, notes...); text == "" || strings.Trim(text, noteSymbols+",; ") == "" && len(notes) > 0 {
 			continue
 		}
 		for _, unit := range w.writeNote(text, true) {
@@ -83,72 +84,6 @@ func (w *writer) writeFoot(foot []block, first int) {
 			w.units[i].Needs = join(w.units[i].Needs, general...)
 		}
 	}
-}
-
-// isLayout reports whether a table is mostly prose in a frame, as Medication Guides and Drug Facts are.
-func isLayout(rows []row, width int) bool {
-	if width <= 1 || len(rows) == 1 && isProseRow(&rows[0]) {
-		return true
-	}
-	prose, data, trailing := 0, 0, 0
-	for i := range rows {
-		size := 0
-		for _, c := range rows[i].cells {
-			size += len(c.text)
-			if slices.ContainsFunc(c.blocks, func(b block) bool { return b.table != nil }) {
-				return true
-			}
-		}
-		switch c := rows[i].banner(); {
-		case c != nil && !c.hasStructure():
-			// Under the last row of data these are notes, and above the first a title.
-			if data > 0 || len(c.blocks) > 3 {
-				trailing += size
-			}
-		case isProseRow(&rows[i]):
-			prose, trailing = prose+trailing+size, 0
-		default:
-			prose, data, trailing = prose+trailing, data+size, 0
-		}
-	}
-	return data == 0 || prose > max(2*data, 400) || prose > data && !rows[0].head && prose > 1000
-}
-
-// isProseRow recognizes a row that is one cell across, or lists set side by side.
-func isProseRow(r *row) bool {
-	return r.banner() != nil || !slices.ContainsFunc(r.filled(), func(c *cell) bool {
-		return c.blocks[0].isLine() && !strings.HasPrefix(c.text, "•") && c.blocks[0].kind != Image
-	})
-}
-
-// writeLayout writes the cells as running text. Rows of data among them become small tables.
-func (w *writer) writeLayout(rows []row, sc scope) {
-	var blocks []block
-	var inner *table
-	for i := range rows {
-		r := &rows[i]
-		nested := slices.ContainsFunc(r.cells, func(c *cell) bool {
-			return len(c.text) > 600 || slices.ContainsFunc(c.blocks, func(b block) bool { return b.table != nil })
-		})
-		if len(r.filled()) > 1 && !isProseRow(r) && !nested && len(rows) > 1 {
-			if inner == nil {
-				inner = &table{framed: true}
-				blocks = append(blocks, block{table: inner})
-			}
-			inner.rows = append(inner.rows, *r)
-			continue
-		}
-		inner = nil
-		for _, c := range r.cells {
-			for _, b := range c.blocks {
-				if r.head && b.isLine() {
-					b.emphasized, b.style = len(b.text), b.style|bold
-				}
-				blocks = append(blocks, b)
-			}
-		}
-	}
-	w.flow(blocks, sc)
 }
 
 // writeGrid writes rows of data: titles, one header line, and a line for each row.
@@ -220,11 +155,15 @@ func (w *writer) writeBody(rows []row, width int, needs []int) {
 	for i := range rows {
 		r := &rows[i]
 		last, lone := i == len(rows)-1, r.lone()
-		for _, texts := range w.rowTexts(r, written) {
+		lines, headed := unstack(r)
+		if texts := w.rowTexts(r, written); lines == nil {
+			lines = [][]string{texts}
+		}
+		for n, texts := range lines {
 			line := markdownRow(texts, width)
 			w.newLine("")
 			switch {
-			case lone != nil && !last && len(lone.text) <= 2*maxHeading && !closed(lone.text):
+			case headed && n == 0, lone != nil && !last && len(lone.text) <= 2*maxHeading && !closed(lone.text):
 				// One sub-header directly under another is its child. Otherwise it replaces the innermost.
 				if len(groups) > 0 && groups[len(groups)-1] == len(w.units)-1 {
 					groups = groups[len(groups)-1:]
@@ -247,9 +186,8 @@ func (w *writer) writeBody(rows []row, width int, needs []int) {
 	}
 }
 
-// rowTexts returns the cells of a row with spans repeated. It gives several rows where one was written
-// with a line for each in every cell.
-func (w *writer) rowTexts(r *row, written map[*cell]bool) [][]string {
+// rowTexts returns the cells of a row with spans repeated.
+func (w *writer) rowTexts(r *row, written map[*cell]bool) []string {
 	texts := make([]string, len(r.slots))
 	lone := r.lone()
 	for column, c := range r.slots {
@@ -266,10 +204,7 @@ func (w *writer) rowTexts(r *row, written map[*cell]bool) [][]string {
 			texts[column] = c.text
 		}
 	}
-	if stacked := unstack(r); stacked != nil {
-		return stacked
-	}
-	return [][]string{texts}
+	return texts
 }
 
 func appendNotes(notes []note, blocks []block) []note {
@@ -285,26 +220,35 @@ func appendNotes(notes []note, blocks []block) []note {
 	return notes
 }
 
-// unstack parts a row in which each line of the first cell names the same line of the others, all numbers.
-func unstack(r *row) [][]string {
-	if len(r.slots) < 2 || len(r.slots) != len(r.cells) || r.slots[1] == nil || len(r.slots[1].blocks) < 2 {
-		return nil
+// unstack parts a row that holds several, a line for each in every cell. It does so only where the lines must
+// correspond: as many names as there are numbers beside them. Above the names there may be a heading.
+func unstack(r *row) (lines [][]string, headed bool) {
+	if len(r.cells) < 2 || len(r.cells[0].blocks) < 2 || !slices.Equal(r.slots, r.cells) {
+		return nil, false
 	}
-	count := len(r.slots[1].blocks)
-	for column, c := range r.slots {
-		if c != r.cells[column] || c.rowspan > 1 || len(c.blocks) != count || slices.ContainsFunc(c.blocks, func(b block) bool {
-			return !b.isLine() || column > 0 && hasLetter(b.text) || column == 0 && (startsLower(b.text) || b.text[0] == '(')
-		}) {
-			return nil
+	names, count := r.cells[0].blocks, len(r.cells[1].blocks)
+	if head := &names[0]; len(names) == count+1 && count > 0 &&
+		(lastRune(head.text) == ':' || head.allEmphasized() && names[1].emphasized == 0 || isCapitals(head.text) && !isCapitals(names[1].text)) {
+		lines, names, headed = [][]string{{head.text}}, names[1:], true
+	}
+	if len(names) != count || slices.ContainsFunc(names, func(b block) bool { return !b.isLine() || startsLower(b.text) || b.text[0] == '(' }) {
+		return nil, false
+	}
+	for column, c := range r.cells {
+		if c.rowspan > 1 || column > 0 && (len(c.blocks) != count || slices.ContainsFunc(c.blocks, func(b block) bool {
+			return !b.isLine() || hasLetter(b.text) || b.text[0] == '('
+		})) {
+			return nil, false
 		}
 	}
-	rows := make([][]string, count)
-	for i := range rows {
-		for _, c := range r.slots {
-			rows[i] = append(rows[i], c.blocks[i].text)
+	for i, name := range names {
+		texts := []string{name.text}
+		for _, c := range r.cells[1:] {
+			texts = append(texts, c.blocks[i].text)
 		}
+		lines = append(lines, texts)
 	}
-	return rows
+	return lines, headed
 }
 
 func markdownRow(texts []string, width int) string {

@@ -9,6 +9,8 @@ import (
 var (
 	danglingWords = wordList("dangling")
 	minorWords    = wordList("minor")
+	verbs         = wordList("verb")
+	routeWords    = wordList("route")
 )
 
 func firstRune(s string) rune {
@@ -59,6 +61,16 @@ func hasWord(s string, words map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// onlyWords reports whether every word of s is in one of two lists.
+func onlyWords(s string, a, b map[string]bool) bool {
+	for word := range strings.FieldsSeq(titleKey(s)) {
+		if !a[word] && !b[word] {
+			return false
+		}
+	}
+	return true
 }
 
 // clip shortens s to about limit bytes.

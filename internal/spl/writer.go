@@ -65,9 +65,24 @@ func (w *writer) unitText(i int) string { return w.text.String()[w.units[i].Star
 
 // finish hands the text, the units and the images to a section.
 func (w *writer) finish(s *Section) {
+	w.inheritNeeds()
 	w.linkNotes()
 	s.Text, s.Units, s.Images = w.text.String(), w.units, w.images
 	w.images = nil
+}
+
+// inheritNeeds gives each unit what the earlier units that it needs need in turn.
+func (w *writer) inheritNeeds() {
+	for i := range w.units {
+		u := &w.units[i]
+		for _, need := range u.Needs {
+			for _, further := range w.units[need].Needs {
+				if !slices.Contains(u.Needs, further) {
+					u.Needs = join(u.Needs, further)
+				}
+			}
+		}
+	}
 }
 
 // join returns the needs of a followed by more. It never writes to either, because units share them.
