@@ -37,6 +37,7 @@ var features = []func(*App) error{
 	(*App).wireLabels,
 	(*App).wireCatalog,
 	(*App).wireQuestions,
+	(*App).wireBulk,
 	(*App).wireOperations,
 }
 

@@ -171,6 +171,15 @@ func (r *Reader) Next() (Row, error) {
 // a JSON key or a column without a name joins it when a row first uses it.
 func (r *Reader) Header() []string { return slices.Clone(r.layout.header) }
 
+// Known returns the header's name for each known column that the file has, by Column.Name.
+func (r *Reader) Known() map[string]string {
+	names := map[string]string{}
+	for column, i := range r.layout.known {
+		names[column] = r.layout.header[i]
+	}
+	return names
+}
+
 // Notes lists what was guessed or passed over so far, for whoever sent the file.
 func (r *Reader) Notes() []string { return slices.Clone(r.notes) }
 

@@ -1,0 +1,162 @@
+package bulk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/sheet"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// mostChecked bounds the time and memory that a submission spends on looking for missing labels.
+const mostChecked = 2000
+
+// drugCheck collects one request for each drug, to say up front which have no label.
+type drugCheck struct {
+	requests map[schemas.Request]bool
+	full     bool
+}
+
+func (c *drugCheck) add(r schemas.Request) {
+	r = schemas.Request{Question: r.Question, Drug: r.Drug, SetID: r.SetID}
+	if r.Drug != "" || r.SetID != "" {
+		r.Question = "What are the indications?"
+	}
+	switch {
+	case c.requests[r]:
+	case len(c.requests) == mostChecked:
+		c.full = true
+	case c.requests == nil:
+		c.requests = map[schemas.Request]bool{r: true}
+	default:
+		c.requests[r] = true
+	}
+}
+
+func (c *drugCheck) missing(ctx context.Context, catalog question.Catalog) ([]string, error) {
+	planner, names := question.NewPlanner(catalog), map[string]string{}
+	for request := range c.requests {
+		plan, err := planner.Plan(ctx, request)
+		if err != nil {
+			return nil, fmt.Errorf("look for missing labels: %w", err)
+		}
+		if plan.Refusal != nil && plan.Refusal.Reason == schemas.ReasonDrugNotFound {
+			// The sentence is part of the public interface, and names the drug between quotes.
+			_, name, _ := strings.Cut(strings.TrimSuffix(plan.Refusal.Text, "'."), "'")
+			names[strings.ToLower(name)] = max(name, names[strings.ToLower(name)])
+		}
+	}
+	return slices.SortedFunc(maps.Values(names), func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) }), nil
+}
+
+// matrixDrugs returns the drugs that a submission names, each once.
+func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]job.Drug, error) {
+	var drugs []job.Drug
+	for _, name := range sub.Drugs {
+		if name = strings.TrimSpace(name); name == "" {
+			return nil, fault.Invalid("a drug's name is empty")
+		}
+		drugs = append(drugs, job.Drug{Name: name})
+	}
+	for _, class := range sub.Classes {
+		members, err := s.classMembers(ctx, class)
+		if err != nil {
+			return nil, err
+		}
+		drugs = append(drugs, members...)
+	}
+	for _, name := range sub.Watchlists {
+		if s.Watchlist == nil {
+			return nil, fault.NotFound("no watchlist is named %q", name)
+		}
+		watched, err := s.Watchlist(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if len(watched) == 0 {
+			return nil, fault.Invalid("the watchlist %q has no drugs", name)
+		}
+		drugs = append(drugs, watched...)
+	}
+	seen := map[job.Drug]bool{}
+	drugs = slices.DeleteFunc(drugs, func(d job.Drug) bool {
+		d.Name = strings.ToLower(d.Name)
+		repeated := seen[d]
+		seen[d] = true
+		return repeated
+	})
+	if len(drugs) > job.MaxMatrixDrugs {
+		return nil, fault.Invalid("the matrix has %d drugs, and the limit is %d", len(drugs), job.MaxMatrixDrugs)
+	}
+	return drugs, nil
+}
+
+func (s *Jobs) classMembers(ctx context.Context, class string) ([]job.Drug, error) {
+	matches, err := s.Catalog.Find(ctx, question.ClassKeys(class))
+	if err != nil {
+		return nil, fmt.Errorf("look up the class %q: %w", class, err)
+	}
+	if len(matches) == 0 {
+		return nil, fault.Invalid("no loaded label is in the class %q: check its name, or load FDA's class indexing files", class)
+	}
+	var members []job.Drug
+	for _, match := range matches {
+		members = append(members, job.Drug{Name: match.Drug})
+	}
+	slices.SortFunc(members, func(a, b job.Drug) int { return cmp.Compare(a.Name, b.Name) })
+	return members, nil
+}
+
+// cross makes the rows a matrix: all of the sheet's questions for the first drug, then for the next.
+func (in *intake) cross(drugs []job.Drug) error {
+	var questions []sheet.Row
+	for {
+		row, err := in.reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		if v := row.Values; v["drug"]+v["ndc"]+v["set_id"] != "" {
+			return fault.Invalid("row %d names a drug or label of its own, but a matrix asks each question of every drug: empty that cell", row.Number)
+		}
+		if questions = append(questions, row); len(questions) > job.MaxMatrixQuestions {
+			return fault.Invalid("the matrix has more than %d questions, which is the limit", job.MaxMatrixQuestions)
+		}
+	}
+	total, i := len(drugs)*len(questions), 0
+	if total > job.MaxRows {
+		return fault.Invalid("%d questions of %d drugs make %d rows, and the limit is %d", len(questions), len(drugs), total, job.MaxRows)
+	}
+	in.matrix, in.next = true, func() (sheet.Row, error) {
+		if i == total {
+			return sheet.Row{}, io.EOF
+		}
+		row := askOf(questions[i%len(questions)], drugs[i/len(questions)])
+		i++
+		return row, nil
+	}
+	return nil
+}
+
+func askOf(row sheet.Row, drug job.Drug) sheet.Row {
+	fill := strings.NewReplacer("{drug}", drug.Name, "{Drug}", drug.Name, "{DRUG}", drug.Name).Replace
+	v, cells := maps.Clone(row.Values), []string{drug.Name}
+	v["question"], v["drug"], v["set_id"] = fill(v["question"]), drug.Name, drug.SetID
+	v["id"] = strings.TrimSuffix(drug.Name+"/"+v["id"], "/")
+	for _, cell := range row.Cells {
+		cells = append(cells, fill(cell))
+	}
+	row.Values, row.Cells = v, cells
+	return row
+}
