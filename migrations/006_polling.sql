@@ -51,10 +51,12 @@ CREATE TABLE poll_items (
     since         date NOT NULL,
     -- and perhaps the one before them, to compare them with.
     baseline      boolean NOT NULL,
+    source_sha256 text,
     attempts      integer NOT NULL DEFAULT 0,
     error         text NOT NULL DEFAULT '',
     failing_since timestamptz,
     retry_at      timestamptz,
     PRIMARY KEY (set_id, version, history)
 );
+CREATE INDEX poll_items_source ON poll_items (source_sha256);
 CREATE INDEX poll_items_open ON poll_items (set_id) WHERE state <> 'done';

@@ -120,7 +120,9 @@ func jobListCommand(c *cli) *cobra.Command {
 			list := c.table("ID", "SUBMITTED", "SHEET", "ROWS", "STATE")
 			defer list.flush()
 			return client.Each(ctx, api, "/jobs", nil, func(j job.Job) error {
-				return c.emit(j, func() { list.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j)) })
+				return c.emit(j, func() {
+					list.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j))
+				})
 			})
 		})
 	}}

@@ -41,6 +41,8 @@ func upCommand(c *cli) *cobra.Command {
 	flags.StringVar(&c.config.Listen, "listen", "127.0.0.1:8080", "address of the API and the web page")
 	flags.StringVar(&c.config.KafkaListen, "kafka-listen", "127.0.0.1:9092", "address of the embedded broker")
 	flags.StringSliceVar(&only, "only", nil, "run only these stages")
+	flags.BoolVar(&c.config.Poll.On, "poll", false, "poll DailyMed at every --poll-interval")
+	scopeFlags(flags, "poll-", &c.config.Poll.Order)
 	asSettings(flags)
 	return cmd
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/llm"
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
@@ -34,10 +35,12 @@ import (
 // features are wired in this order, each by the function in its own file.
 var features = []func(*App) error{
 	(*App).wireModels,
+	(*App).wireLLM,
 	(*App).wireLabels,
 	(*App).wireCatalog,
 	(*App).wireQuestions,
 	(*App).wireBulk,
+	(*App).wirePolling,
 	(*App).wireOperations,
 }
 
@@ -65,9 +68,12 @@ type App struct {
 	reports []func(context.Context, *status.Report) error
 	// finishers do what a command that brought new versions must not leave for the next `up`.
 	finishers []func(context.Context) error
+	// onListed are told, in one transaction, that DailyMed no longer lists a set, or lists it again.
+	onListed []func(ctx context.Context, tx *topics.Tx, setID string, listed bool) error
 
 	// What the features share.
 	models   *model.Set
+	llm      *llm.Client // nil unless it is configured
 	vectors  *vectors.Cache
 	qdrant   *index.Qdrant // nil unless it is configured
 	searcher *index.Searcher

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/index"
+	"github.com/labelwire/labelwire/internal/llm"
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -30,6 +31,8 @@ type Config struct {
 
 	Model  model.Config
 	Qdrant index.QdrantConfig
+	LLM    llm.Config
+	Poll   PollConfig
 }
 
 // Bind declares the settings as flags, and gives them their defaults.
@@ -46,6 +49,8 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.SessionTimeout, "session-timeout", 20*time.Second, "how long a killed worker keeps its partitions on an outside cluster")
 	flags.IntVar(&c.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "events that each stage handles at once")
 	c.bindModels(flags)
+	bindLLM(&c.LLM, flags)
+	c.Poll.bind(flags)
 }
 
 // defaultDataDir is outside root's home, which the user that Postgres runs as cannot enter.

@@ -72,6 +72,22 @@ func Done(ctx context.Context, db postgres.DB, item Item) error {
 	return err
 }
 
+// Published closes a version's item with the SHA-256 under which it entered the pipeline.
+func Published(ctx context.Context, db postgres.DB, item Item, sha256 string) error {
+	_, err := db.Exec(ctx, `UPDATE poll_items SET state = 'done', error = '', source_sha256 = $3 WHERE (set_id, version) = ($1, $2) AND NOT history`,
+		item.SetID, item.Version, sha256)
+	return err
+}
+
+// InPipeline returns the SHA-256 of each polled version that one of these stages has yet to handle,
+// whichever poll brought it.
+func InPipeline(ctx context.Context, db postgres.DB, stages []string) ([]string, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT DISTINCT source_sha256 FROM tasks t JOIN poll_items ON source_sha256 = t.correlation_id
+		WHERE t.stage = ANY($1) AND t.state <> 'dead'`, stages)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
 // Fail makes an item a gap. It is due again after a quarter of an hour, doubling up to a day, for ever.
 func Fail(ctx context.Context, db postgres.DB, item Item, cause error) error {
 	_, err := db.Exec(ctx, `

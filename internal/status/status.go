@@ -1,7 +1,10 @@
 // Package status describes the state of the whole system.
 package status
 
-import "github.com/labelwire/labelwire/internal/backlog"
+import (
+	"github.com/labelwire/labelwire/internal/backlog"
+	"github.com/labelwire/labelwire/internal/pollstore"
+)
 
 // Report is what `status` shows. Each part of the product fills in its own fields.
 type Report struct {
@@ -11,6 +14,8 @@ type Report struct {
 	Stages   []backlog.Stage `json:"stages" doc:"those that have unfinished work"`
 
 	DeadLetters int `json:"dead_letters"`
+
+	Polling pollstore.PollCoverage `json:"polling"`
 
 	// Summary says the same as the other fields, for people.
 	Summary []Line `json:"summary"`

@@ -132,7 +132,7 @@ func (r *run) fetchVersion(ctx context.Context, item pollstore.Item) error {
 		if err != nil {
 			return err
 		}
-		return pollstore.Done(ctx, tx, item)
+		return pollstore.Published(ctx, tx, item, fetched.SHA256)
 	})
 	if err == nil {
 		r.report.Fetched = append(r.report.Fetched, fetched)

@@ -8,13 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/dailymed"
+	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/pollstore"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -25,6 +25,8 @@ type Poller struct {
 	Client *dailymed.Client
 	// SetListed is told of a confirmed removal, and of a removed set that has come back.
 	SetListed func(ctx context.Context, tx *topics.Tx, setID string, listed bool) error
+	// Enrich, if set, follows a good poll by Once. Its failure hides no label, and so is only noted.
+	Enrich func(context.Context) (int, error)
 	// Progress, if set, is told what a poll is doing. Total is zero where it is unknown.
 	Progress func(doing string, done, total int)
 }
@@ -45,6 +47,10 @@ type PollReport struct {
 	Missing []string  `json:"missing,omitempty" doc:"sets found gone, which the next poll confirms or clears"`
 	Removed []string  `json:"removed,omitempty" doc:"sets whose removal this poll confirmed"`
 	Notes   []string  `json:"notes,omitempty"`
+	// Only Once fills in these.
+	Failed   []labelstore.Outcome `json:"failed,omitempty" doc:"versions that were fetched and did not go in"`
+	Gaps     []pollstore.PollGap  `json:"gaps,omitempty" doc:"the oldest of those that are open, from any poll"`
+	GapCount int                  `json:"gap_count"`
 }
 
 // run is the state of one poll.
@@ -161,42 +167,12 @@ func (r *run) takeTurn(ctx context.Context) (release func(), err error) {
 	return release, nil
 }
 
-func (r *run) progress(doing string, done, total int) {
-	if r.Progress != nil {
-		r.Progress(doing, done, total)
+func (p *Poller) progress(doing string, done, total int) {
+	if p.Progress != nil {
+		p.Progress(doing, done, total)
 	}
 }
 
 func (r *run) note(format string, args ...any) {
 	r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
-}
-
-// Every polls until ctx ends. It asks next what to poll each time, so that watchlists, say, can limit it as they
-// change; if next reports false, that round is skipped. A failed poll is tried again sooner than the interval.
-func (p *Poller) Every(ctx context.Context, interval time.Duration, next func(context.Context) (Request, bool, error), log *slog.Logger) {
-	const firstRetry = 30 * time.Second
-	for retry := firstRetry; ; {
-		var report PollReport
-		request, wanted, err := next(ctx)
-		if err == nil && wanted {
-			report, err = p.Poll(ctx, request)
-		}
-		wait := interval
-		switch {
-		case ctx.Err() != nil:
-			return
-		case err != nil:
-			wait = min(retry, interval)
-			retry = 2 * wait
-			log.Error("poll failed", "error", err, "fetched", len(report.Fetched), "retry_in", wait)
-		case wanted:
-			retry = firstRetry
-			log.Info("polled", "listed", report.Listed, "fetched", len(report.Fetched), "removed", len(report.Removed), "notes", report.Notes)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-	}
 }

@@ -295,7 +295,7 @@ func TestAgeMetricCountsOnlyGoodPolls(t *testing.T) {
 
 func TestEveryOutlastsFailuresAndKeepsToWhatIsAskedFor(t *testing.T) {
 	w := newWorld(t)
-	w.publish("2026-01-01", 1, 1).publish("2026-01-01", 2, 1)
+	w.publish("2026-01-01", 1, 1).publish("2026-01-01", 2, 1).ingest(2, 1)
 	w.server.Break(fake.Fault{Times: 1, Reply: fake.HomePage})
 	ctx, stop := context.WithCancel(t.Context())
 	var loop sync.WaitGroup
@@ -311,17 +311,17 @@ func TestEveryOutlastsFailuresAndKeepsToWhatIsAskedFor(t *testing.T) {
 	testenv.Eventually(t, "two good polls", func() bool { c := w.coverage(); return len(c.Scopes) > 0 && c.Scopes[0].Good >= 2 })
 	stop()
 	loop.Wait()
-	if downloads := w.server.Requests(fake.VersionZIP); len(downloads) != 1 || len(w.coverage().Scopes) != 1 {
+	if downloads := w.server.Requests(fake.VersionZIP); len(downloads) != 0 || len(w.coverage().Scopes) != 1 {
 		t.Errorf("downloaded %v for %+v", downloads, w.coverage().Scopes)
 	}
 }
 
-func TestBadRequestsAreRefused(t *testing.T) {
-	for _, request := range []dailymed.Request{
-		{Drugs: []string{" "}}, {Labelers: []string{"a\x00b"}}, {SetIDs: []string{"../x"}}, {Since: time.Now().AddDate(1, 0, 0)},
+func TestBadOrdersAreRefused(t *testing.T) {
+	for _, order := range []dailymed.PollOrder{
+		{Drugs: []string{" "}}, {Labelers: []string{"a\x00b"}}, {SetIDs: []string{"../x"}}, {Since: "2999-01-01"}, {Since: "today"},
 	} {
-		if request.Check() == nil {
-			t.Errorf("%+v passed", request)
+		if _, err := order.Request(); err == nil {
+			t.Errorf("%+v passed", order)
 		}
 	}
 }

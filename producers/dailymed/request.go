@@ -33,12 +33,6 @@ type scope struct {
 	setID  string
 }
 
-// Check returns the error that a poll of r would begin with, if any.
-func (r Request) Check() error {
-	_, err := r.scopes()
-	return err
-}
-
 func (r Request) scopes() ([]scope, error) {
 	if r.Since.After(time.Now().AddDate(0, 0, 1)) {
 		return nil, fault.Invalid("%s is in the future", r.Since.Format(time.DateOnly))

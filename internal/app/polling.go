@@ -1,0 +1,166 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/labelwire/labelwire/internal/access"
+	"github.com/labelwire/labelwire/internal/audit"
+	"github.com/labelwire/labelwire/internal/catalog"
+	source "github.com/labelwire/labelwire/internal/dailymed"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/rxnav"
+	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/producers/api"
+	"github.com/labelwire/labelwire/producers/dailymed"
+	"github.com/labelwire/labelwire/topics"
+)
+
+const pollJob = "poll"
+
+// PollConfig holds the settings for polling.
+type PollConfig struct {
+	DailyMedURL, RxNavURL string
+	Interval              time.Duration
+
+	// On and Order apply to `up` only.
+	On    bool
+	Order dailymed.PollOrder
+}
+
+func (c *PollConfig) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&c.DailyMedURL, "dailymed-url", source.DefaultURL, "base address of DailyMed")
+	flags.StringVar(&c.RxNavURL, "rxnav-url", rxnav.DefaultURL, `base address of RxNav, which polls ask for names and classes, or "off"`)
+	flags.DurationVar(&c.Interval, "poll-interval", time.Hour, "time between polls")
+}
+
+func (a *App) wirePolling() error {
+	config := a.Config.Poll
+	if config.Interval <= 0 {
+		return fault.Invalid("--poll-interval must be more than zero")
+	}
+	// One client serves all polls, so that a Retry-After outlasts the poll that met it.
+	client, err := source.New(source.Config{URL: config.DailyMedURL})
+	if err != nil {
+		return err
+	}
+	api.Polls(a.api, a.Pool, func(ctx context.Context, order dailymed.PollOrder) (*dailymed.Poller, error) {
+		return a.pollerFor(ctx, client, order)
+	})
+	a.metrics.MustRegister(dailymed.Metrics(a.Pool))
+	a.addReport(a.reportPolling)
+
+	if !config.On && !slices.Contains(a.needs.Stages, pollJob) {
+		return nil
+	}
+	if len(a.needs.Stages) > 0 {
+		a.needs.Stages = append(slices.Clone(a.needs.Stages), pollJob)
+	}
+	return a.addPollJob(client)
+}
+
+func (a *App) addPollJob(client *source.Client) error {
+	config := a.Config.Poll
+	request, err := config.Order.Request()
+	if err != nil {
+		return err
+	}
+	enricher, err := rxnav.New(a.Pool, config.RxNavURL, a.log)
+	if err != nil {
+		return err
+	}
+	poller := &dailymed.Poller{Pool: a.Pool, Client: client, SetListed: a.setListed}
+	a.addJob(pollJob, func(ctx context.Context) {
+		var enriching sync.WaitGroup
+		defer enriching.Wait()
+		enriching.Go(func() { enricher.Run(ctx) })
+		poller.Every(ctx, config.Interval, a.nextPoll(request), a.log)
+	})
+	return nil
+}
+
+// nextPoll says what each round of `up --poll` asks for. It is the place to limit polling, to watchlists say.
+func (a *App) nextPoll(request dailymed.Request) func(context.Context) (dailymed.Request, bool, error) {
+	return func(context.Context) (dailymed.Request, bool, error) { return request, true, nil }
+}
+
+func (a *App) pollerFor(ctx context.Context, client *source.Client, order dailymed.PollOrder) (*dailymed.Poller, error) {
+	config := a.Config.Poll
+	otherSource := cmp.Or(order.DailyMedURL, config.DailyMedURL) != config.DailyMedURL
+	rxNav := cmp.Or(order.RxNavURL, config.RxNavURL)
+	// Anyone else could have the server call any address, and feed it false labels.
+	if (otherSource || rxNav != config.RxNavURL && rxNav != rxnav.Off) && !access.IsOwner(ctx) {
+		return nil, fault.Invalid("over the network, a poll uses the server's own --dailymed-url and --rxnav-url")
+	}
+	if otherSource {
+		var err error
+		if client, err = source.New(source.Config{URL: order.DailyMedURL}); err != nil {
+			return nil, fault.Invalid("%w", err)
+		}
+	}
+	enricher, err := rxnav.New(a.Pool, rxNav, a.log)
+	if err != nil {
+		return nil, fault.Invalid("%w", err)
+	}
+	return &dailymed.Poller{Pool: a.Pool, Client: client, SetListed: a.setListed, Enrich: enricher.Once}, nil
+}
+
+func (a *App) setListed(ctx context.Context, tx *topics.Tx, setID string, listed bool) error {
+	// A set that was only ever a gap has no label to withdraw.
+	if set, err := pollstore.GetSet(ctx, tx, setID); err != nil || len(set.Stored) == 0 {
+		return err
+	}
+	if err := catalog.SetListed(ctx, tx, setID, listed); err != nil {
+		return err
+	}
+	for _, hook := range a.onListed {
+		if err := hook(ctx, tx, setID, listed); err != nil {
+			return err
+		}
+	}
+	return audit.Record(ctx, tx, audit.Entry{Kind: "label.listing", Subject: setID, Detail: map[string]bool{"listed": listed}})
+}
+
+func (a *App) reportPolling(ctx context.Context, r *status.Report) error {
+	coverage, err := pollstore.Coverage(ctx, a.Pool, time.Time{}, time.Time{})
+	if err != nil {
+		return err
+	}
+	r.Polling = coverage
+	if len(coverage.Scopes) == 0 {
+		r.Say("polling", "never polled")
+		return nil
+	}
+	const shown = 10
+	for _, scope := range coverage.Scopes[:min(shown, len(coverage.Scopes))] {
+		r.Say("polling", scope.String())
+	}
+	if more := len(coverage.Scopes) - shown; more > 0 {
+		r.Say("polling", fmt.Sprintf("and %d more, which --json shows", more))
+	}
+	r.Say("gaps", fmt.Sprint(coverage.GapCount))
+	for _, gap := range coverage.Gaps[:min(shown, len(coverage.Gaps))] {
+		r.Say("gap", gap.String())
+	}
+	for _, count := range []struct {
+		n          int
+		name, what string
+	}{
+		{coverage.Waiting, "to fetch", "versions that are listed and not yet tried"},
+		{coverage.Missing, "missing", "labels found gone from DailyMed once; the next poll confirms or clears that"},
+		{coverage.Removed, "removed", "labels that DailyMed no longer lists"},
+		{coverage.Unlisted, "never listed", "stored labels that were never seen on DailyMed"},
+	} {
+		if count.n > 0 {
+			r.Say(count.name, fmt.Sprintf("%d (%s)", count.n, count.what))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/producers/dailymed"
+)
+
+// Polls adds the routes that poll DailyMed and say what polling has covered.
+func Polls(api huma.API, db postgres.DB, pollerFor func(context.Context, dailymed.PollOrder) (*dailymed.Poller, error)) {
+	const lines = "application/x-ndjson"
+	poll := op(http.MethodPost, "/polls", "poll", "Poll DailyMed once, and wait until the new versions are answerable")
+	poll.Responses = map[string]*huma.Response{"200": {
+		Description: "One JSON value a line: progress, and last the report",
+		Content: map[string]*huma.MediaType{lines: {
+			Schema: api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[dailymed.PollUpdate](), true, ""),
+		}},
+	}}
+	register(api, poll, func(ctx context.Context, in *struct{ Body dailymed.PollOrder }) (*huma.StreamResponse, error) {
+		request, err := in.Body.Request()
+		if err != nil {
+			return nil, err
+		}
+		poller, err := pollerFor(ctx, in.Body)
+		if err != nil {
+			return nil, err
+		}
+		return &huma.StreamResponse{Body: func(out huma.Context) {
+			out.SetHeader("Content-Type", lines)
+			send := func(update dailymed.PollUpdate) {
+				// A caller that has gone ends ctx, and with it the poll.
+				_ = json.NewEncoder(out.BodyWriter()).Encode(update)
+				if w, ok := out.BodyWriter().(http.ResponseWriter); ok {
+					_ = http.NewResponseController(w).Flush()
+				}
+			}
+			poller.Progress = func(doing string, done, total int) {
+				send(dailymed.PollUpdate{Doing: doing, Done: done, Total: total})
+			}
+			report, err := poller.Once(ctx, request)
+			last := dailymed.PollUpdate{Report: &report}
+			if err != nil {
+				last.Error = err.Error()
+			}
+			send(last)
+		}}, nil
+	})
+
+	route(api, op(http.MethodGet, "/polls/coverage", "get-poll-coverage", "Get what was polled and when, and the gaps"), func(ctx context.Context, in *struct {
+		From  time.Time `query:"from" doc:"count the polls that began at this time or later"`
+		Until time.Time `query:"until" doc:"and before this time"`
+	},
+	) (pollstore.PollCoverage, error) {
+		return pollstore.Coverage(ctx, db, in.From, in.Until)
+	})
+}
