@@ -9,6 +9,7 @@ import (
 	"github.com/labelwire/labelwire/internal/event"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/recall"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -16,6 +17,8 @@ import (
 type Stage struct {
 	DB      postgres.DB
 	Corpora query.Corpora
+	// LiveFor limits how long answers are rechecked. Zero sets no limit.
+	LiveFor time.Duration
 }
 
 // Handle validates one question's extraction.
@@ -34,6 +37,9 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Advanced]) (top
 		if passed, err := answers.Pass(ctx, tx, q, "validate", query.Step{Trace: result.Trace}, took); !passed {
 			return err
 		}
-		return answers.Give(ctx, tx, answers.Complete(result.Answer, q.Question))
+		if q.Recheck {
+			return recall.Conclude(ctx, tx, q, result)
+		}
+		return recall.Give(ctx, tx, q, result, s.LiveFor)
 	}, nil
 }

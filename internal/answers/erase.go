@@ -12,7 +12,8 @@ import (
 )
 
 // Erase removes the asker's words from a question, its answer and its audit records, and records that it did.
-// The quotes and the hash chain stay. Pass a transaction.
+// The answers that superseded it lose them too. The quotes and the hash chain stay; with no question left to ask,
+// the answer is no longer rechecked. Pass a transaction.
 func Erase(ctx context.Context, tx postgres.DB, id string) error {
 	if _, err := tx.Exec(ctx, `SELECT FROM questions WHERE id = $1 FOR UPDATE`, id); err != nil {
 		return err
@@ -27,7 +28,8 @@ func Erase(ctx context.Context, tx postgres.DB, id string) error {
 		return err
 	}
 	_, err = tx.Exec(ctx, `
-		WITH forgotten AS (DELETE FROM audit_private WHERE audit_id IN (SELECT id FROM audit WHERE subject = $1))
+		WITH forgotten AS (DELETE FROM audit_private WHERE audit_id IN (SELECT id FROM audit WHERE subject = $1)),
+			ended AS (DELETE FROM live_answers WHERE answer_id = $1)
 		UPDATE questions SET request = $2, state = NULL WHERE id = $1`, id, request)
 	if err == nil {
 		err = eraseAnswer(ctx, tx, id)
@@ -52,6 +54,8 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `UPDATE answers SET body = $2 WHERE id = $1`, id, body)
-	return err
+	if _, err := tx.Exec(ctx, `UPDATE answers SET body = $2 WHERE id = $1`, id, body); err != nil || a.SupersededBy == "" {
+		return err
+	}
+	return Erase(ctx, tx, a.SupersededBy)
 }

@@ -39,8 +39,8 @@ type Asked struct {
 	query.Question
 	Origin Origin
 	Actor  string
-	// ReadAt is when retrieval began, and Now is when this was read, both by the database's clock.
-	ReadAt, Now time.Time
+	// SeenCause is the last recall cause that was known when retrieval began.
+	SeenCause int64
 	// Passed is the last stage that it has passed, and State is what that stage left.
 	Passed string
 	State  json.RawMessage
@@ -88,14 +88,16 @@ func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 	q := Asked{Question: query.Question{ID: id}}
 	var request []byte
 	err := db.QueryRow(ctx, `
-		SELECT request, origin, actor, coalesce(read_at, accepted_at), clock_timestamp(), passed, state FROM questions WHERE id = $1`, id).
-		Scan(&request, &q.Origin, &q.Actor, &q.ReadAt, &q.Now, &q.Passed, (*[]byte)(&q.State))
+		SELECT request, origin, actor, coalesce(seen_cause, (SELECT max(id) FROM recall_causes), 0), passed, state
+		FROM questions WHERE id = $1`, id).
+		Scan(&request, &q.Origin, &q.Actor, &q.SeenCause, &q.Passed, (*[]byte)(&q.State))
 	if errors.Is(err, pgx.ErrNoRows) {
 		return q, fault.NotFound("no question has the id %q", id)
 	}
 	if err != nil {
 		return q, fmt.Errorf("read question %s: %w", id, err)
 	}
+	q.Recheck = q.Origin == FromRecheck
 	q.Thorough = q.Origin != FromAPI && q.Origin != FromKafka
 	return q, json.Unmarshal(request, &q.Request)
 }
@@ -106,12 +108,16 @@ func Signal(id string) string { return "question " + id }
 // Pass records that a question has passed a stage, with the state for the next and the step's audit record.
 // It returns false, and records nothing, if the question has moved on since it was read.
 func Pass(ctx context.Context, tx *topics.Tx, q Asked, stage string, step query.Step, took time.Duration) (bool, error) {
-	moved, err := tx.Exec(ctx, `UPDATE questions SET passed = $2, state = $3, read_at = coalesce(read_at, $4) WHERE id = $1 AND passed = $5`,
-		q.ID, stage, []byte(step.State), q.Now, q.Passed)
+	moved, err := tx.Exec(ctx, `UPDATE questions SET passed = $2, state = $3, seen_cause = $4 WHERE id = $1 AND passed = $5`,
+		q.ID, stage, []byte(step.State), q.SeenCause, q.Passed)
 	if err != nil || moved.RowsAffected() == 0 {
 		return false, err
 	}
 	tx.Signal(Signal(q.ID))
+	if q.Origin == FromRecheck {
+		// The asker's words stay with the answers that are being rechecked, where erasing finds them.
+		step.Trace.Private = nil
+	}
 	return true, audit.Record(audit.WithActor(ctx, q.Actor), tx, audit.Entry{
 		Kind: stage, Subject: q.ID, Duration: took, Detail: step.Trace.Detail, Private: step.Trace.Private,
 	})

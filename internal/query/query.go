@@ -15,6 +15,8 @@ type Question struct {
 	schemas.Request
 	// Thorough is set for bulk rows, rechecks and evaluation, which wait for all of a label's vectors.
 	Thorough bool
+	// Recheck is set when labelwire asks, to learn whether earlier answers still hold.
+	Recheck bool
 }
 
 // Trace is what a stage adds to the audit trail. Both values are stored as JSON.
@@ -59,4 +61,10 @@ type Corpus interface {
 	Retrieve(ctx context.Context, q Question) (Step, error)
 	Extract(ctx context.Context, q Question, retrieved json.RawMessage) (Step, error)
 	Validate(ctx context.Context, q Question, extracted json.RawMessage) (Result, error)
+}
+
+// Rechecker is a Corpus that can often tell, with no model, that an earlier answer still holds.
+type Rechecker interface {
+	// Recheck returns the answer cited in today's versions, if its quotes stand and nothing new bears on the question.
+	Recheck(ctx context.Context, q Question, earlier schemas.Answer) (result Result, stands bool, err error)
 }

@@ -1,0 +1,36 @@
+// Package recheck is the stage that queues rechecks of the answers that a new version may outdate.
+// It follows spl.chunked rather than label.changed, because backfill raises no alert and still recalls answers.
+package recheck
+
+import (
+	"context"
+
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// Stage consumes spl.chunked and publishes query.requested.
+type Stage struct {
+	// Subjects returns the catalogue keys of the questions that a version could serve.
+	Subjects func(ctx context.Context, setID string, version int) ([]string, error)
+}
+
+// Handle recalls for one version. A late one changes no current text.
+func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topics.Apply, error) {
+	v := e.Value
+	if !v.Current {
+		return nil, nil
+	}
+	subjects, err := s.Subjects(ctx, v.SetID, v.Version)
+	if err != nil {
+		return nil, err
+	}
+	cause := recall.Cause{Kind: schemas.EventChanged, SetID: v.SetID, Subjects: subjects, ChangeID: redline.ChangeID(v.SetID, v.Previous, v.Version)}
+	if v.Previous == 0 {
+		cause.Kind = schemas.EventAdded
+	}
+	return func(ctx context.Context, tx *topics.Tx) error { return recall.Outdate(ctx, tx, cause) }, nil
+}
