@@ -14,8 +14,8 @@ import (
 
 // Stage consumes spl.chunked and publishes query.requested.
 type Stage struct {
-	// Subjects returns the catalogue keys of the questions that a version could serve.
-	Subjects func(ctx context.Context, setID string, version int) ([]string, error)
+	// Subjects returns the catalogue keys of the questions that a set could serve.
+	Subjects func(ctx context.Context, setID string) ([]string, error)
 }
 
 // Handle recalls for one version. A late one changes no current text.
@@ -24,7 +24,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topi
 	if !v.Current {
 		return nil, nil
 	}
-	subjects, err := s.Subjects(ctx, v.SetID, v.Version)
+	subjects, err := s.Subjects(ctx, v.SetID)
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,7 @@ var features = []func(*App) error{
 	(*App).wireQuestions,
 	(*App).wireBulk,
 	(*App).wirePolling,
+	(*App).wireRecall,
 	(*App).wireOperations,
 }
 

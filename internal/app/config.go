@@ -25,6 +25,7 @@ type Config struct {
 	Retention      time.Duration
 	SessionTimeout time.Duration
 	Workers        int
+	LiveFor        time.Duration
 
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
@@ -48,6 +49,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.Retention, "retention", 7*24*time.Hour, "how long each topic that is created keeps its records")
 	flags.DurationVar(&c.SessionTimeout, "session-timeout", 20*time.Second, "how long a killed worker keeps its partitions on an outside cluster")
 	flags.IntVar(&c.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "events that each stage handles at once")
+	flags.DurationVar(&c.LiveFor, "live-for", 0, "withdraw answers after this long, such as 2160h; by default they stay live")
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
 	c.Poll.bind(flags)

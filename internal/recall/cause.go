@@ -74,6 +74,12 @@ func queue(ctx context.Context, tx *topics.Tx, cohort string, cause Cause) error
 	if err != nil {
 		return err
 	}
+	// The recheck under way may yet read this change, and then a label that was searched is the better reason.
+	_, err = tx.Exec(ctx, `UPDATE cohorts SET cause = $2 WHERE id = $1 AND recheck_id IS NOT NULL AND $3 = ANY(subjects)`,
+		cohort, cause, setSubject(cause.SetID))
+	if err != nil {
+		return err
+	}
 	id := event.ID("recheck", cohort, rand.Text())
 	claimed, err := tx.Exec(ctx, `
 		UPDATE cohorts SET recheck_id = $2, cause = $3 WHERE id = $1 AND (recheck_id IS NULL

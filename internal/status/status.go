@@ -14,6 +14,8 @@ type Report struct {
 	Stages   []backlog.Stage `json:"stages" doc:"those that have unfinished work"`
 
 	DeadLetters int `json:"dead_letters"`
+	LiveAnswers int `json:"live_answers"`
+	Rechecks    int `json:"rechecks" doc:"those under way"`
 
 	Polling pollstore.PollCoverage `json:"polling"`
 
