@@ -34,11 +34,14 @@ const (
 // TitleUnit is the UnitRef.Unit of a section's title.
 const TitleUnit = -1
 
+var categories = []string{CategoryNone, CategoryEditorial, CategoryPackaging, CategoryOther, CategoryUse, CategorySafety}
+
 // CategoryRank orders categories, from 0 for none to 5 for safety. It is -1 for anything else.
-func CategoryRank(category string) int {
-	return slices.Index([]string{
-		CategoryNone, CategoryEditorial, CategoryPackaging, CategoryOther, CategoryUse, CategorySafety,
-	}, category)
+func CategoryRank(category string) int { return slices.Index(categories, category) }
+
+// CategoriesFrom returns a category and all higher ones. For anything else it returns all.
+func CategoriesFrom(lowest string) []string {
+	return slices.Clone(categories[max(0, CategoryRank(lowest)):])
 }
 
 // Change is what differs between two versions of a label: the value of label.changed.
@@ -61,10 +64,12 @@ type Change struct {
 	Fingerprint string          `json:"fingerprint,omitempty" doc:"equal for changes that make the same edits of substance"`
 	Sections    []SectionChange `json:"sections"`
 
-	SuccessorSetID string `json:"successor_set_id,omitempty" doc:"for a replaced label, the set that replaces it"`
-	Truncated      bool   `json:"truncated,omitempty" doc:"edits were left out for size; href has them"`
-	Href           string `json:"href,omitempty" doc:"the API path of the whole change"`
+	SuccessorSetID   string `json:"successor_set_id,omitempty" doc:"for a replaced label, the set that replaces it"`
+	SuccessorVersion int    `json:"successor_version,omitempty" doc:"the version of that set with which sections compares it"`
+	Truncated        bool   `json:"truncated,omitempty" doc:"edits were left out for size; href has them"`
+	Href             string `json:"href,omitempty" doc:"the API path of the whole change"`
 
+	Date       string    `json:"date,omitempty" doc:"the day it was announced (UTC), or for backfill the day it took effect"`
 	DetectedAt time.Time `json:"detected_at,omitzero" doc:"when it was recorded"`
 	Alerted    bool      `json:"alerted,omitempty" doc:"it was announced, unlike backfill and late versions"`
 	ReplacedBy []string  `json:"replaced_by,omitempty" doc:"ids of the changes into which a late version split this one"`

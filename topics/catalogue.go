@@ -48,7 +48,7 @@ var (
 var (
 	SPLPublished   = define[event.Published](spec{name: "spl.published", stages: []string{"parse"}})
 	SPLParsed      = define[event.Parsed](spec{name: "spl.parsed", stages: []string{"chunk"}})
-	SPLChunked     = define[event.Chunked](spec{name: "spl.chunked", stages: []string{"recheck"}})
+	SPLChunked     = define[event.Chunked](spec{name: "spl.chunked", stages: []string{"detect", "recheck"}})
 	SPLEmbedded    = define[event.Embedded](spec{name: "spl.embedded", stages: []string{}})
 	QueryRetrieved = define[event.Advanced](spec{name: "query.retrieved", stages: []string{"extract"}})
 	QueryExtracted = define[event.Advanced](spec{name: "query.extracted", stages: []string{"validate"}})

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/labelwire/labelwire/consumers/chunk"
+	"github.com/labelwire/labelwire/consumers/detect"
 	"github.com/labelwire/labelwire/consumers/parse"
 	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/client"
@@ -38,6 +39,7 @@ var features = []func(*App) error{
 	(*App).wireLLM,
 	(*App).wireLabels,
 	(*App).wireCatalog,
+	(*App).wireChanges,
 	(*App).wireQuestions,
 	(*App).wireBulk,
 	(*App).wirePolling,
@@ -83,6 +85,7 @@ type App struct {
 	planner  *question.Planner
 	parser   *parse.Stage
 	chunker  *chunk.Stage
+	detector *detect.Stage
 	corpora  query.Corpora
 	// setsNamed finds sets for `labels NAME` by more than the letters of their names.
 	setsNamed func(ctx context.Context, name string) ([]string, error)

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func init() { register(diffCommand) }
+
+func diffCommand(c *cli) *cobra.Command {
+	var all bool
+	color := "auto"
+	cmd := &cobra.Command{
+		Use:   "diff SET_ID FROM TO | diff CHANGE_ID",
+		Short: "Show what changed between two versions of a label, word by word",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, query, err := diffRequest(args)
+			if err != nil {
+				return err
+			}
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				var change schemas.Change
+				if err := api.Get(ctx, path, query, &change); err != nil {
+					return err
+				}
+				colored := color == "always" || color == "auto" && isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
+				return c.emit(change, func() { redlinePrinter{c, colored, all}.print(change) })
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "also show editorial edits, which are otherwise only counted")
+	choiceFlag(cmd, &color, "color", "colour the redline", "auto", "always", "never")
+	return cmd
+}
+
+func diffRequest(args []string) (path string, query url.Values, err error) {
+	if len(args) == 1 && strings.Contains(args[0], "_") {
+		return "/changes/" + url.PathEscape(args[0]), nil, nil
+	}
+	if len(args) != 3 {
+		return "", nil, usagef("give a set id and two versions, or the id of a change")
+	}
+	query = url.Values{}
+	for i, name := range []string{"from", "to"} {
+		version := strings.TrimPrefix(args[i+1], "v")
+		if n, err := strconv.Atoi(version); err != nil || n < 1 {
+			return "", nil, usagef("%q is not a version number; `labelwire labels %s` lists the versions", args[i+1], args[0])
+		}
+		query.Set(name, version)
+	}
+	return "/labels/" + url.PathEscape(args[0]) + "/diff", query, nil
+}
+
+// redlinePrinter marks words with brackets whether or not it colours them.
+type redlinePrinter struct {
+	*cli
+	colored, all bool
+}
+
+// Select Graphic Rendition codes.
+const (
+	sgrBold  = "1"
+	sgrFaint = "2"
+	sgrRed   = "31"
+	sgrGreen = "32"
+)
+
+func (p redlinePrinter) paint(code, text string) {
+	if text = printable(text); p.colored && code != "" {
+		text = "\x1b[" + code + "m" + text + "\x1b[0m"
+	}
+	fmt.Fprint(p.out, text)
+}
+
+func (p redlinePrinter) print(change schemas.Change) {
+	p.printChangeHeader(change)
+	hidden := 0
+	for _, s := range change.Sections {
+		var shown []schemas.Edit
+		for _, e := range s.Edits {
+			if p.shows(change, e.Category) || e.NotCompared {
+				shown = append(shown, e)
+			}
+		}
+		hidden += len(s.Edits) - len(shown)
+		if len(shown) > 0 || p.shows(change, s.Category) {
+			p.printSection(s, shown)
+		}
+	}
+	if hidden > 0 {
+		p.paint(sgrFaint, fmt.Sprintf("\nEditorial edits not shown: %d. --all shows them.\n", hidden))
+	}
+}
+
+// shows hides editorial edits only where there is something better to read.
+func (p redlinePrinter) shows(change schemas.Change, category string) bool {
+	return p.all || category != schemas.CategoryEditorial || change.Category == schemas.CategoryEditorial
+}
+
+func (p redlinePrinter) printChangeHeader(change schemas.Change) {
+	p.paint(sgrBold, change.DrugName+", "+change.Labeler)
+	p.printf("\n%s\n", change.ID)
+	if change.Event == schemas.EventChanged {
+		p.printf("version %d (%s) to %d (%s)\n", change.FromVersion, change.FromDate, change.ToVersion, change.ToDate)
+	}
+	p.paint(sgrBold, strings.ToUpper(change.Category))
+	p.printf(", severity %d: %s\n", change.Severity, change.Summary)
+	if len(change.ReplacedBy) > 0 {
+		p.printf("A late version split this change into %s.\n", strings.Join(change.ReplacedBy, ", "))
+	}
+	for _, r := range change.Reviews {
+		p.printReview(r)
+	}
+}
+
+func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Edit) {
+	p.paint(sgrBold, "\n## "+cmp.Or(s.Path, "Untitled section"))
+	p.printf("  (%s, %s)\n", s.Kind, s.Category)
+	if s.Undeclared {
+		p.paint(sgrBold, "   Not declared in Recent Major Changes.\n")
+	}
+	if s.Kind == schemas.KindMoved && s.OldPath != "" {
+		p.paint(sgrFaint, "   was "+s.OldPath+"\n")
+	}
+	signs := map[string]string{schemas.KindAdded: "+", schemas.KindRemoved: "-", schemas.KindModified: "~", schemas.KindMoved: ">"}
+	colors := map[redline.Op]string{redline.Deleted: sgrRed, redline.Inserted: sgrGreen}
+	for _, e := range edits {
+		p.printf(" %s ", signs[e.Kind])
+		for _, span := range redline.Words(e.Old, e.New) {
+			p.paint(colors[span.Op], strings.ReplaceAll(span.Marked(), "\n", "\n   "))
+		}
+		var notes []string
+		if e.Category != s.Category {
+			notes = append(notes, e.Category)
+		}
+		if e.Note != "" {
+			notes = append(notes, e.Note)
+		}
+		if len(notes) > 0 {
+			p.paint(sgrFaint, "  ("+strings.Join(notes, "; ")+")")
+		}
+		p.printf("\n")
+	}
+}

@@ -1,0 +1,159 @@
+// Package detect is the stage that records what each version changed, and announces it on label.changed.
+package detect
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/labelwire/labelwire/internal/audit"
+	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// maxEvent is the size of JSON above which an event carries only the change's summary.
+const maxEvent = 256 << 10
+
+// Stage consumes spl.chunked and publishes label.changed.
+type Stage struct {
+	DB     postgres.DB
+	Labels *labelstore.Store
+	// OnListing runs when a set is removed, listed again or replaced, silently or not, in the transaction that records it.
+	OnListing []func(ctx context.Context, tx *topics.Tx, change schemas.Change) error
+}
+
+// Handle records the steps to and from one version, and announces the one that moved its set's current version.
+func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topics.Apply, error) {
+	// Comparing is the slow part, so it is done ahead of the lock. Under it, only a neighbour that has come since is compared.
+	ahead := map[string]schemas.Change{}
+	if _, err := s.unrecorded(ctx, s.DB, e.Value, ahead); err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, tx *topics.Tx) error {
+		if err := changestore.Lock(ctx, tx, e.Value.SetID); err != nil {
+			return err
+		}
+		steps, err := s.unrecorded(ctx, tx, e.Value, ahead)
+		if err != nil {
+			return err
+		}
+		for _, change := range steps {
+			if err := record(ctx, tx, change); err != nil {
+				return err
+			}
+		}
+		if err := s.alert(ctx, tx, e.Value); err != nil {
+			return err
+		}
+		if err := changestore.Settle(ctx, tx, e.Value.SetID); err != nil {
+			return err
+		}
+		return s.recordReplacements(ctx, tx, e.Value)
+	}, nil
+}
+
+// unrecorded returns the changes that a version calls for and the store lacks, and keeps each in compared.
+func (s *Stage) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked, compared map[string]schemas.Change) ([]schemas.Change, error) {
+	below, above, err := changestore.Neighbours(ctx, db, v.SetID, v.Version)
+	if err != nil {
+		return nil, err
+	}
+	steps := [][2]int{{below, v.Version}, {v.Version, above}}
+	// The alert, and the answers that it recalls, name the move itself, even if a late version has split it by now.
+	if v.Current && v.Previous != below {
+		steps = append(steps, [2]int{v.Previous, v.Version})
+	}
+	var changes []schemas.Change
+	for _, step := range slices.DeleteFunc(steps, func(step [2]int) bool { return step[0] == 0 || step[1] == 0 }) {
+		id := redline.ChangeID(v.SetID, step[0], step[1])
+		if recorded, err := changestore.Has(ctx, db, id); err != nil {
+			return nil, err
+		} else if recorded {
+			continue
+		}
+		if _, ok := compared[id]; !ok {
+			if compared[id], err = s.compare(ctx, db, v.SetID, step[0], v.SetID, step[1]); err != nil {
+				delete(compared, id)
+				return nil, err
+			}
+		}
+		changes = append(changes, compared[id])
+	}
+	return changes, nil
+}
+
+func (s *Stage) compare(ctx context.Context, db postgres.DB, oldSet string, from int, newSet string, to int) (schemas.Change, error) {
+	old, err := s.Labels.LabelIn(ctx, db, oldSet, from)
+	if err != nil {
+		return schemas.Change{}, err
+	}
+	new, err := s.Labels.LabelIn(ctx, db, newSet, to)
+	if err != nil {
+		return schemas.Change{}, err
+	}
+	return redline.Compare(old, new), nil
+}
+
+func (s *Stage) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
+	if v.Silent || !v.Current {
+		return nil
+	}
+	id := redline.ChangeID(v.SetID, v.Previous, v.Version)
+	if v.Previous == 0 {
+		label, err := s.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
+		if err != nil {
+			return err
+		}
+		change := listing(label, schemas.EventAdded, id, "New label")
+		change.ToVersion, change.ToDate = label.Version, label.EffectiveDate
+		if err := record(ctx, tx, change); err != nil {
+			return err
+		}
+	}
+	return announce(ctx, tx, id)
+}
+
+func record(ctx context.Context, tx *topics.Tx, change schemas.Change) error {
+	if err := changestore.Put(ctx, tx, change); err != nil {
+		return err
+	}
+	return audit.Record(ctx, tx, audit.Entry{Kind: "change.recorded", Subject: change.ID, Detail: map[string]any{
+		"event": change.Event, "category": change.Category, "severity": change.Severity, "undeclared": change.Undeclared,
+	}})
+}
+
+// announce publishes a recorded change, unless that has been done.
+func announce(ctx context.Context, tx *topics.Tx, id string) error {
+	if first, err := changestore.MarkAlerted(ctx, tx, id); err != nil || !first {
+		return err
+	}
+	change, err := changestore.Get(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	change.Reviews = nil
+	if exceeds(change) {
+		change = changestore.Summary(change)
+	}
+	// Only paths of absurd length could leave a summary too large, and the alert matters more than they do.
+	for exceeds(change) && len(change.Sections) > 0 {
+		change.Sections = change.Sections[:len(change.Sections)/2]
+	}
+	err = topics.LabelChanged.Publish(tx, topics.Message[schemas.Change]{
+		ID: event.ID("change", id), Key: change.SetID, Type: "label." + change.Event, Value: change,
+	})
+	if err != nil {
+		return err
+	}
+	return audit.Record(ctx, tx, audit.Entry{Kind: "change.announced", Subject: id})
+}
+
+func exceeds(change schemas.Change) bool {
+	data, err := json.Marshal(change)
+	return err != nil || len(data) > maxEvent
+}

@@ -1,0 +1,123 @@
+package detect
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// listingSeverity puts a label that comes or goes below changes of use, and above other changes of text.
+const listingSeverity = 40
+
+func listing(label *spl.Label, what, id, summary string) schemas.Change {
+	return schemas.Change{
+		ID: id, Event: what, SetID: label.SetID, DrugName: label.DrugName, GenericName: label.GenericName, Labeler: label.Labeler,
+		Category: schemas.CategoryOther, Severity: listingSeverity, Summary: summary, Sections: []schemas.SectionChange{},
+	}
+}
+
+// SetListed records and announces that DailyMed no longer lists a set, or lists it again. The caller must have confirmed
+// it. Saying what is already known, or naming a set that is not loaded, does nothing.
+func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, listed bool) error {
+	setID = strings.ToLower(setID)
+	if err := changestore.Lock(ctx, tx, setID); err != nil {
+		return err
+	}
+	times, gone, err := changestore.Removals(ctx, tx, setID)
+	if err != nil || gone != listed {
+		return err
+	}
+	version, err := changestore.Current(ctx, tx, setID)
+	if err != nil || version == 0 {
+		return err
+	}
+	label, err := s.Labels.LabelIn(ctx, tx, setID, version)
+	if err != nil {
+		return err
+	}
+	change := listing(label, schemas.EventRemoved, fmt.Sprintf("%s_removed_%d", setID, times+1), "No longer listed on DailyMed")
+	if listed {
+		change = listing(label, schemas.EventAdded, fmt.Sprintf("%s_relisted_%d", setID, times), "Listed on DailyMed again")
+		change.ToVersion, change.ToDate = version, label.EffectiveDate
+	}
+	change.FromVersion, change.FromDate = version, label.EffectiveDate
+	return s.recordListing(ctx, tx, change, false)
+}
+
+// recordReplacements acts on a claim as soon as both sets are loaded, whichever came first.
+func (s *Stage) recordReplacements(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
+	label, err := s.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
+	if err != nil {
+		return err
+	}
+	if len(label.Replaces) == 0 && v.Previous != 0 {
+		return nil
+	}
+	if err := changestore.LockReplacements(ctx, tx); err != nil {
+		return err
+	}
+	for _, replaced := range label.Replaces {
+		if err := changestore.Claim(ctx, tx, v.SetID, replaced); err != nil {
+			return err
+		}
+	}
+	claims, err := changestore.Unrecorded(ctx, tx, v.SetID)
+	if err != nil {
+		return err
+	}
+	for _, claim := range claims {
+		change, err := s.replacement(ctx, tx, claim)
+		if err != nil {
+			return err
+		}
+		if err := s.recordListing(ctx, tx, change, v.Silent); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replacement compares the two sets, since for those who follow the old one this is its next version.
+func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestore.Replacement) (schemas.Change, error) {
+	old, err := s.Labels.LabelIn(ctx, tx, claim.SetID, claim.Version)
+	if err != nil {
+		return schemas.Change{}, err
+	}
+	version, err := changestore.Current(ctx, tx, claim.SuccessorSetID)
+	if err != nil {
+		return schemas.Change{}, err
+	}
+	change, err := s.compare(ctx, tx, claim.SetID, claim.Version, claim.SuccessorSetID, version)
+	if err != nil {
+		return change, err
+	}
+	change.ID, change.Event, change.ToVersion = claim.SetID+"_replaced", schemas.EventReplaced, 0
+	change.SetID, change.DrugName, change.GenericName, change.Labeler = old.SetID, old.DrugName, old.GenericName, old.Labeler
+	change.SuccessorSetID, change.SuccessorVersion = claim.SuccessorSetID, version
+	change.Summary = "Replaced by set " + claim.SuccessorSetID + ". " + change.Summary
+	if change.Severity < listingSeverity {
+		change.Category, change.Severity = schemas.CategoryOther, listingSeverity
+	}
+	return change, nil
+}
+
+func (s *Stage) recordListing(ctx context.Context, tx *topics.Tx, change schemas.Change, silent bool) error {
+	if err := record(ctx, tx, change); err != nil {
+		return err
+	}
+	for _, hook := range s.OnListing {
+		if err := hook(ctx, tx, change); err != nil {
+			return err
+		}
+	}
+	if silent {
+		return nil
+	}
+	return announce(ctx, tx, change.ID)
+}

@@ -1,0 +1,113 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
+)
+
+// ChangeFilter is the query of the routes that choose changes.
+type ChangeFilter struct {
+	Since    string `query:"since" format:"date" doc:"the first day, by each change's date"`
+	Until    string `query:"until" format:"date" doc:"the last day"`
+	SetID    string `query:"set_id" maxLength:"100"`
+	Category string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; removed and replaced labels are always shown"`
+	Review   string `query:"review" enum:"unreviewed,reviewed,no_action,action_needed,escalated,done" doc:"by the latest review"`
+}
+
+func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore.Filter, error) {
+	f := changestore.Filter{Since: in.Since, Until: in.Until, Category: in.Category, Review: in.Review}
+	if in.Until != "" && in.Until < in.Since {
+		return f, fault.Invalid("the period ends on %s, before it starts on %s", in.Until, in.Since)
+	}
+	if in.SetID == "" {
+		return f, nil
+	}
+	setID, err := labelstore.FullID(ctx, db, in.SetID)
+	f.SetIDs = []string{setID}
+	return f, err
+}
+
+// Changes adds the routes that list, compare and review.
+func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
+	route(api, op(http.MethodGet, "/changes", "list-changes", "List recorded changes"), func(ctx context.Context, in *struct {
+		ChangeFilter
+		Events []string `query:"event" enum:"changed,added,removed,replaced" doc:"by default, all but added"`
+		Order  string   `query:"order" enum:"oldest,newest,severity" default:"oldest"`
+		Full   bool     `query:"full" doc:"include the edits"`
+		Paging
+	},
+	) (none page.Page[schemas.Change], err error) {
+		f, err := in.resolve(ctx, pool)
+		if err != nil {
+			return none, err
+		}
+		f.Events, f.Order, f.Full, f.Cursor, f.Limit = in.Events, in.Order, in.Full, in.Cursor, in.Limit
+		if len(f.Events) == 0 {
+			f.Events = []string{schemas.EventChanged, schemas.EventRemoved, schemas.EventReplaced}
+		}
+		return changestore.List(ctx, pool, f)
+	})
+
+	route(api, op(http.MethodGet, "/changes/{id}", "get-change", "Get a recorded change, with its edits and reviews"), func(ctx context.Context, in *struct {
+		ID string `path:"id"`
+	},
+	) (schemas.Change, error) {
+		return changestore.Get(ctx, pool, in.ID)
+	})
+
+	route(api, op(http.MethodGet, "/labels/{set_id}/diff", "diff-label", "Compare any two versions of a label"), func(ctx context.Context, in *struct {
+		SetID string `path:"set_id"`
+		From  int    `query:"from" required:"true" minimum:"1"`
+		To    int    `query:"to" required:"true" minimum:"1"`
+	},
+	) (schemas.Change, error) {
+		return diff(ctx, pool, labels, in.SetID, in.From, in.To)
+	})
+
+	review := op(http.MethodPost, "/changes/{id}/reviews", "review-change", "Record an assessment of a change")
+	review.DefaultStatus = http.StatusCreated
+	route(api, review, func(ctx context.Context, in *struct {
+		ID   string `path:"id"`
+		Body changestore.Assessment
+	},
+	) (r schemas.Review, err error) {
+		err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
+			r, err = changestore.AddReview(ctx, tx, in.ID, in.Body)
+			return err
+		})
+		return r, err
+	})
+}
+
+// diff prefers the recorded change, which is the one that was announced and reviewed.
+func diff(ctx context.Context, db postgres.DB, labels *labelstore.Store, id string, from, to int) (none schemas.Change, err error) {
+	setID, err := labelstore.FullID(ctx, db, id)
+	if err != nil {
+		return none, err
+	}
+	if recorded, err := changestore.Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, fault.ErrNotFound) {
+		return recorded, err
+	}
+	old, err := labels.Label(ctx, setID, from)
+	if err != nil {
+		return none, err
+	}
+	new, err := labels.Label(ctx, setID, to)
+	if err != nil {
+		return none, err
+	}
+	return redline.Compare(old, new), nil
+}
