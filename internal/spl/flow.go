@@ -109,7 +109,8 @@ func (f *flow) writeLine(l *line, next *block) {
 	case isHead && next.table != nil && len(f.lead) > 0 && f.units[f.lead[0]].Kind == Caption:
 		f.lead = join(f.lead, f.unit(Caption, l.text, f.base))
 	case isHead:
-		f.openHeading(l.text, heading{style: l.style, brief: lastRune(l.text) != '?' && hasWord(l.text, verbs)})
+		end := lastRune(l.text)
+		f.openHeading(l.text, heading{style: l.style, brief: end != '?' && hasWord(l.text, verbs) || end == ':' && l.style == 0 && !namesPopulation(l.text)})
 	default:
 		if typed != "" {
 			f.marker = typed

@@ -39,6 +39,9 @@ func looksLikeHeader(rows []row, width int) bool {
 	if slices.ContainsFunc(cells, func(c *cell) bool { return len(c.text) > 250 }) {
 		return false
 	}
+	if len(cells) > 1 && namesPopulation(first.stub()) && !namesPopulation(cells[1].text) && namesPopulation(rows[1].stub()) {
+		return false
+	}
 	if first.stub() == "" || allEmphasized(cells) && lastRune(first.stub()) != ':' {
 		return true
 	}
@@ -47,8 +50,10 @@ func looksLikeHeader(rows []row, width int) bool {
 	}
 	if width == 2 {
 		second := cells[1].text
-		return !hasDigit(first.stub()) && (!hasDigit(second) || isCount(lastWord(second))) && wordCount(second) <= 8 && !closed(second) &&
-			(isTitleCase(second) || startsLower(second) == startsLower(first.stub()) && hasDigit(rows[1].stub()+rows[len(rows)-1].stub()) || isValue(rows[1].slots))
+		if hasDigit(first.stub()) || hasDigit(second) && !strings.Contains(second, "=") || closed(second) {
+			return false
+		}
+		return wordCount(second) <= 2 || wordCount(second) <= 8 && !startsLower(second) && (isTitleCase(second) || isValue(rows[1].slots))
 	}
 	// A row that holds numbers just where the next one does is data.
 	return !sameShape(first, &rows[1])

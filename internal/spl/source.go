@@ -120,6 +120,7 @@ func checkOutline(data []byte) error {
 	if data[0] != '<' {
 		return fmt.Errorf("%w: it is not XML", ErrNotSPL)
 	}
+	ended := bytes.HasSuffix(data, []byte("</document>"))
 	depth, nodes, rooted := 0, 0, false
 	for len(data) > 0 {
 		at := bytes.IndexByte(data, '<')
@@ -161,7 +162,8 @@ func checkOutline(data []byte) error {
 			depth++
 		}
 	}
-	if depth > 0 || !rooted {
+	// A file that does end with its root has an unclosed element, which the parser will name with its line.
+	if depth > 0 && !ended || !rooted {
 		return fmt.Errorf("%w: it ends before </document>; get the file again", ErrTruncated)
 	}
 	return nil
