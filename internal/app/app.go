@@ -40,6 +40,7 @@ var features = []func(*App) error{
 	(*App).wireLabels,
 	(*App).wireCatalog,
 	(*App).wireChanges,
+	(*App).wireLabelQA,
 	(*App).wireQuestions,
 	(*App).wireBulk,
 	(*App).wirePolling,

@@ -26,6 +26,7 @@ type Config struct {
 	SessionTimeout time.Duration
 	Workers        int
 	LiveFor        time.Duration
+	Threshold      float64
 
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
@@ -52,6 +53,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.LiveFor, "live-for", 0, "withdraw answers after this long, such as 2160h; by default they stay live")
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
+	c.bindLabelQA(flags)
 	c.Poll.bind(flags)
 }
 

@@ -7,16 +7,14 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/evidence"
+	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-const disclaimer = "This information is extracted directly from FDA labeling. It is not medical advice. " +
-	"Consult a healthcare provider for patient-specific guidance."
 
 func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 	plan := s.Plan
 	a := schemas.Answer{
-		Intent: plan.Intent, Method: s.Method, Disclaimer: disclaimer, Quotes: []schemas.Quote{},
+		Intent: plan.Intent, Method: s.Method, Disclaimer: query.Disclaimer, Quotes: []schemas.Quote{},
 		Confidence:        schemas.Confidence{Threshold: threshold, Factors: map[string]float64{}},
 		Notes:             append([]string{}, plan.Notes...),
 		Alternatives:      append([]schemas.LabelChoice{}, plan.Alternatives...),
