@@ -57,6 +57,11 @@ func (f Factors) Features() Features {
 	return Features{"retrieval": f.Retrieval, "constraint": f.Constraint, "specificity": f.Specificity, "coverage": f.Coverage}
 }
 
+// FactorsOf is the inverse of Features.
+func FactorsOf(f Features) Factors {
+	return Factors{f["retrieval"], f["constraint"], f["specificity"], f["coverage"]}
+}
+
 // Overall is the confidence that the factors give together.
 func (f Factors) Overall() float64 {
 	weights := fitted().Confidence

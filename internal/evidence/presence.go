@@ -79,11 +79,14 @@ func (c concept) preference(kinds kindSet) (best float64) {
 	return best
 }
 
+// inSameSection is the level of a concept that only a distant part of a unit's section holds.
+const inSameSection = 0.35
+
 // near is the level at unit i, counting for less what only its neighbours or its section say.
 func (p *presence) near(d *Document, i int) float64 {
-	const neighbour, paragraph, section, reach = 0.8, 0.6, 0.35, 6
+	const neighbour, paragraph, reach = 0.8, 0.6, 6
 	u := &d.units[i]
-	level := max(p.framed[i], section*p.inSection[u.Section])
+	level := max(p.framed[i], inSameSection*p.inSection[u.Section])
 	for j := max(d.first[u.Section], i-reach); j < min(d.first[u.Section+1], i+reach); j++ {
 		switch {
 		case d.units[j].Block != u.Block && j != i-1:

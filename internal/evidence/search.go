@@ -15,8 +15,8 @@ const (
 	Depth = 50
 	// shortlistSize is how many units the cross-encoder reads, which is most of the cost of a question.
 	shortlistSize = 20
-	// keptChunks is how many passages are offered to the extractor.
-	keptChunks = 5
+	// KeptChunks is how many passages are offered to the extractor.
+	KeptChunks = 5
 )
 
 // Search is one question put to one label. The caller runs the models between its steps:
@@ -195,7 +195,7 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 	best := map[int]Candidate{}
 	for _, c := range ranked {
 		if _, kept := best[c.Chunk]; !kept {
-			if len(best) == keptChunks {
+			if len(best) == KeptChunks {
 				continue
 			}
 			best[c.Chunk] = c

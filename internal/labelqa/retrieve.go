@@ -11,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/schemas"
 )
 
 // vectorBudget is the most vectors that a single question waits for, over all its labels.
@@ -31,10 +32,31 @@ type Retrieval struct {
 
 // Retrieve plans the question and searches each of its labels.
 func (c *Corpus) Retrieve(ctx context.Context, q query.Question) (query.Step, error) {
-	plan, retrievals, err := c.Inspect(ctx, q)
+	plan, retrievals, err := c.retrieveAll(ctx, q)
 	if err != nil {
 		return query.Step{}, err
 	}
+	return c.retrieved(plan, retrievals)
+}
+
+// Inspect takes a question through all three steps and keeps every intermediate ranking, for evaluation and fitting.
+func (c *Corpus) Inspect(ctx context.Context, q query.Question) (schemas.Answer, []Retrieval, error) {
+	plan, retrievals, err := c.retrieveAll(ctx, q)
+	if err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	step, err := c.retrieved(plan, retrievals)
+	if err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	if step, err = c.Extract(ctx, q, step.State); err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	result, err := c.Validate(ctx, q, step.State)
+	return result.Answer, retrievals, err
+}
+
+func (c *Corpus) retrieved(plan question.Plan, retrievals []Retrieval) (query.Step, error) {
 	s := state{Plan: plan}
 	trace := retrieveTrace{Intent: plan.Intent}
 	if plan.Refusal != nil {
@@ -57,8 +79,7 @@ func (c *Corpus) Retrieve(ctx context.Context, q query.Question) (query.Step, er
 	return s.step(query.Trace{Detail: trace, Private: map[string]string{"topic": plan.Topic}})
 }
 
-// Inspect is Retrieve with every intermediate ranking kept, for evaluation and fitting.
-func (c *Corpus) Inspect(ctx context.Context, q query.Question) (question.Plan, []Retrieval, error) {
+func (c *Corpus) retrieveAll(ctx context.Context, q query.Question) (question.Plan, []Retrieval, error) {
 	plan, err := c.config.Planner.Plan(ctx, q.Request)
 	if err != nil {
 		return plan, nil, fmt.Errorf("choose the labels: %w", err)

@@ -1,0 +1,97 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Carry finds, in this version of a label, the units that were quoted from another version. It fails unless every
+// quoted section still reads the same under the same titles, since a sentence that comes or goes beside a quote
+// can change what the quote means. Section ids and numbers may differ: they seldom survive a new version.
+func (d *Document) Carry(quotes []schemas.Quote, from *Document) (units []Ref, stand bool) {
+	for _, q := range quotes {
+		old := from.Label.Section(q.SectionID)
+		if bytesFault(q, old) != "" {
+			return nil, false
+		}
+		s := slices.IndexFunc(d.Label.Sections, func(now spl.Section) bool {
+			return now.Kind == old.Kind && plainPath(now.Path) == plainPath(old.Path) && readsAlike(&now, old)
+		})
+		if s < 0 {
+			return nil, false
+		}
+		for u, unit := range old.Units {
+			if q.Role == schemas.RoleEvidence && covers(q, unit) {
+				units = append(units, Ref{s, u})
+			}
+		}
+	}
+	return units, true
+}
+
+func readsAlike(a, b *spl.Section) bool {
+	if len(a.Units) != len(b.Units) {
+		return false
+	}
+	for i := range a.Units {
+		if spaced(a.UnitText(i)) != spaced(b.UnitText(i)) || !slices.Equal(a.Units[i].Needs, b.Units[i].Needs) {
+			return false
+		}
+	}
+	return true
+}
+
+func spaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func plainPath(path string) string {
+	titles := strings.Split(path, spl.PathSeparator)
+	for i, title := range titles {
+		titles[i] = plainTitle(title)
+	}
+	return strings.Join(titles, spl.PathSeparator)
+}
+
+// News reports whether the label says anything that an earlier version did not, and that may bear on the question:
+// it stands near one of the question's conditions or, if there are none, has its topic's words or section.
+// It errs towards yes, which costs only a fresh search.
+func (s *Search) News(earlier *Document) bool {
+	known := map[[2]string]bool{}
+	for i := range earlier.units {
+		known[earlier.identity(i)] = true
+	}
+	conditional := slices.ContainsFunc(s.concepts, func(c concept) bool { return c.role == binding })
+	for i := range s.doc.units {
+		u := &s.doc.units[i]
+		bears := func(p presence) bool {
+			if conditional || u.declared.has("panel") {
+				return p.role == binding && p.near(s.doc, i) > inSameSection
+			}
+			return p.framed[i] > 0 || p.preference(u.kinds) > 0
+		}
+		if !known[s.doc.identity(i)] && slices.ContainsFunc(s.found, bears) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Document) identity(i int) [2]string {
+	return [2]string{plainPath(d.section(&d.units[i]).Path), spaced(d.units[i].text)}
+}
+
+// SameQuotes reports whether two answers quote the same words from the same labels under the same titles,
+// whichever versions they cite.
+func SameQuotes(a, b []schemas.Quote) bool {
+	keys := func(quotes []schemas.Quote) []string {
+		var all []string
+		for _, q := range quotes {
+			all = append(all, strings.Join([]string{q.Metadata.SetID, plainPath(q.Metadata.SectionPath), q.Role, spaced(q.Text)}, "\x00"))
+		}
+		slices.Sort(all)
+		return all
+	}
+	return slices.Equal(keys(a), keys(b))
+}
