@@ -1,0 +1,49 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+CACHE   ?= $(or $(LABELWIRE_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/labelwire)
+LDFLAGS  = -X github.com/labelwire/labelwire/internal/app.release=$(VERSION)
+ARCHIVE  = labelwire-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: help build setup demo test test-long kafka lint generate release
+
+help: ## list the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
+
+build: ## build bin/labelwire
+	go build -ldflags '$(LDFLAGS)' -o bin/labelwire ./cmd/labelwire
+
+setup: build ## fetch Postgres, ONNX Runtime and the models, if they are missing
+	bin/labelwire setup
+
+demo: build ## take invented labels through the pipeline
+	bin/labelwire demo
+
+test: setup ## run the tests that take a few minutes
+	go test -short ./...
+
+test-long: setup kafka ## run all tests, those on Apache Kafka and the large ones too
+	go test -timeout 25m ./...
+
+kafka: $(CACHE)/test-kafka ## fetch Apache Kafka for tests; needs Java 17 and Maven
+
+$(CACHE)/test-kafka:
+	rm -rf $@.part
+	mvn -q -B -f tools/kafka/pom.xml org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=$@.part
+	mv $@.part $@
+
+lint: ## check format, lint, types and import boundaries; needs golangci-lint, ruff and mypy
+	go vet ./...
+	golangci-lint run ./...
+	ruff check .
+	ruff format --check .
+	mypy
+
+generate: ## write the JSON Schemas and the AsyncAPI file from the Go types
+	go generate ./...
+
+release: ## build an archive for this platform, and its checksum, in dist/
+	rm -rf dist && mkdir -p dist/$(ARCHIVE)
+	go build -trimpath -ldflags '-s -w $(LDFLAGS)' -o dist/$(ARCHIVE)/labelwire ./cmd/labelwire
+	cp -r README.md docs dist/$(ARCHIVE)/
+	tar -C dist --owner=0 --group=0 -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	rm -r dist/$(ARCHIVE)
+	cd dist && sha256sum *.tar.gz > SHA256SUMS
