@@ -48,8 +48,8 @@ var (
 var (
 	SPLPublished   = define[event.Published](spec{name: "spl.published", stages: []string{"parse"}})
 	SPLParsed      = define[event.Parsed](spec{name: "spl.parsed", stages: []string{"chunk"}})
-	SPLChunked     = define[event.Chunked](spec{name: "spl.chunked", stages: []string{"detect", "recheck"}})
-	SPLEmbedded    = define[event.Embedded](spec{name: "spl.embedded", stages: []string{}})
+	SPLChunked     = define[event.Chunked](spec{name: "spl.chunked", stages: []string{"detect", "embed", "recheck"}})
+	SPLEmbedded    = define[event.Embedded](spec{name: "spl.embedded", stages: []string{"upsert"}})
 	QueryRetrieved = define[event.Advanced](spec{name: "query.retrieved", stages: []string{"extract"}})
 	QueryExtracted = define[event.Advanced](spec{name: "query.extracted", stages: []string{"validate"}})
 )

@@ -41,6 +41,7 @@ var features = []func(*App) error{
 	(*App).wireCatalog,
 	(*App).wireChanges,
 	(*App).wireLabelQA,
+	(*App).wireIndex,
 	(*App).wireQuestions,
 	(*App).wireBulk,
 	(*App).wirePolling,

@@ -69,7 +69,7 @@ func numbered(format string, n int) (texts []string) {
 }
 
 func (s scatter) version(setID string, number int, texts []string) index.Version {
-	v := index.Version{Pass: 1, RxCUIs: []string{"9001"}, Label: &spl.Label{
+	v := index.Version{Pass: 1, RxCUI: "9001", Label: &spl.Label{
 		SetID: setID, Version: number, DrugName: "Veltrazor", GenericName: "ZELVAPRANT", EffectiveDate: "2024-03-09",
 		Sections: []spl.Section{{ID: "s", LOINCCode: "42229-5", TopLOINCCode: "34068-7"}},
 	}}

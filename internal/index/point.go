@@ -26,7 +26,8 @@ type Version struct {
 	Label   *spl.Label
 	Chunks  []chunk.Chunk
 	Vectors [][]float32
-	RxCUIs  []string
+	// RxCUI is that of the ingredients, if it is known.
+	RxCUI string
 	// Pass numbers the rebuild that is under way, or was last made.
 	Pass int64
 }
@@ -37,7 +38,7 @@ func (v Version) points() []*qdrant.PointStruct {
 	for _, product := range label.Products {
 		names = append(names, product.Name, product.GenericName)
 	}
-	drugs, rxcuis := keywords(names), keywords(v.RxCUIs)
+	drugs := keywords(names)
 
 	points := make([]*qdrant.PointStruct, len(v.Chunks))
 	for i, one := range v.Chunks {
@@ -46,7 +47,6 @@ func (v Version) points() []*qdrant.PointStruct {
 			"set_id":       qdrant.NewValueString(label.SetID),
 			"version":      qdrant.NewValueInt(int64(label.Version)),
 			"drug":         drugs,
-			"rxcui":        rxcuis,
 			"labeler":      qdrant.NewValueString(label.Labeler),
 			"loinc_code":   keywords([]string{section.LOINCCode, section.TopLOINCCode}),
 			"section_id":   qdrant.NewValueString(section.ID),
@@ -54,6 +54,9 @@ func (v Version) points() []*qdrant.PointStruct {
 			"chunk_id":     qdrant.NewValueString(one.ID),
 			"text":         qdrant.NewValueString(one.Text),
 			"pass":         qdrant.NewValueInt(v.Pass),
+		}
+		if v.RxCUI != "" {
+			payload["rxcui"] = qdrant.NewValueString(v.RxCUI)
 		}
 		if label.EffectiveDate != "" {
 			payload["effective_date"] = qdrant.NewValueString(label.EffectiveDate + "T00:00:00Z")

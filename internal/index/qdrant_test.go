@@ -39,7 +39,7 @@ func TestQdrantPoints(t *testing.T) {
 	x := openQdrant(t, config, model)
 	current := model.version("set", 2, append(numbered("passage %d", 9), "Pancreatitis has been reported.", "—"))
 	other := model.version("other", 1, numbered("other %d", 3))
-	other.RxCUIs, other.Label.EffectiveDate, other.Label.GenericName, other.Label.Sections[0].TopLOINCCode = nil, "", "", ""
+	other.RxCUI, other.Label.EffectiveDate, other.Label.GenericName, other.Label.Sections[0].TopLOINCCode = "", "", "", ""
 	for _, v := range []index.Version{model.version("set", 1, numbered("old %d", 20)), other, current, current} {
 		must(t, x.Put(t.Context(), v))
 	}
@@ -101,7 +101,6 @@ func TestQdrantKeepsModelsApartBehindAnAlias(t *testing.T) {
 	texts := numbered("passage %d", 30)
 	must(t, a.Put(t.Context(), model.version("set", 1, texts)))
 	must(t, a.Put(t.Context(), model.version("more", 1, texts)))
-	must(t, a.Promote(t.Context(), 1))
 	if name := next.search(t, b, next.version("set", 1, texts), "question", 3); name != "in-process" {
 		t.Errorf("another model's collection served the question")
 	}

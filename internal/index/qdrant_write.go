@@ -88,7 +88,7 @@ func (x *Qdrant) prepare(ctx context.Context, dimensions int) error {
 			return err
 		}
 	}
-	return nil
+	return x.setAlias(ctx, false)
 }
 
 // remove deletes the points that meet all the conditions. A missing collection has none.
@@ -134,23 +134,28 @@ func (x *Qdrant) Promote(ctx context.Context, pass int64) error {
 func (x *Qdrant) PointAlias(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	collection := x.Collection()
-	exists, err := x.client.CollectionExists(ctx, collection)
-	if err != nil || !exists {
-		return x.failed("look for the collection", err)
+	exists, err := x.client.CollectionExists(ctx, x.Collection())
+	if err == nil && exists {
+		err = x.setAlias(ctx, true)
 	}
+	return x.failed("move the alias "+x.alias, err)
+}
+
+// setAlias creates the alias. It takes it from another collection only if move is set.
+func (x *Qdrant) setAlias(ctx context.Context, move bool) error {
 	aliases, err := x.client.ListAliases(ctx)
 	if err != nil {
-		return x.failed("list aliases", err)
+		return err
 	}
+	collection := x.Collection()
 	var actions []*qdrant.AliasOperations
 	for _, alias := range aliases {
 		if alias.GetAliasName() != x.alias {
 			continue
-		} else if alias.GetCollectionName() == collection {
+		} else if !move || alias.GetCollectionName() == collection {
 			return nil
 		}
 		actions = append(actions, qdrant.NewAliasDelete(x.alias))
 	}
-	return x.failed("move the alias "+x.alias, x.client.UpdateAliases(ctx, append(actions, qdrant.NewAliasCreate(x.alias, collection))))
+	return x.client.UpdateAliases(ctx, append(actions, qdrant.NewAliasCreate(x.alias, collection)))
 }

@@ -3,6 +3,7 @@ package status
 
 import (
 	"github.com/labelwire/labelwire/internal/backlog"
+	"github.com/labelwire/labelwire/internal/indexing"
 	"github.com/labelwire/labelwire/internal/pollstore"
 )
 
@@ -18,6 +19,10 @@ type Report struct {
 	Rechecks    int `json:"rechecks" doc:"those under way"`
 
 	Polling pollstore.PollCoverage `json:"polling"`
+
+	Embedder string         `json:"embedder"`
+	Reranker string         `json:"reranker"`
+	Index    indexing.State `json:"index"`
 
 	// Summary says the same as the other fields, for people.
 	Summary []Line `json:"summary"`

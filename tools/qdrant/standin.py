@@ -143,6 +143,10 @@ class Server:
         aliases = [pb.AliasDescription(alias_name=alias, collection_name=name) for alias, name in self.aliases.items()]
         return pb.ListAliasesResponse(aliases=aliases)
 
+    def collections_ListCollectionAliases(self, request: Any) -> Any:
+        aliases = self.collections_ListAliases(request).aliases
+        return pb.ListAliasesResponse(aliases=[a for a in aliases if a.collection_name == request.collection_name])
+
     def collections_UpdateAliases(self, request: Any) -> Any:
         for action in request.actions:
             if action.HasField("delete_alias"):
