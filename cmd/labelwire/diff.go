@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 
@@ -35,7 +34,7 @@ func diffCommand(c *cli) *cobra.Command {
 				if err := api.Get(ctx, path, query, &change); err != nil {
 					return err
 				}
-				colored := color == "always" || color == "auto" && isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
+				colored := color == "always" || color == "auto" && c.wantsColor()
 				return c.emit(change, func() { redlinePrinter{c, colored, all}.print(change) })
 			})
 		},

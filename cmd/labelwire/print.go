@@ -85,6 +85,8 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+func (c *cli) wantsColor() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
+
 // progress returns a bar with the time left, which shows only on a terminal.
 func (c *cli) progress(total int, what string) *progressbar.ProgressBar {
 	return progressbar.NewOptions(total,

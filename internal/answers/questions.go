@@ -52,7 +52,7 @@ func Submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Reque
 	if fresh, err = Accept(ctx, tx, id, request, origin); err != nil || !fresh {
 		return false, err
 	}
-	message := topics.Message[schemas.Request]{ID: id, Key: id, Value: request}
+	message := topics.Message[schemas.Request]{ID: id, Key: id, CorrelationID: id, Value: request}
 	if request.Corpus == schemas.CorpusGuideline {
 		// A case stays in Postgres.
 		message.Value.Question = ""
