@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // The causes for which an archive or one of its members is refused. XML past the size limit is an spl.ErrTooLarge.
@@ -42,7 +43,7 @@ func (e Entry) Files() iter.Seq[File] {
 	return func(yield func(File) bool) { e.files(yield) }
 }
 
-// Walk yields the entries under paths: folders by name, ZIPs in their stored order. It decompresses nothing.
+// Walk yields the entries under paths: folders by name, ZIPs in their stored order. It unpacks no file.
 // A path that cannot be read is an entry whose one file has an error, and the walk goes on.
 func Walk(paths ...string) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
@@ -158,6 +159,9 @@ func (w *walker) zip(path string, r io.ReaderAt, size int64) bool {
 	members, err := list(r, size)
 	if err != nil {
 		return w.yield(failed(path, err))
+	}
+	if !slices.ContainsFunc(members, mayHoldXML) {
+		return w.yield(failed(path, ErrNoXML))
 	}
 	for _, m := range members {
 		if !w.yield(memberEntry(path, r, m)) {

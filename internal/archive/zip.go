@@ -70,6 +70,20 @@ func list(r io.ReaderAt, size int64) ([]*zip.File, error) {
 	return members, nil
 }
 
+// mayHoldXML also holds for a member that cannot be read, so that its fault is reported in its turn.
+func mayHoldXML(m *zip.File) bool {
+	if sniff(m.Name, nil) != otherFormat {
+		return true
+	}
+	content, err := m.Open()
+	if err != nil {
+		return true
+	}
+	defer content.Close()
+	head, err := io.ReadAll(io.LimitReader(content, headSize))
+	return err != nil || sniff(m.Name, head) != otherFormat
+}
+
 func damaged(err error) error { return fmt.Errorf("%w (%w); get it again", ErrBadZIP, err) }
 
 // memberName is safe to print, whatever the ZIP calls the member.

@@ -142,6 +142,7 @@ const bullet = "• "
 func (s *scanner) scanList(n *node) {
 	s.endParagraph()
 	var items []item
+	number := 0
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if !isElement(c) || c.Data != "item" {
 			// A caption, or something misplaced, which keeps its place among the items.
@@ -154,8 +155,8 @@ func (s *scanner) scanList(n *node) {
 			continue
 		}
 		it := item{marker: bullet, blocks: s.blocks(c, s.style)}
-		if attr(n, "listType") == "ordered" {
-			it.marker = ordinal(len(items)+1, attr(n, "styleCode")) + ". "
+		if number++; attr(n, "listType") == "ordered" {
+			it.marker = ordinal(number, attr(n, "styleCode")) + ". "
 		}
 		if it.takeMarker(); len(it.blocks) > 0 || it.marker != bullet {
 			items = append(items, it)

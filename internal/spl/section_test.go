@@ -94,6 +94,16 @@ func TestHeader(t *testing.T) {
 	}
 }
 
+// Labelers copy each other's files, ids and all, and some give a document the id of its set.
+func TestReusedIDsDoNotMixLabelsUp(t *testing.T) {
+	first := parse(t, withMarkup("First."))
+	data := replace(withMarkup("Second."), first.SetID, first.DocumentID)
+	second := parse(t, data)
+	if id := first.Sections[1].ID; second.SetID != second.DocumentID || second.Section(id).Text != "Second." || first.Section(id).Text != "First." {
+		t.Errorf("got %+v and %+v", first, second)
+	}
+}
+
 func TestProducts(t *testing.T) {
 	ingredient := func(class, name string) string {
 		return `<ingredient classCode="` + class + `"><ingredientSubstance><name>` + name + `</name></ingredientSubstance></ingredient>`

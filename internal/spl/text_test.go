@@ -75,6 +75,7 @@ var textCases = []struct{ name, markup, want string }{
 	{"text outside paragraphs", "Before." + p("Inside.") + "After.", "Before.\n\nInside.\n\nAfter."},
 	{"item captions", "<list><item><caption>a)</caption>one</item><item><caption>-</caption>two</item></list>", "a) one\n• two"},
 	{"ordered list", `<list listType="ordered" styleCode="LittleRoman"><item>one</item><item>two</item></list>`, "i. one\nii. two"},
+	{"text between numbered items", `<list listType="ordered"><item>Shake.</item>Then:<item>Pour.</item></list>`, "1. Shake.\n\nThen:\n\n2. Pour."},
 	{"number typed in an ordered list", `<list listType="ordered"><item>1. Shake.</item></list>`, "1. Shake."},
 	{"caption in a paragraph", p("<caption>Storage</caption>Keep dry."), "Storage\n\nKeep dry."},
 	{"nested lists", list("a"+list("b"+list("c")), "d"), "• a\n  • b\n    • c\n• d"},
