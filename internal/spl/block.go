@@ -136,7 +136,13 @@ func (r *renderer) render(n *node, titleNotes []note) *writer {
 	return w
 }
 
-const bullet = "• "
+const (
+	bullet = "• "
+	// letterBullet stays as it was typed, because it may be a word: in Spanish it is "or".
+	letterBullet = "o "
+)
+
+func isBullet(marker string) bool { return marker == bullet || marker == letterBullet }
 
 // scanList reads a list. A caption inside an item replaces its bullet or number.
 func (s *scanner) scanList(n *node) {
@@ -183,6 +189,9 @@ func (it *item) takeMarker() {
 		}
 		it.blocks = it.blocks[1:]
 	} else if marker, size := typedMarker(first.text); marker == bullet || marker == it.marker {
+		first.cut(size)
+	} else if marker == letterBullet && it.marker == bullet {
+		it.marker = marker
 		first.cut(size)
 	}
 }

@@ -96,7 +96,7 @@ func (f *flow) writeLine(l *line, next *block) {
 		return
 	}
 	typed, size := typedMarker(l.text)
-	isHead := l.kind == "" && next != nil && typed != bullet && (!f.inItem || l.allEmphasized()) && isHeading(l, next)
+	isHead := l.kind == "" && next != nil && !isBullet(typed) && (!f.inItem || l.allEmphasized()) && isHeading(l, next)
 	if isHead || f.marker != "" || l.kind != "" {
 		typed = ""
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // scanner gathers the blocks under one element.
@@ -39,7 +41,7 @@ func (s *scanner) children(n *node) {
 
 func (s *scanner) node(n *node) {
 	if isText(n) {
-		s.text(n.Data)
+		s.text(norm.NFC.String(n.Data))
 	}
 	if !isElement(n) {
 		return

@@ -38,7 +38,7 @@ func isLayout(rows []row, width int) bool {
 func isProseRow(r *row) bool {
 	return r.banner() != nil || isIllustrated(r) || !slices.ContainsFunc(r.filled(), func(c *cell) bool {
 		marker, _ := typedMarker(c.text)
-		return marker != bullet && !c.isPicture()
+		return !isBullet(marker) && !c.isPicture()
 	})
 }
 

@@ -31,8 +31,10 @@ func typedMarker(text string) (marker string, size int) {
 	case rest == "":
 		return "", 0
 	case r >= utf8.RuneSelf && strings.ContainsRune(strongBullets+weakBullets, r),
-		(r == '-' || r == '–' || r == 'o') && spaced && unicode.IsLetter(firstRune(rest)):
+		(r == '-' || r == '–') && spaced && unicode.IsLetter(firstRune(rest)):
 		return bullet, len(text) - len(rest)
+	case r == 'o' && spaced && unicode.IsLetter(firstRune(rest)):
+		return letterBullet, len(letterBullet)
 	}
 	end := strings.IndexByte(text[:min(len(text), 6)], ' ')
 	if end < 2 || text[end-1] != '.' && text[end-1] != ')' {

@@ -85,6 +85,8 @@ var textCases = []struct{ name, markup, want string }{
 	{"soft hyphen in a word", "adminis\u00adtration of \u00ad5 mg", "administration of 5 mg"},
 	{"zero-width characters", "do\ufeffse\u200b", "dose"},
 	{"replacement character", "5 \ufffd g", "5 \ufffd g"},
+	{"decomposed accent", "Sjo\u0308gren", "Sj\u00f6gren"},
+	{"letter o as a bullet", list("o rash"), "o rash"},
 	{"ligature", "high-\ufb02ux", "high-flux"},
 	{"micro sign and mu", "5 \u00b5g or 5 \u03bcg", "5 μg or 5 μg"},
 	{"dangling and empty links", `see <linkHtml href="#gone">5.1</linkHtml><linkHtml href="#x"/>`, "see 5.1"},
@@ -170,7 +172,7 @@ var proseCases = []unitCase{
 		"sentence [] It is indicated for:", "sentence [0] the relief of:", "item [0 1] • pain", "sentence [0] the control of:", "item [0 3] • gout",
 	}},
 	{"typed bullets", p("Stop use if: ■ a rash appears ■ pain lasts<br/>o fever rises"), []string{
-		"sentence [] Stop use if:", "item [0] • a rash appears", "item [0] • pain lasts", "item [0] • fever rises",
+		"sentence [] Stop use if:", "item [0] • a rash appears", "item [0] • pain lasts", "item [0] o fever rises",
 	}},
 	{"a product sign is no bullet", p("The AUC was 5 ng • h/mL."), []string{"sentence [] The AUC was 5 ng • h/mL."}},
 	{"hard-wrapped sentence", p("Do not give more than two tablets in one day to<br/>Asian patients or to anyone who takes another<br/>sedative. Ask first."), []string{

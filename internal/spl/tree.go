@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/antchfx/xmlquery"
+	"golang.org/x/text/unicode/norm"
 )
 
 // The tree is walked by hand: an XPath query for each field would cost more than the parse itself.
@@ -81,7 +82,7 @@ func plain(n *node) string {
 	if n != nil {
 		add(n)
 	}
-	return strings.Join(strings.Fields(b.String()), " ")
+	return norm.NFC.String(strings.Join(strings.Fields(b.String()), " "))
 }
 
 // textAfter returns the start of the text that follows n in its line, spaces included.
