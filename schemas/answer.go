@@ -156,7 +156,7 @@ type Revision struct {
 	SetIDs       []string  `json:"set_ids"`
 	OldQuotes    []Quote   `json:"old_quotes"`
 	NewQuotes    []Quote   `json:"new_quotes"`
-	Cause        string    `json:"cause" doc:"changed, added, removed, replaced or expired"`
+	Cause        string    `json:"cause" doc:"changed, added, removed, replaced, expired or erased"`
 	ChangeID     string    `json:"change_id,omitempty" doc:"the change that caused it"`
 	Timestamp    time.Time `json:"timestamp"`
 }

@@ -5,10 +5,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/query"
@@ -68,11 +68,7 @@ func (c *cli) printAnswer(a schemas.Answer) {
 	case schemas.StateSuperseded:
 		c.printf("SUPERSEDED: this answer is out of date. See `labelwire answer %s`.\n\n", a.SupersededBy)
 	case schemas.StateWithdrawn:
-		if a.LiveUntil != nil && a.LiveUntil.Before(time.Now()) {
-			c.printf("WITHDRAWN: this answer is past its time limit, and is no longer checked. Ask again.\n\n")
-		} else {
-			c.printf("WITHDRAWN: the source no longer answers this question.\n\n")
-		}
+		c.printf("WITHDRAWN: %s\n\n", answers.WhyWithdrawn(a))
 	}
 	c.printf("%s\n\n", a.Answer)
 	if choice := a.LabelChoice; choice.SetID != "" && len(a.LabelChoices) < 2 {

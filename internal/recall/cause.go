@@ -25,8 +25,11 @@ import (
 // causeLock is taken alone to note a cause, and shared to store live answers.
 const causeLock = 0x6c77_0003
 
-// Expired is the kind of cause for an answer that has reached the operator's limit.
-const Expired = "expired"
+// The causes for which an answer is withdrawn although its source has not changed.
+const (
+	Expired = "expired"
+	Erased  = "erased"
+)
 
 // Cause is an event that may outdate answers.
 type Cause struct {
