@@ -17,6 +17,7 @@ import (
 	"github.com/labelwire/labelwire/consumers/chunk"
 	"github.com/labelwire/labelwire/consumers/detect"
 	"github.com/labelwire/labelwire/consumers/parse"
+	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/fault"
@@ -29,12 +30,12 @@ import (
 	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/status"
 	"github.com/labelwire/labelwire/internal/vectors"
-	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/topics"
 )
 
 // features are wired in this order, each by the function in its own file.
 var features = []func(*App) error{
+	(*App).wireAPI,
 	(*App).wireModels,
 	(*App).wireLLM,
 	(*App).wireLabels,
@@ -63,6 +64,7 @@ type App struct {
 	metrics *prometheus.Registry
 	mux     *http.ServeMux
 	api     huma.API
+	guard   *access.Guard
 	socket  string
 
 	ownsDataDir bool
@@ -75,6 +77,8 @@ type App struct {
 	finishers []func(context.Context) error
 	// onListed are told, in one transaction, that DailyMed no longer lists a set, or lists it again.
 	onListed []func(ctx context.Context, tx *topics.Tx, setID string, listed bool) error
+	// onErased remove their own copies of a question's words, in the transaction that erases it.
+	onErased []func(ctx context.Context, tx *topics.Tx, questionID string) error
 
 	// What the features share.
 	models   *model.Set
@@ -102,7 +106,6 @@ func Start(ctx context.Context, config Config, needs Needs, log *slog.Logger) (*
 		Config: config, Signals: postgres.NewSignals(), needs: needs, log: log, metrics: prometheus.NewRegistry(),
 		mux: http.NewServeMux(), jobs: map[string]func(context.Context){}, corpora: query.Corpora{},
 	}
-	a.api = api.New(a.mux, Version())
 	for _, step := range []func(context.Context) error{a.claimDataDir, a.openPostgres, a.wire, a.run, a.serve} {
 		if err := step(ctx); err != nil {
 			a.Close()

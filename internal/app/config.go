@@ -31,6 +31,7 @@ type Config struct {
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
 
+	HTTP   HTTPConfig
 	Model  model.Config
 	Qdrant index.QdrantConfig
 	LLM    llm.Config
@@ -51,6 +52,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.SessionTimeout, "session-timeout", 20*time.Second, "how long a killed worker keeps its partitions on an outside cluster")
 	flags.IntVar(&c.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "events that each stage handles at once")
 	flags.DurationVar(&c.LiveFor, "live-for", 0, "withdraw answers after this long, such as 2160h; by default they stay live")
+	c.HTTP.bind(flags)
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
 	c.bindLabelQA(flags)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"net"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/private"
+	"github.com/labelwire/labelwire/producers/api"
 )
 
 // serve opens the API on a private socket for commands and, under `up`, on the network.
@@ -19,18 +21,40 @@ func (a *App) serve(context.Context) error {
 	if err := a.serveSocket(); err != nil || !a.needs.Serve {
 		return err
 	}
-	listener, err := net.Listen("tcp", a.Config.Listen)
-	if err != nil {
-		return fmt.Errorf("serve the API: %w (choose another address with --listen)", err)
+	if err := a.serveNetwork(); err != nil {
+		return err
 	}
-	a.URL = "http://" + listener.Addr().String()
-	a.serveOn(context.Background(), listener, a.mux)
 	if !a.ownsDataDir {
 		return nil
 	}
 	notice := filepath.Join(a.Config.DataDir, serverFile)
 	a.onClose(func() { os.Remove(notice) })
 	return os.WriteFile(notice, []byte(a.socket), 0o600)
+}
+
+func (a *App) serveNetwork() error {
+	secure, err := a.Config.HTTP.tls(a.log)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", a.Config.Listen)
+	if err != nil {
+		return fmt.Errorf("serve the API: %w (choose another address with --listen)", err)
+	}
+	// The address that was bound decides, whatever name it was given by.
+	exposed := !listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	a.guard.KeysRequired = exposed || a.Config.HTTP.RequireKeys
+	a.URL = "http://" + listener.Addr().String()
+	if secure != nil {
+		a.URL, listener = "https://"+listener.Addr().String(), tls.NewListener(listener, secure)
+	} else if exposed {
+		a.log.Warn("keys and questions cross the network unencrypted; set --tls-cert and --tls-key, or put a TLS proxy in front")
+	}
+	if a.guard.KeysRequired {
+		a.log.Info("requests need a key; `labelwire keys create NAME --scope SCOPE` makes one")
+	}
+	a.serveOn(context.Background(), listener, a.guard.Wrap(api.Handler(a.mux)))
+	return nil
 }
 
 func (a *App) serveSocket() (err error) {
@@ -51,7 +75,7 @@ func (a *App) serveSocket() (err error) {
 	if err != nil {
 		return fmt.Errorf("serve the API: %w", err)
 	}
-	a.serveOn(access.AsOwner(context.Background()), listener, a.mux)
+	a.serveOn(access.AsOwner(context.Background()), listener, api.Handler(a.mux))
 	return nil
 }
 
@@ -59,7 +83,7 @@ func (a *App) serveSocket() (err error) {
 func (a *App) serveOn(base context.Context, listener net.Listener, handler http.Handler) {
 	base, cancel := context.WithCancel(base)
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		BaseContext: func(net.Listener) context.Context { return base },
 		ErrorLog:    slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 	}

@@ -3,26 +3,36 @@ package api
 
 import (
 	"context"
-	"errors"
+	"log/slog"
 	"net/http"
 	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/labelwire/labelwire/internal/backlog"
 	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/postgres"
 )
 
-// New returns an API with no routes yet, served by mux.
-func New(mux *http.ServeMux, version string) huma.API {
+// New returns an API with no routes yet, served by mux. What it sets up here applies to every route.
+// Requests must come with a caller, from an access.Guard or access.AsOwner.
+func New(mux *http.ServeMux, version string, db postgres.DB, log *slog.Logger) huma.API {
 	config := huma.DefaultConfig("labelwire", version)
 	config.OpenAPIPath, config.SchemasPath = "/v1/openapi", ""
 	// The built-in docs page loads scripts from another host, and the hook adds a $schema field to each body.
 	config.DocsPath, config.CreateHooks = "", nil
-	return humago.New(mux, config)
+	// A misspelt filter must not pass for a list that was filtered.
+	config.RejectUnknownQueryParameters = true
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{keyScheme: {
+		Type: "http", Scheme: "bearer", Description: "A key from `labelwire keys create`. On loopback none is needed.",
+	}}
+	config.OnAddOperation = append(config.OnAddOperation, describeProblems, describeScope, describeIdempotency)
+	api := humago.New(mux, config)
+	api.UseMiddleware(reportFailures(log), requireScope, limitBody, replayRepeats(db))
+	return api
 }
+
+type middleware = func(ctx huma.Context, next func(huma.Context))
 
 // reply is a response that is only a JSON body.
 type reply[T any] struct{ Body T }
@@ -39,7 +49,7 @@ func (p Paging) number() (int64, error) {
 		return 0, nil
 	}
 	n, err := strconv.ParseInt(p.Cursor, 10, 64)
-	if err != nil {
+	if err != nil || n < 0 {
 		return 0, fault.Invalid("the cursor is not one that this list gave")
 	}
 	return n, nil
@@ -63,31 +73,8 @@ func register[I, O any](api huma.API, operation huma.Operation, handler func(con
 	huma.Register(api, operation, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handler(ctx, in)
 		if err != nil {
-			return nil, problem(err)
+			return nil, problemFor(ctx, err)
 		}
 		return out, nil
 	})
-}
-
-// problem gives an error its HTTP status.
-func problem(err error) huma.StatusError {
-	var shaped huma.StatusError
-	var refusal *pgconn.PgError
-	var unreachable *pgconn.ConnectError
-	switch {
-	case errors.As(err, &shaped):
-		return shaped
-	case errors.Is(err, fault.ErrNotFound):
-		return huma.Error404NotFound(err.Error())
-	case errors.Is(err, fault.ErrInvalid):
-		return huma.Error422UnprocessableEntity(err.Error())
-	case errors.Is(err, fault.ErrConflict):
-		return huma.Error409Conflict(err.Error())
-	case errors.As(err, &refusal) && refusal.Code[:2] == "22":
-		return huma.Error422UnprocessableEntity("a value cannot be used: " + refusal.Message)
-	case errors.Is(err, backlog.ErrOutage), errors.As(err, &unreachable):
-		return huma.Error503ServiceUnavailable(err.Error())
-	default:
-		return huma.Error500InternalServerError(err.Error())
-	}
 }

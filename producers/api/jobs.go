@@ -41,7 +41,7 @@ type jobCreated struct {
 func Jobs(api huma.API, jobs *bulk.Jobs) {
 	file := &huma.MediaType{Schema: &huma.Schema{Type: "string", Format: "binary"}}
 	submit := op(http.MethodPost, "/jobs", "submit-job", "Submit a sheet of questions")
-	submit.DefaultStatus = http.StatusAccepted
+	submit.DefaultStatus, submit.MaxBodyBytes = http.StatusAccepted, job.MaxBytes
 	submit.RequestBody = &huma.RequestBody{
 		Description: "XLSX, CSV, TSV, JSON lines or one question a line, told by content.",
 		Required:    true, Content: map[string]*huma.MediaType{"application/octet-stream": file},

@@ -1,0 +1,55 @@
+package api
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+const (
+	// defaultBodyLimit applies unless a route sets MaxBodyBytes.
+	defaultBodyLimit = 1 << 20
+	// stallLimit ends an upload that has sent nothing for this long.
+	stallLimit = time.Minute
+)
+
+// limitBody also covers the routes that read their bodies as streams, which huma leaves unlimited.
+func limitBody(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	limit := ctx.Operation().MaxBodyBytes
+	if limit <= 0 {
+		limit = defaultBodyLimit
+	}
+	if r.ContentLength > limit {
+		fail(w, r, bodyTooLarge(limit))
+		return
+	}
+	if r.Body == nil {
+		r.Body = http.NoBody
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	if ctx.Operation().BodyReadTimeout == 0 {
+		r.Body = steadyBody{r.Body, http.NewResponseController(w)}
+	}
+	next(ctx)
+}
+
+func bodyTooLarge(limit int64) huma.StatusError {
+	return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than this route's limit of %d bytes", limit))
+}
+
+type steadyBody struct {
+	io.ReadCloser
+	connection *http.ResponseController
+}
+
+func (b steadyBody) Read(p []byte) (int, error) {
+	_ = b.connection.SetReadDeadline(time.Now().Add(stallLimit))
+	// A deadline that outlasted the upload would cancel the work that follows it.
+	defer b.connection.SetReadDeadline(time.Time{}) //nolint:errcheck // not every connection has deadlines
+	return b.ReadCloser.Read(p)
+}
