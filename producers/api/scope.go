@@ -26,11 +26,12 @@ func scopeOf(operation *huma.Operation) access.Scope {
 	switch part := partOf(operation); {
 	case part == "audit", part == "keys", part == "dead-letters", part == "webhooks", part == "deliveries":
 		return access.Admin
-	case strings.HasPrefix(operation.Path, "/v1/guideline/conversations"):
+	case part == "jobs", strings.HasPrefix(operation.Path, "/v1/guideline/conversations"):
+		// Reading these shows what others asked.
 		return access.Ask
 	case operation.Method == http.MethodGet:
 		return access.Read
-	case part == "questions", part == "jobs":
+	case part == "questions", strings.HasSuffix(operation.Path, "/reviews"):
 		return access.Ask
 	default:
 		return access.Admin
