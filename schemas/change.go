@@ -101,6 +101,7 @@ type Edit struct {
 	Category    string    `json:"category" enum:"safety,use,other,packaging,editorial,none"`
 	Severity    int       `json:"severity"`
 	Note        string    `json:"note,omitempty" doc:"what the two texts do not show, such as where the words came from"`
+	Context     []string  `json:"context,omitempty" doc:"what the words stand under: a heading, a lead-in, a table's caption and header row"`
 	NotCompared bool      `json:"not_compared,omitempty" doc:"an image, whose content was not compared"`
 	Fingerprint string    `json:"fingerprint,omitempty" doc:"equal for the same edit in another labeler's label"`
 	OldUnits    []UnitRef `json:"old_units,omitempty" doc:"where old stands in from_version"`

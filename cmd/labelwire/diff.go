@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -25,13 +24,13 @@ func diffCommand(c *cli) *cobra.Command {
 		Use:   "diff SET_ID FROM TO | diff CHANGE_ID",
 		Short: "Show what changed between two versions of a label, word by word",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path, query, err := diffRequest(args)
+			path, err := changePath(args)
 			if err != nil {
 				return err
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
 				var change schemas.Change
-				if err := api.Get(ctx, path, query, &change); err != nil {
+				if err := api.Get(ctx, path, nil, &change); err != nil {
 					return err
 				}
 				colored := color == "always" || color == "auto" && c.wantsColor()
@@ -44,22 +43,23 @@ func diffCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func diffRequest(args []string) (path string, query url.Values, err error) {
+// changePath returns the API's path for the change that a command's arguments name.
+func changePath(args []string) (string, error) {
 	if len(args) == 1 && strings.Contains(args[0], "_") {
-		return "/changes/" + url.PathEscape(args[0]), nil, nil
+		return "/changes/" + url.PathEscape(args[0]), nil
 	}
 	if len(args) != 3 {
-		return "", nil, usagef("give a set id and two versions, or the id of a change")
+		return "", usagef("give a set id and two versions, or the id of a change")
 	}
-	query = url.Values{}
-	for i, name := range []string{"from", "to"} {
-		version := strings.TrimPrefix(args[i+1], "v")
-		if n, err := strconv.Atoi(version); err != nil || n < 1 {
-			return "", nil, usagef("%q is not a version number; `labelwire labels %s` lists the versions", args[i+1], args[0])
+	var versions [2]int
+	for i, arg := range args[1:] {
+		n, err := strconv.Atoi(strings.TrimPrefix(arg, "v"))
+		if err != nil || n < 1 {
+			return "", usagef("%q is not a version number; `labelwire labels %s` lists the versions", arg, args[0])
 		}
-		query.Set(name, version)
+		versions[i] = n
 	}
-	return "/labels/" + url.PathEscape(args[0]) + "/diff", query, nil
+	return "/changes/" + url.PathEscape(redline.ChangeID(args[0], versions[0], versions[1])), nil
 }
 
 // redlinePrinter marks words with brackets whether or not it colours them.
@@ -125,7 +125,7 @@ func (p redlinePrinter) printChangeHeader(change schemas.Change) {
 }
 
 func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Edit) {
-	p.paint(sgrBold, "\n## "+cmp.Or(s.Path, "Untitled section"))
+	p.paint(sgrBold, "\n## "+redline.SectionName(s.Path, s.Highlight))
 	p.printf("  (%s, %s)\n", s.Kind, s.Category)
 	if s.Undeclared {
 		p.paint(sgrBold, "   Not declared in Recent Major Changes.\n")
@@ -135,7 +135,10 @@ func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Ed
 	}
 	signs := map[string]string{schemas.KindAdded: "+", schemas.KindRemoved: "-", schemas.KindModified: "~", schemas.KindMoved: ">"}
 	colors := map[redline.Op]string{redline.Deleted: sgrRed, redline.Inserted: sgrGreen}
-	for _, e := range edits {
+	for i, e := range edits {
+		for _, line := range redline.NewContext(edits[:i], e) {
+			p.paint(sgrFaint, "   "+line+"\n")
+		}
 		p.printf(" %s ", signs[e.Kind])
 		for _, span := range redline.Words(e.Old, e.New) {
 			p.paint(colors[span.Op], strings.ReplaceAll(span.Marked(), "\n", "\n   "))

@@ -17,6 +17,8 @@ func (a *App) wireChanges() error {
 	a.addStage(topics.SPLChunked.Stage("detect", a.Config.Workers, a.detector.Handle))
 	a.onListed = append(a.onListed, a.detector.SetListed)
 	api.Changes(a.api, a.Pool, a.labels)
+	api.Uptake(a.api, a.Pool, a.labels)
+	api.Digests(a.api, a.Pool)
 	return nil
 }
 

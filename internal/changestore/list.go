@@ -79,7 +79,7 @@ func Get(ctx context.Context, db postgres.DB, id string) (schemas.Change, error)
 	case err != nil:
 		return schemas.Change{}, fmt.Errorf("read change %s: %w", id, err)
 	case len(found) == 0:
-		return schemas.Change{}, fault.NotFound("no recorded change has the id %q; `labelwire changes` lists them", id)
+		return schemas.Change{}, notRecorded(id)
 	}
 	return found[0].Change, nil
 }

@@ -62,3 +62,9 @@ func Current(ctx context.Context, db postgres.DB, setID string) (version int, er
 	}
 	return version, err
 }
+
+// Replaced returns those of the sets that another has replaced.
+func Replaced(ctx context.Context, db postgres.DB, setIDs []string) ([]string, error) {
+	rows, _ := db.Query(ctx, `SELECT set_id FROM label_replacements WHERE set_id = ANY($1)`, setIDs)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}

@@ -22,15 +22,19 @@ type Assessment struct {
 
 // AddReview appends a review and its audit record. Pass a transaction, so that both are stored or neither.
 func AddReview(ctx context.Context, tx postgres.DB, changeID string, a Assessment) (schemas.Review, error) {
+	changeID, err := FullID(ctx, tx, changeID)
+	if err != nil {
+		return schemas.Review{}, err
+	}
 	r := schemas.Review{ChangeID: changeID, Reviewer: strings.TrimSpace(a.Reviewer), Decision: a.Decision, Note: a.Note}
 	if r.Reviewer == "" {
 		return r, fault.Invalid("a review needs the reviewer's name")
 	}
-	err := tx.QueryRow(ctx, `
+	err = tx.QueryRow(ctx, `
 		INSERT INTO change_reviews (change_id, reviewer, decision, note) SELECT id, $2, $3, $4 FROM changes WHERE id = $1
 		RETURNING created_at`, changeID, r.Reviewer, r.Decision, r.Note).Scan(&r.Timestamp)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return r, fault.NotFound("no recorded change has the id %q; `labelwire changes` lists them", changeID)
+		return r, notRecorded(changeID)
 	}
 	if err != nil {
 		return r, err

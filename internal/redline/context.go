@@ -46,6 +46,22 @@ func (it *item) context() []*item {
 	return context
 }
 
+// longestLeadIn keeps a change's size in step with the label's, since each unit of a list or table repeats its lead-ins.
+const longestLeadIn = 600
+
+// leadIns returns the texts above a unit, in its section, that it cannot be read without.
+func (it *item) leadIns() (texts []string) {
+	if it.unit < 0 {
+		return nil
+	}
+	for _, need := range it.part.Units[it.unit].Needs {
+		if above := it.part.unitItem(need); need < it.unit && above.kind != spl.Footnote {
+			texts = append(texts, clipTo(above.text, longestLeadIn))
+		}
+	}
+	return texts
+}
+
 // titleOnlyNamesTopic holds for a title such as "6 ADVERSE REACTIONS", which sameHome accounts for, or "General".
 func (p *part) titleOnlyNamesTopic() bool {
 	if p.title == nil {
@@ -147,9 +163,13 @@ func layTrails(versions ...*version) {
 	}
 }
 
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > 60 {
-		return string(runes[:60]) + "…"
+func clip(text string) string { return clipTo(text, 60) }
+
+func clipTo(text string, runes int) string {
+	for at := range text {
+		if runes--; runes < 0 {
+			return text[:at] + "…"
+		}
 	}
 	return text
 }

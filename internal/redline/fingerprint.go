@@ -22,6 +22,11 @@ func NewWording(label *spl.Label) *Wording { return newWording(label, newReader(
 
 func newWording(label *spl.Label, r *reader) *Wording {
 	w := &Wording{r, map[string][][]string{}}
+	w.learnProducts(label)
+	return w
+}
+
+func (w *Wording) learnProducts(label *spl.Label) {
 	w.learn(label.DrugName, label.GenericName)
 	for _, product := range label.Products {
 		w.learn(product.Name, product.GenericName)
@@ -31,7 +36,6 @@ func newWording(label *spl.Label, r *reader) *Wording {
 			}
 		}
 	}
-	return w
 }
 
 func (w *Wording) learn(names ...string) {

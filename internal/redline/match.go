@@ -155,19 +155,23 @@ func matchTitles(as, bs []*item) {
 	}
 }
 
+func wordsOf(it *item) features {
+	words := it.phrases()
+	for _, t := range it.tokens {
+		words = append(words, t.text)
+	}
+	return newFeatures(words)
+}
+
 func matchReworded(as, bs []*item, least float64, allowed func(a, b *item) bool) {
-	wordsOf := func(items []*item) []features {
+	wordsOfEach := func(items []*item) []features {
 		all := make([]features, len(items))
 		for i, it := range items {
-			words := it.phrases()
-			for _, t := range it.tokens {
-				words = append(words, t.text)
-			}
-			all[i] = newFeatures(words)
+			all[i] = wordsOf(it)
 		}
 		return all
 	}
-	fa, fb := wordsOf(as), wordsOf(bs)
+	fa, fb := wordsOfEach(as), wordsOfEach(bs)
 	for _, p := range pairUp(fa, fb, func(i, j int) float64 {
 		a, b := as[i], bs[j]
 		if s := fa[i].overlap(fb[j]); s >= least && (a.kind == spl.Image) == (b.kind == spl.Image) && allowed(a, b) {

@@ -123,7 +123,7 @@ func (c *comparison) add(in *part, after, rank int, old, new []*item, edit schem
 		edit.NotCompared, edit.Note = true, cmp.Or(edit.Note, "the content of the image was not compared")
 	}
 	if g != editorial {
-		edit.Fingerprint = c.fingerprint(old, new, edit.Note)
+		edit.Fingerprint, edit.Context = c.fingerprint(old, new, edit.Note), slices.Concat(new, old)[0].leadIns()
 	}
 	if len(new) == 0 && in.twin != nil {
 		in = in.twin

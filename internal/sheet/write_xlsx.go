@@ -118,7 +118,7 @@ func (w *Workbook) worksheet(name string, headings []Heading) (*Table, error) {
 	return t, nil
 }
 
-// Row writes a row. A cell is a string, a Link, a number, or nil. A text that is too long for a cell goes on in
+// Row writes a row. A cell is a string, a Link, a Rich, a number, or nil. A text that is too long for a cell goes on in
 // another worksheet, and the cell says where.
 func (t *Table) Row(cells ...any) error {
 	if t.rows++; t.rows > excelize.TotalRows {
@@ -143,6 +143,8 @@ func (t *Table) Row(cells ...any) error {
 			cell.Value, err = t.fit(at, string(v))
 		case string:
 			cell.Value, err = t.fit(at, v)
+		case Rich:
+			cell.Value, err = t.fitRich(at, v)
 		}
 		if err != nil {
 			return err

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -13,10 +12,14 @@ import (
 	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/page"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
+
+// ChangePath names a change.
+type ChangePath struct {
+	ID string `path:"id" maxLength:"200" doc:"such as SET_v7_v9, where 8 characters of the set id will do"`
+}
 
 // ChangeFilter is the query of the routes that choose changes.
 type ChangeFilter struct {
@@ -61,12 +64,10 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		return changestore.List(ctx, pool, f)
 	})
 
-	route(api, op(http.MethodGet, "/changes/{id}", "get-change", "Get a recorded change, with its edits and reviews"), func(ctx context.Context, in *struct {
-		ID string `path:"id"`
-	},
-	) (schemas.Change, error) {
-		return changestore.Get(ctx, pool, in.ID)
-	})
+	route(api, op(http.MethodGet, "/changes/{id}", "get-change", "Get a change, with its edits and reviews"),
+		func(ctx context.Context, in *ChangePath) (schemas.Change, error) {
+			return changestore.Find(ctx, pool, labels, in.ID)
+		})
 
 	route(api, op(http.MethodGet, "/labels/{set_id}/diff", "diff-label", "Compare any two versions of a label"), func(ctx context.Context, in *struct {
 		SetID string `path:"set_id"`
@@ -74,13 +75,17 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		To    int    `query:"to" required:"true" minimum:"1"`
 	},
 	) (schemas.Change, error) {
-		return diff(ctx, pool, labels, in.SetID, in.From, in.To)
+		setID, err := labelstore.FullID(ctx, pool, in.SetID)
+		if err != nil {
+			return schemas.Change{}, err
+		}
+		return changestore.Between(ctx, pool, labels, setID, in.From, in.To)
 	})
 
 	review := op(http.MethodPost, "/changes/{id}/reviews", "review-change", "Record an assessment of a change")
 	review.DefaultStatus = http.StatusCreated
 	route(api, review, func(ctx context.Context, in *struct {
-		ID   string `path:"id"`
+		ChangePath
 		Body changestore.Assessment
 	},
 	) (r schemas.Review, err error) {
@@ -90,24 +95,4 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		})
 		return r, err
 	})
-}
-
-// diff prefers the recorded change, which is the one that was announced and reviewed.
-func diff(ctx context.Context, db postgres.DB, labels *labelstore.Store, id string, from, to int) (none schemas.Change, err error) {
-	setID, err := labelstore.FullID(ctx, db, id)
-	if err != nil {
-		return none, err
-	}
-	if recorded, err := changestore.Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, fault.ErrNotFound) {
-		return recorded, err
-	}
-	old, err := labels.Label(ctx, setID, from)
-	if err != nil {
-		return none, err
-	}
-	new, err := labels.Label(ctx, setID, to)
-	if err != nil {
-		return none, err
-	}
-	return redline.Compare(old, new), nil
 }

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/digest"
+	"github.com/labelwire/labelwire/internal/download"
+)
+
+func init() { register(digestCommand) }
+
+var digestFormats = []string{"html", "md", "xlsx"}
+
+func digestCommand(c *cli) *cobra.Command {
+	var filter changeFilter
+	var path, format string
+	cmd := &cobra.Command{
+		Use:   "digest [-o FILE]",
+		Short: "Write a period's changes as HTML, Markdown or XLSX, most severe first",
+		Long: "Write a period's changes, most severe first, with what was checked and the gaps. An edit that many labels made stands once.\n" +
+			"The period is the last seven days, unless --since or --until is given. Without -o, Markdown is printed.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if path == "-" {
+				path = ""
+			}
+			if path != "" && format == "" {
+				if format = strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); !slices.Contains(digestFormats, format) {
+					return usagef("the output's name must end in .html, .md or .xlsx, or give --format")
+				}
+			}
+			switch {
+			case path == "" && format != "" && c.json:
+				return usagef("--json and --format both choose what is printed; give one, or add -o FILE")
+			case path == "" && format == "xlsx" && isTerminal(c.out):
+				return usagef("a workbook needs a file: add -o FILE.xlsx")
+			}
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				if path != "" || !c.json {
+					return c.exportDigest(ctx, api, filter, cmp.Or(format, "md"), path)
+				}
+				var d digest.Digest
+				if err := api.Get(ctx, "/digest", filter.query(), &d); err != nil {
+					return err
+				}
+				return c.emit(d, nil)
+			})
+		},
+	}
+	filter.bind(cmd)
+	cmd.Flags().StringVarP(&path, "output", "o", "", "the file to write: .html, .md or .xlsx")
+	choiceFlag(cmd, &format, "format", "the format, if the file's name does not say", digestFormats...)
+	return cmd
+}
+
+func (c *cli) exportDigest(ctx context.Context, api *client.Client, filter changeFilter, format, path string) error {
+	query := filter.query()
+	query.Set("format", format)
+	file, err := api.Do(ctx, http.MethodGet, "/digest/export", query, "", nil)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if path == "" {
+		_, err := io.Copy(c.out, file)
+		return err
+	}
+	if err := download.WriteFile(path, file, nil); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return c.emit(map[string]string{"wrote": path}, func() { c.printf("wrote %s\n", path) })
+}

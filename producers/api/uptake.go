@@ -1,0 +1,70 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/labelwire/labelwire/internal/catalog"
+	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/uptake"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Uptake adds the route that looks for a change's edits in other labels.
+func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
+	route(api, op(http.MethodGet, "/changes/{id}/uptake", "get-uptake", "Find which other labels have a change's edits"), func(ctx context.Context, in *struct {
+		ChangePath
+		SetID string `query:"set_id" maxLength:"100" doc:"compare this label alone, whatever its drug, and give its own words"`
+	},
+	) (none uptake.Uptake, err error) {
+		change, err := changestore.Find(ctx, db, labels, in.ID)
+		if err != nil {
+			return none, err
+		}
+		if change.Event != schemas.EventChanged && change.Event != schemas.EventReplaced {
+			return none, fault.Invalid("%s says that a label was %s, and has no edits to look for", change.ID, change.Event)
+		}
+		old, err := labels.Label(ctx, change.SetID, change.FromVersion)
+		if err != nil {
+			return none, err
+		}
+		new, err := labels.Label(ctx, cmp.Or(change.SuccessorSetID, change.SetID), cmp.Or(change.SuccessorVersion, change.ToVersion))
+		if err != nil {
+			return none, err
+		}
+		entries, err := peers(ctx, db, new.SetID, in.SetID)
+		if err != nil {
+			return none, err
+		}
+		return uptake.Measure(ctx, change, old, new, entries, labels.Label)
+	})
+}
+
+// peers returns the one label that was asked for, or else those of a set's drug and route that are still in use.
+func peers(ctx context.Context, db postgres.DB, setID, only string) ([]question.Entry, error) {
+	filed := catalog.New(db)
+	if only != "" {
+		only, err := labelstore.FullID(ctx, db, only)
+		if err != nil {
+			return nil, err
+		}
+		return filed.Entries(ctx, only)
+	}
+	ids, err := filed.Peers(ctx, setID)
+	if err != nil {
+		return nil, err
+	}
+	replaced, err := changestore.Replaced(ctx, db, ids)
+	if err != nil {
+		return nil, err
+	}
+	return filed.Entries(ctx, slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(replaced, id) })...)
+}
