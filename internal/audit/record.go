@@ -108,6 +108,18 @@ func Steps(ctx context.Context, db postgres.DB, subject string) ([]Step, error) 
 	})
 }
 
+// erasure is the kind of record that accounts for missing private text.
+const erasure = "erase"
+
+// Erase removes the private text of a subject's records, and records that it did. Pass a transaction.
+func Erase(ctx context.Context, tx postgres.DB, subject string) error {
+	_, err := tx.Exec(ctx, `DELETE FROM audit_private WHERE audit_id IN (SELECT id FROM audit WHERE subject = $1)`, subject)
+	if err != nil {
+		return fmt.Errorf("erase the text about %s: %w", subject, err)
+	}
+	return Record(ctx, tx, Entry{Kind: erasure, Subject: subject})
+}
+
 func privateHash(salt, text string) string {
 	return digest(salt + "\n" + text)
 }

@@ -10,11 +10,18 @@ import (
 	"github.com/labelwire/labelwire/internal/postgres"
 )
 
-const sealBatch = 500
+const (
+	sealBatch = 500
+	// sealLock is the advisory lock under which the chain grows.
+	sealLock = 0x6c77_0011
+)
 
 // Seal numbers and chains the oldest records that are not yet in the chain, and reports whether more may wait.
-// The caller must be the only sealer, and pass a transaction.
+// Pass a transaction.
 func Seal(ctx context.Context, tx postgres.DB) (more bool, err error) {
+	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, sealLock); err != nil {
+		return false, err
+	}
 	rows, _ := tx.Query(ctx, `SELECT id, body FROM audit WHERE seq IS NULL ORDER BY id LIMIT $1`, sealBatch)
 	open, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
 		ID   int64

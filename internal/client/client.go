@@ -12,7 +12,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labelwire/labelwire/internal/page"
 )
@@ -93,9 +95,9 @@ func (c *Client) Do(ctx context.Context, method, path string, query url.Values, 
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.http.Do(request)
+	response, err := c.send(request)
 	if err != nil {
-		return nil, fmt.Errorf("reach the server: %w", errors.Unwrap(err))
+		return nil, err
 	}
 	if response.StatusCode < 300 {
 		return response.Body, nil
@@ -107,6 +109,31 @@ func (c *Client) Do(ctx context.Context, method, path string, query url.Values, 
 	}
 	problem.Status = response.StatusCode
 	return nil, problem
+}
+
+// send waits out the key's rate limit, which a command that sends many files will meet.
+func (c *Client) send(request *http.Request) (*http.Response, error) {
+	for {
+		response, err := c.http.Do(request)
+		if err != nil {
+			return nil, fmt.Errorf("reach the server: %w", errors.Unwrap(err))
+		}
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		if response.StatusCode != http.StatusTooManyRequests || seconds < 1 || request.Body != nil && request.GetBody == nil {
+			return response, nil
+		}
+		response.Body.Close()
+		select {
+		case <-request.Context().Done():
+			return nil, request.Context().Err()
+		case <-time.After(time.Duration(seconds) * time.Second):
+		}
+		if request = request.Clone(request.Context()); request.Body != nil {
+			if request.Body, err = request.GetBody(); err != nil {
+				return nil, err
+			}
+		}
+	}
 }
 
 // Call sends in as JSON, if it is not nil, and decodes the response into out, if that is not nil.
