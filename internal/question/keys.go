@@ -30,6 +30,9 @@ func wordsKey(prefix string, words []string) string {
 // NameKey is the key of a brand, generic or ingredient name.
 func NameKey(name string) string { return wordsKey(namePrefix, nameWords(name)) }
 
+// BareName is a product's name without its strength, form and route, as "lisinopril" is of "Lisinopril 10 mg tablet".
+func BareName(name string) string { return strings.Join(bareName(nameWords(name)), " ") }
+
 // DrugKey is the key of all labels with this Entry.Drug.
 func DrugKey(drug string) string { return key("drug:", drug) }
 

@@ -70,3 +70,16 @@ func titleKey(title string) string {
 	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) })
 	return strings.TrimSuffix(strings.Join(words, " "), " section")
 }
+
+// SectionCodes returns the codes of the sections that have these words in one of their titles, in the singular or plural.
+func SectionCodes(words string) []string {
+	wanted := strings.TrimSuffix(titleKey(words), "s")
+	var codes []string
+	for title, code := range codeOfTitle {
+		padded := " " + title + " "
+		if strings.Contains(padded, " "+wanted+" ") || strings.Contains(padded, " "+wanted+"s ") {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}

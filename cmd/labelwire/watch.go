@@ -1,0 +1,259 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func init() {
+	register(func(c *cli) *cobra.Command {
+		return group("watch", "Keep watchlists of labels", watchAddCommand(c), watchImportCommand(c), watchRemoveCommand(c),
+			watchSetCommand(c), watchListCommand(c), watchShowCommand(c), deleteCommand(c, "watchlist", "Delete a watchlist"))
+	})
+}
+
+func watchlistPath(name string) string { return "/watchlists/" + url.PathEscape(name) }
+
+// itemFlags declares a flag for each kind of item, and returns the reader of those and of the drugs given as arguments.
+func itemFlags(cmd *cobra.Command) func(drugs []string) ([]watch.WatchItem, error) {
+	usage := map[string]string{
+		watch.Drug: "a brand or generic name", watch.Ingredient: "an active ingredient, as any salt", watch.Class: "a pharmacologic class",
+		watch.Labeler: "a labeler's name, or its first words", watch.NDC: "a product or package code", watch.SetID: "one label",
+	}
+	given := map[string]*[]string{}
+	for _, kind := range watch.Kinds {
+		given[kind] = cmd.Flags().StringArray(strings.ReplaceAll(kind, "_", "-"), nil, usage[kind]+" (repeatable)")
+	}
+	return func(drugs []string) (items []watch.WatchItem, err error) {
+		*given[watch.Drug] = append(*given[watch.Drug], drugs...)
+		for _, kind := range watch.Kinds {
+			for _, value := range *given[kind] {
+				items = append(items, watch.WatchItem{Kind: kind, Value: value})
+			}
+		}
+		if len(items) == 0 {
+			return nil, usagef("name a drug, or give --ingredient, --class, --labeler, --ndc or --set-id")
+		}
+		return items, nil
+	}
+}
+
+func ruleFlags(cmd *cobra.Command, edit *watch.WatchEdit) {
+	choiceFlag(cmd, &edit.Category, "category", "the lowest category, at first other", schemas.CategoriesFrom(schemas.CategoryNone)...)
+	cmd.Flags().StringArrayVar(&edit.Sections, "section", nil, `only changes in this section, in place of the present ones (repeatable; "" for all)`)
+	cmd.Flags().StringArrayVar(&edit.Terms, "term", nil, `only edits that hold these words, in place of the present ones (repeatable; "" for all)`)
+}
+
+func (c *cli) editWatchlist(cmd *cobra.Command, name string, edit watch.WatchEdit) error {
+	empty := func(text string) bool { return text == "" }
+	edit.Sections, edit.Terms = slices.DeleteFunc(edit.Sections, empty), slices.DeleteFunc(edit.Terms, empty)
+	return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+		var report watch.WatchReport
+		if err := api.Call(ctx, http.MethodPatch, watchlistPath(name), nil, edit, &report); err != nil {
+			return err
+		}
+		return c.emit(report, func() { c.printWatchlist(report, report.Items) })
+	})
+}
+
+func watchAddCommand(c *cli) *cobra.Command {
+	var edit watch.WatchEdit
+	cmd := &cobra.Command{
+		Use:     "add NAME [DRUG...]",
+		Short:   "Add to a watchlist, or make one",
+		Example: "  labelwire watch add cardio lisinopril Eliquis --class statins --category safety",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	items := itemFlags(cmd)
+	ruleFlags(cmd, &edit)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if edit.Add, err = items(args[1:]); err != nil {
+			return err
+		}
+		return c.editWatchlist(cmd, args[0], edit)
+	}
+	return cmd
+}
+
+func watchRemoveCommand(c *cli) *cobra.Command {
+	cmd := &cobra.Command{Use: "remove NAME [DRUG...]", Short: "Take items off a watchlist", Args: cobra.MinimumNArgs(1)}
+	items := itemFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		gone, err := items(args[1:])
+		if err != nil {
+			return err
+		}
+		return c.editWatchlist(cmd, args[0], watch.WatchEdit{Remove: gone})
+	}
+	return cmd
+}
+
+func watchSetCommand(c *cli) *cobra.Command {
+	var edit watch.WatchEdit
+	cmd := &cobra.Command{
+		Use:     "set NAME",
+		Short:   "Set a watchlist's lowest category, sections or terms",
+		Example: `  labelwire watch set cardio --section "boxed warning" --section contraindications`,
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.editWatchlist(cmd, args[0], edit) },
+	}
+	ruleFlags(cmd, &edit)
+	cmd.MarkFlagsOneRequired("category", "section", "term")
+	return cmd
+}
+
+func watchImportCommand(c *cli) *cobra.Command {
+	var upload watch.Upload
+	cmd := &cobra.Command{
+		Use:   "import NAME FILE",
+		Short: "Add the rows of a sheet to a watchlist, or make one of them",
+		Long: "FILE is XLSX, CSV, TSV, JSON lines or one drug a line. From each row, the first filled column of set_id, ndc,\n" +
+			"drug, ingredient, class and labeler is watched. A row that cannot be read is named, the rest go in, and the status is 1.",
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := openSheet(args[1])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			query := url.Values{
+				"replace": {strconv.FormatBool(upload.Replace)}, "column": {upload.Column}, "encoding": {upload.Encoding}, "worksheet": {upload.Worksheet},
+			}
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				body, err := api.Do(ctx, http.MethodPost, watchlistPath(args[0])+"/import", query, "application/octet-stream", file)
+				if err != nil {
+					return fmt.Errorf("%s: %w", args[1], err)
+				}
+				defer body.Close()
+				var report watch.WatchReport
+				if err := json.NewDecoder(body).Decode(&report); err != nil {
+					return fmt.Errorf("read the server's reply: %w", err)
+				}
+				return c.reportImport(report)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&upload.Replace, "replace", false, "remove the list's present items first")
+	choiceFlag(cmd, &upload.Column, "column", "read only this column", watch.Kinds...)
+	cmd.Flags().StringVar(&upload.Encoding, "encoding", "", "the encoding of a text file that is neither Unicode nor Windows-1252")
+	cmd.Flags().StringVar(&upload.Worksheet, "worksheet", "", "the worksheet to read")
+	return cmd
+}
+
+func (c *cli) reportImport(report watch.WatchReport) error {
+	for _, line := range slices.Concat(report.Notes, report.Problems) {
+		c.notef("%s", line)
+	}
+	err := c.emit(report, func() {
+		c.printWatchlist(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watch.WatchMatch) bool { return m.Labels > 0 }))
+	})
+	if err == nil && len(report.Problems) > 0 {
+		return fmt.Errorf("%d of the rows were left out", len(report.Problems))
+	}
+	return err
+}
+
+func watchListCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the watchlists",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				list := c.table("NAME", "ITEMS", "CHANGES")
+				err := client.Each(ctx, api, "/watchlists", nil, func(l watch.Watchlist) error {
+					return c.emit(l, func() { list.row(l.Name, l.ItemCount, watchRules(l.Rules)) })
+				})
+				list.flush()
+				if err == nil && list.rows == 0 && !c.json {
+					c.notef("There is no watchlist. `labelwire watch add NAME DRUG...` makes one.")
+				}
+				return err
+			})
+		},
+	}
+}
+
+func watchShowCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "show NAME",
+		Short: "Show a watchlist, and how many labels each item matches",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				var report watch.WatchReport
+				if err := api.Get(ctx, watchlistPath(args[0]), nil, &report); err != nil {
+					return err
+				}
+				return c.emit(report, func() { c.printWatchlist(report, report.Items) })
+			})
+		},
+	}
+}
+
+// deleteCommand deletes a watchlist or a webhook.
+func deleteCommand(c *cli, what, short string) *cobra.Command {
+	return &cobra.Command{
+		Use:   "delete NAME",
+		Short: short,
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				if err := api.Call(ctx, http.MethodDelete, "/"+what+"s/"+url.PathEscape(args[0]), nil, nil, nil); err != nil {
+					return err
+				}
+				return c.emit(map[string]string{"deleted": args[0]}, func() { c.printf("deleted the %s %s\n", what, args[0]) })
+			})
+		},
+	}
+}
+
+func (c *cli) printWatchlist(report watch.WatchReport, shown []watch.WatchMatch) {
+	c.printf("watchlist %s\nitems: %d, loaded labels: %d, changes: %s\n", report.Name, report.ItemCount, report.Labels, watchRules(report.Rules))
+	items := c.table("KIND", "VALUE", "LABELS")
+	for _, item := range shown {
+		labels := strconv.Itoa(item.Labels)
+		if item.Labels == 0 {
+			labels = "none"
+		}
+		if item.Row > 0 {
+			labels += fmt.Sprintf(" (row %d)", item.Row)
+		}
+		if item.Hint != "" {
+			labels += ": " + item.Hint
+		}
+		items.row(item.Kind, item.Value, labels)
+	}
+	items.flush()
+	if report.Unmatched > 0 {
+		c.notef("No loaded label matches %d of these %d. They stay on the list, and `labelwire poll --once --watchlist %s` looks for them.",
+			report.Unmatched, len(report.Items), report.Name)
+	}
+}
+
+func watchRules(r watch.Rules) string {
+	text := r.Category
+	if r.Category != schemas.CategorySafety {
+		text += " and above"
+	}
+	if len(r.Sections) > 0 {
+		text += ", in " + strings.Join(r.Sections, " or ")
+	}
+	if len(r.Terms) > 0 {
+		text += ", on " + strings.Join(r.Terms, " or ")
+	}
+	return text
+}

@@ -1,0 +1,94 @@
+package watch
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/labelwire/labelwire/internal/dailymed"
+	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/question"
+)
+
+// Values of WatchItem.Kind.
+const (
+	Drug       = "drug"
+	Ingredient = "ingredient"
+	Class      = "class"
+	Labeler    = "labeler"
+	NDC        = "ndc"
+	SetID      = "set_id"
+)
+
+// Kinds lists the kinds of item.
+var Kinds = []string{Drug, Ingredient, Class, Labeler, NDC, SetID}
+
+// maxValue, in bytes, is also the longest name that a poll takes.
+const maxValue = 200
+
+// WatchItem is one thing to watch.
+type WatchItem struct {
+	Kind  string `json:"kind" enum:"drug,ingredient,class,labeler,ndc,set_id"`
+	Value string `json:"value"`
+}
+
+// keys returns the catalogue keys of the labels that the item stands for.
+func (i WatchItem) keys() []string {
+	switch i.Kind {
+	case Drug:
+		return []string{question.NameKey(i.Value), question.NameKey(question.BareName(i.Value))}
+	case Ingredient:
+		return []string{question.IngredientKey(i.Value)}
+	case Class:
+		return question.ClassKeys(i.Value)
+	case Labeler:
+		return []string{question.LabelerKey(i.Value)}
+	case NDC:
+		return question.NDCKeys(i.Value)
+	default:
+		return []string{question.SetKey(i.Value)}
+	}
+}
+
+// tidy returns the item as it is stored. Lists of drugs often hold codes, so a code given as a drug is taken for what it is.
+func (i WatchItem) tidy() WatchItem {
+	i.Value = strings.Join(strings.Fields(i.Value), " ")
+	if id, ok := dailymed.CleanSetID(i.Value); ok && (i.Kind == Drug || i.Kind == SetID) {
+		return WatchItem{SetID, id}
+	}
+	if i.Kind == Drug && question.NDCKeys(i.Value) != nil {
+		i.Kind = NDC
+	}
+	return i
+}
+
+// checked tidies an item, and refuses one that could never match.
+func (i WatchItem) checked(ctx context.Context, db postgres.DB) (WatchItem, error) {
+	i = i.tidy()
+	switch {
+	case !slices.Contains(Kinds, i.Kind):
+		return i, fault.Invalid("%q is no kind of item: choose from %s", i.Kind, strings.Join(Kinds, ", "))
+	case len(i.Value) > maxValue:
+		return i, fault.Invalid("the %s %.40q… is longer than %d bytes", i.Kind, i.Value, maxValue)
+	case i.Kind == NDC && i.keys() == nil:
+		return i, fault.Invalid("%q is no NDC, which is written like 0009-0274 or 0009-0274-01", i.Value)
+	case !plainText(i.Value) || strings.HasSuffix(i.keys()[0], ":"):
+		return i, fault.Invalid("%q is no %s", i.Value, i.Kind)
+	}
+	if _, whole := dailymed.CleanSetID(i.Value); i.Kind != SetID || whole {
+		return i, nil
+	}
+	var err error
+	i.Value, err = labelstore.FullID(ctx, db, i.Value)
+	return i, err
+}
+
+func plainText(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+func (i WatchItem) folded() WatchItem { return WatchItem{i.Kind, strings.ToLower(i.Value)} }
