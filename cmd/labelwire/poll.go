@@ -67,6 +67,8 @@ func scopeFlags(flags *pflag.FlagSet, prefix string, order *dailymed.PollOrder) 
 	flags.StringArrayVar(&order.Labelers, prefix+"labeler", nil, "poll for this labeler's labels; may be repeated")
 	flags.StringSliceVar(&order.NDCs, prefix+"ndc", nil, "poll for labels with these NDCs")
 	flags.StringSliceVar(&order.SetIDs, prefix+"set-id", nil, "poll for these labels")
+	flags.StringArrayVar(&order.Watchlists, prefix+"watchlist", nil, "poll for what this watchlist names; may be repeated")
+	flags.BoolVar(&order.Watched, prefix+"watched", false, "poll for what any watchlist names")
 }
 
 // pollForEver lets go of the data directory between polls, so that other commands can run.

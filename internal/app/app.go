@@ -41,6 +41,7 @@ var features = []func(*App) error{
 	(*App).wireLabels,
 	(*App).wireCatalog,
 	(*App).wireChanges,
+	(*App).wireWatch,
 	(*App).wireLabelQA,
 	(*App).wireIndex,
 	(*App).wireQuestions,

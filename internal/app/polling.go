@@ -51,7 +51,7 @@ func (a *App) wirePolling() error {
 	if err != nil {
 		return err
 	}
-	api.Polls(a.api, a.Pool, func(ctx context.Context, order dailymed.PollOrder) (*dailymed.Poller, error) {
+	api.Polls(a.api, a.Pool, a.pollRequest, func(ctx context.Context, order dailymed.PollOrder) (*dailymed.Poller, error) {
 		return a.pollerFor(ctx, client, order)
 	})
 	a.metrics.MustRegister(dailymed.Metrics(a.Pool))
@@ -68,8 +68,7 @@ func (a *App) wirePolling() error {
 
 func (a *App) addPollJob(client *source.Client) error {
 	config := a.Config.Poll
-	request, err := config.Order.Request()
-	if err != nil {
+	if _, err := config.Order.Request(); err != nil {
 		return err
 	}
 	enricher, err := rxnav.New(a.Pool, config.RxNavURL, a.log)
@@ -81,14 +80,16 @@ func (a *App) addPollJob(client *source.Client) error {
 		var enriching sync.WaitGroup
 		defer enriching.Wait()
 		enriching.Go(func() { enricher.Run(ctx) })
-		poller.Every(ctx, config.Interval, a.nextPoll(request), a.log)
+		poller.Every(ctx, config.Interval, a.nextPoll, a.log)
 	})
 	return nil
 }
 
-// nextPoll says what each round of `up --poll` asks for. It is the place to limit polling, to watchlists say.
-func (a *App) nextPoll(request dailymed.Request) func(context.Context) (dailymed.Request, bool, error) {
-	return func(context.Context) (dailymed.Request, bool, error) { return request, true, nil }
+// nextPoll says what each round of `up --poll` asks for. Watchlists that name nothing fail the round, which is logged
+// and soon tried again.
+func (a *App) nextPoll(ctx context.Context) (dailymed.Request, bool, error) {
+	request, err := a.pollRequest(ctx, a.Config.Poll.Order)
+	return request, true, err
 }
 
 func (a *App) pollerFor(ctx context.Context, client *source.Client, order dailymed.PollOrder) (*dailymed.Poller, error) {

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/lexicon"
@@ -75,10 +76,11 @@ func hint(item WatchItem) string {
 	}
 	var near []string
 	for _, drug := range lexicon.DrugsNear(name) {
-		near = append(near, drug.Name)
+		near = append(near, drug.Generic)
 	}
 	if len(near) == 0 {
 		return ""
 	}
-	return "perhaps " + strings.Join(near, " or ")
+	slices.Sort(near)
+	return "perhaps " + strings.Join(slices.Compact(near), " or ")
 }

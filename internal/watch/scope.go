@@ -45,7 +45,7 @@ const resolveSQL = `
 		UNION SELECT item, to_key FROM given, LATERAL (SELECT to_key FROM catalog_links WHERE from_key = key OFFSET 0) l
 	), found AS (
 		SELECT item, set_id FROM wanted, LATERAL (
-			SELECT (SELECT set_id FROM catalog_entries WHERE id = entry) FROM catalog_keys WHERE key = wanted.key
+			SELECT (SELECT set_id FROM catalog_entries WHERE id = k.entry) FROM catalog_keys k WHERE key = wanted.key
 			UNION ALL SELECT set_id FROM watch_former_keys WHERE key = wanted.key
 			UNION ALL SELECT successor_set_id FROM label_replacements WHERE starts_with(wanted.key, 'set:') AND set_id = substr(wanted.key, 5) COLLATE "default"
 			OFFSET 0) s

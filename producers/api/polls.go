@@ -15,7 +15,10 @@ import (
 )
 
 // Polls adds the routes that poll DailyMed and say what polling has covered.
-func Polls(api huma.API, db postgres.DB, pollerFor func(context.Context, dailymed.PollOrder) (*dailymed.Poller, error)) {
+func Polls(api huma.API, db postgres.DB,
+	requestFor func(context.Context, dailymed.PollOrder) (dailymed.Request, error),
+	pollerFor func(context.Context, dailymed.PollOrder) (*dailymed.Poller, error),
+) {
 	const lines = "application/x-ndjson"
 	poll := op(http.MethodPost, "/polls", "poll", "Poll DailyMed once, and wait until the new versions are answerable")
 	poll.Responses = map[string]*huma.Response{"200": {
@@ -25,7 +28,7 @@ func Polls(api huma.API, db postgres.DB, pollerFor func(context.Context, dailyme
 		}},
 	}}
 	register(api, poll, func(ctx context.Context, in *struct{ Body dailymed.PollOrder }) (*huma.StreamResponse, error) {
-		request, err := in.Body.Request()
+		request, err := requestFor(ctx, in.Body)
 		if err != nil {
 			return nil, err
 		}

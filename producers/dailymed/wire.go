@@ -16,11 +16,14 @@ type PollOrder struct {
 	History  bool     `json:"history,omitempty" doc:"fetch earlier versions too"`
 	AllGaps  bool     `json:"all_gaps,omitempty" doc:"try every gap again, whatever its backoff"`
 
+	Watchlists []string `json:"watchlists,omitempty" maxItems:"100" doc:"poll for what these watchlists name"`
+	Watched    bool     `json:"watched,omitempty" doc:"poll for what any watchlist names"`
+
 	DailyMedURL string `json:"dailymed_url,omitempty" doc:"only for the owner of the data directory"`
 	RxNavURL    string `json:"rxnav_url,omitempty" doc:"off; or an address, only for the owner of the data directory"`
 }
 
-// Request checks an order, and returns what it asks for.
+// Request checks an order, and returns what it asks for, apart from its watchlists.
 func (o PollOrder) Request() (Request, error) {
 	r := Request{Drugs: o.Drugs, Labelers: o.Labelers, NDCs: o.NDCs, SetIDs: o.SetIDs, History: o.History, AllGaps: o.AllGaps}
 	if o.Since != "" {
