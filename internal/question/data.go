@@ -90,11 +90,11 @@ var patterns = sync.OnceValue(func() map[string]*regexp.Regexp {
 	sources := map[string]string{}
 	reference := regexp.MustCompile(`\{[a-z_]+\}`)
 	var name string
-	for _, line := range dataLines("patterns.txt") {
+	for _, line := range append(dataLines("gate-patterns.txt"), dataLines("patterns.txt")...) {
 		line = reference.ReplaceAllStringFunc(line, func(ref string) string {
 			source, ok := sources[strings.Trim(ref, "{}")]
 			if !ok {
-				panic("patterns.txt: " + ref + " is not defined above its use")
+				panic("pattern " + ref + " is not defined above its use")
 			}
 			return source
 		})

@@ -152,6 +152,24 @@ func (r *reading) findMentions(corrections map[int]correction) {
 		}
 		r.mentions[i] = r.checkVariant(r.mentions[i])
 	}
+	r.joinCombinations()
+}
+
+// joinCombinations reads "a/b" and "a-b" as one product, which is not loaded or it would have been the longer name.
+// The label of one ingredient must not answer for it.
+func (r *reading) joinCombinations() {
+	if r.compares() || matches("opposed", r.plain) {
+		return
+	}
+	for i := len(r.mentions) - 1; i > 0; i-- {
+		a, b := r.mentions[i-1], r.mentions[i]
+		if a.to != b.from || a.weak || b.weak || a.class || b.class || a.guessed || b.guessed || a.sharesDrug(b) {
+			continue
+		}
+		if mark := strings.TrimSpace(r.text[r.tokens[a.to-1].end:r.tokens[b.from].start]); mark == "/" || mark == "-" && r.tokens[b.from].start == r.tokens[a.to-1].end+1 {
+			r.mentions = slices.Replace(r.mentions, i-1, i+1, r.span(a.from, b.to))
+		}
+	}
 }
 
 func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {

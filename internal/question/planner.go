@@ -31,15 +31,17 @@ type planning struct {
 
 // Plan works out what a request asks and which labels should answer it. An error is the catalogue's outage.
 func (p *Planner) Plan(ctx context.Context, request schemas.Request) (Plan, error) {
-	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct, Refusal: Gate(request.Question)}}
-	if w.plan.Refusal != nil {
-		return w.plan, nil
+	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct, Refusal: gate(request.Question)}}
+	if w.plan.Refusal == nil {
+		if err := w.run(ctx, request); err != nil {
+			return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
+		}
 	}
-	if err := w.run(ctx, request); err != nil {
-		return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
-	}
-	if w.plan.Refusal != nil {
+	if refusal := w.plan.Refusal; refusal != nil {
 		w.plan.Targets, w.plan.Preface = nil, ""
+		if refusal.Reason == schemas.ReasonMedicalAdvice || refusal.Reason == schemas.ReasonPatientSpecific {
+			w.note(urgentNote)
+		}
 	}
 	slices.Sort(w.plan.Subjects)
 	return w.plan, nil
@@ -63,11 +65,6 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 	s, ok := w.findSubject()
 	if !ok {
 		w.refuseUnnamed()
-		return nil
-	}
-	// The gate cannot know that a story is about health when a drug's name is the only sign of it.
-	if isStory(w.plain) {
-		w.plan.Refusal = gated(schemas.ReasonMedicalAdvice)
 		return nil
 	}
 	w.setTopic(s)

@@ -113,11 +113,11 @@ func (w *planning) refuseUnnamed() {
 			product = &w.mentions[i]
 		}
 	}
-	if product == nil && isStory(w.plain) && matches("particular", w.plain) {
-		w.plan.Refusal = gated(schemas.ReasonPatientSpecific)
+	if product == nil && matches("anyone", w.plain) && matches("health", w.plain) && !matches("fact", w.plain) && !matches("dose", w.plain) && !matches("permission", w.plain) {
+		w.plan.Refusal = gated(schemas.ReasonMedicalAdvice)
 		return
 	}
-	if product == nil && !matches("about_drugs", w.plain) {
+	if product == nil && !matches("about_drugs", w.plain) && !matches("fact", w.plain) {
 		w.plan.Refusal = gated(schemas.ReasonOutOfScope)
 		return
 	}

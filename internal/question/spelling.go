@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -113,7 +114,7 @@ func correct(word, written string, loaded []string, index map[string][]Match) co
 	case fewest > 1 && (english || clinical), english && len(word) < 7:
 		return correction{}
 	case len(nearest) == 1:
-		return correction{word: nearest[0].name}
+		return correction{word: cmp.Or(formOf(nearest[0].name), nearest[0].name)}
 	}
 	var names []string
 	for _, r := range nearest {

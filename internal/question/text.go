@@ -76,7 +76,10 @@ func without(words []string, set wordSet) []string {
 }
 
 var (
-	plainToken = regexp.MustCompile(`\d+(?:\.\d+)?|\pL[\pL\pN]*|[<>≤≥]=?|[.?]`)
+	plainToken  = regexp.MustCompile(`\d+(?:\.\d+)?|\pL[\pL\pN]*|[<>≤≥]=?|[.?]`)
+	dashedRange = regexp.MustCompile(`(\d) ?[-–] ?(\d)`)
+	// "Off-label" does not cite the label.
+	offLabel = regexp.MustCompile(`(?i)\boff[ -]label`)
 	// These would otherwise be read as "I" and "I'm".
 	romanOne      = regexp.MustCompile(`(?i)\b(phase|type|class|stage|grade|factor|bipolar|schedule|part|study|trial|angiotensin) I\b`)
 	intramuscular = regexp.MustCompile(`\bIM\b|\bI\.[MV]\.|\bi\.[mv]\.|\bim (?:dos|inj|or iv|route)`)
@@ -84,6 +87,7 @@ var (
 
 // plain prepares text for the patterns.
 func plain(text string) string {
+	text = dashedRange.ReplaceAllString(offLabel.ReplaceAllString(text, "offlabel"), "$1 to $2")
 	text = strings.ReplaceAll(romanOne.ReplaceAllString(text, "$1 1"), "i.e.", "")
 	if text != strings.ToUpper(text) {
 		text = intramuscular.ReplaceAllStringFunc(text, func(found string) string {
