@@ -10,7 +10,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,8 +29,11 @@ const (
 	release = "release"
 )
 
+// micromamba is another name for the conda route, after the program that it tries first.
+const micromamba = "micromamba"
+
 // Routes lists the names that Options.Via accepts.
-func Routes() []string { return []string{apt, conda, npm, release} }
+func Routes() []string { return []string{apt, conda, micromamba, npm, release} }
 
 // Options says what to get, and from where.
 type Options struct {
@@ -66,6 +68,9 @@ func Run(ctx context.Context, options Options) ([]Piece, error) {
 	if options.Progress == nil {
 		options.Progress = io.Discard
 	}
+	if slices.Contains(options.Via, micromamba) {
+		options.Via = append(slices.Clone(options.Via), conda)
+	}
 	in := &installer{Options: options}
 	defer in.close()
 
@@ -88,6 +93,17 @@ type need struct {
 	routes []route
 	// advice says what to do when no route works.
 	advice string
+}
+
+func (n need) noRoute() string {
+	if len(n.routes) == 0 {
+		return "setup has no route to it here"
+	}
+	var names []string
+	for _, r := range n.routes {
+		names = append(names, r.name)
+	}
+	return "--via allows none of its routes: " + strings.Join(names, ", ")
 }
 
 // route installs a piece and checks it. If it fails, it leaves nothing that find would accept.
@@ -127,13 +143,13 @@ func (in *installer) provide(ctx context.Context, n need) (Piece, error) {
 		if err == nil {
 			return Piece{Name: n.name, State: "installed", Path: path, Via: r.name}, nil
 		}
-		if !errors.Is(err, exec.ErrNotFound) {
-			in.say("%s did not come through %s", n.name, r.name)
-		}
-		fmt.Fprintf(&report, "\n  %s: %s", r.name, strings.ReplaceAll(err.Error(), "\n", "\n    "))
+		why := strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n", "\n    ")
+		// Said at once, since the report is dropped if a later route works.
+		in.say("%s did not come through %s: %s", n.name, r.name, why)
+		fmt.Fprintf(&report, "\n  %s: %s", r.name, why)
 	}
 	if report.Len() == 0 {
-		fmt.Fprintf(&report, "\n  %v\n  and no route to it is allowed here", err)
+		fmt.Fprintf(&report, "\n  %v\n  and %s", err, n.noRoute())
 	}
 	return missing, fmt.Errorf("could not get %s:%s\n%s", n.name, &report, n.advice)
 }

@@ -94,9 +94,30 @@ func TestRoutesAreTriedInTurnAndEachFailureIsNamed(t *testing.T) {
 			t.Errorf("%v lacks %q", err, want)
 		}
 	}
-	in.Via = nil
+	in.Via = []string{npm}
+	if _, err := in.provide(t.Context(), n); err == nil || !strings.Contains(err.Error(), "none of its routes: apt, conda, release") {
+		t.Errorf("with no route allowed, got %v", err)
+	}
+	var progress strings.Builder
+	in.Via, in.Progress = nil, &progress
 	if piece, err := in.provide(t.Context(), n); err != nil || piece.Via != release {
 		t.Errorf("got %v, %v", piece, err)
+	}
+	if !strings.Contains(progress.String(), "through conda: no network") {
+		t.Errorf("a later route's success hid why an earlier one failed: %s", &progress)
+	}
+}
+
+func TestFailedProgramSaysWhy(t *testing.T) {
+	for script, want := range map[string]string{
+		"echo 'critical libmamba no such package' >&2; seq 30; echo; exit 1": "no such package",
+		"kill -KILL $$": "signal: killed\nit printed nothing",
+	} {
+		onPath(t, map[string]string{micromamba: script})
+		in := started(t)
+		if err := in.condaCreate(t.Context(), filepath.Join(in.Cache, "env"), "thing"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v lacks %q", err, want)
+		}
 	}
 }
 

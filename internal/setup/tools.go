@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -27,10 +29,26 @@ func (in *installer) run(ctx context.Context, dir, program string, args ...strin
 	out, err := cmd.CombinedOutput()
 	stop()
 	if err != nil {
-		lines := strings.Split(strings.TrimSpace(string(out)), "\n")
-		return "", fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, strings.Join(lines[max(0, len(lines)-5):], "\n"))
+		return "", fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, cause(string(out)))
 	}
 	return string(out), nil
+}
+
+var complaint = regexp.MustCompile(`(?i)\b(error|critical|fatal)\b|^E: `)
+
+// cause cuts a failed program's output to its first complaint, which a summary may have pushed far up, and its last lines.
+func cause(output string) string {
+	const kept = 8
+	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(lines) == 0 {
+		return "it printed nothing"
+	}
+	tail := max(0, len(lines)-kept)
+	if first := slices.IndexFunc(lines[:tail], complaint.MatchString); first >= 0 {
+		return strings.Join(slices.Concat(lines[first:first+1], []string{"…"}, lines[tail:]), "\n")
+	}
+	return strings.Join(lines[tail:], "\n")
 }
 
 // heartbeat shows that a silent program is still at work.
@@ -64,7 +82,7 @@ func atHand(programs ...string) error {
 
 // condaCreate makes an environment at prefix, where it must stay: packages have the path written into them.
 func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error {
-	for _, program := range []string{"micromamba", "mamba", "conda"} {
+	for _, program := range []string{micromamba, "mamba", "conda"} {
 		if atHand(program) != nil {
 			continue
 		}
@@ -76,5 +94,5 @@ func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error
 			"--override-channels", "--channel", "conda-forge", spec)
 		return err
 	}
-	return atHand("micromamba")
+	return atHand(micromamba)
 }
