@@ -82,7 +82,7 @@ func (it *item) namesTopic() bool {
 // shift says how a unit that kept its words changed its meaning by moving, or returns "".
 func (c *comparison) shift(l *link) string {
 	a, b := l.old[len(l.old)-1], l.new[len(l.new)-1]
-	if a.key == "" && b.key == "" && a.kind != spl.Image {
+	if a.key == "" && b.key == "" && a.kind != spl.Image || len(l.old) == 1 && a.isBanner() && b.isBanner() {
 		return ""
 	}
 	if !sameHome(a, b, c.converted) {

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/schemas"
 )
 
 func tokensOf(items []*item) []token {
@@ -128,7 +129,7 @@ func cells(tokens []token) []string {
 	return keys
 }
 
-// onlySpelling reports whether every difference between two units mends a misspelt word.
+// onlySpelling reports whether every difference between two units mends a word's spelling or form.
 func (c *comparison) onlySpelling(a, b *item) bool {
 	texts := func(tokens []token) (all []string) {
 		for _, t := range tokens {
@@ -141,20 +142,59 @@ func (c *comparison) onlySpelling(a, b *item) bool {
 		if slices.ContainsFunc(slices.Concat(was, is), func(t token) bool { return t.kind != word }) {
 			return false
 		}
-		if keyOf(was) == keyOf(is) {
+		if keyOf(was) == keyOf(is) || c.namesSameProduct(a.tokens[:d.Start], was, is) {
 			continue
 		}
 		if len(was) != len(is) {
 			return false
 		}
 		for i := range was {
-			if !c.mends(was[i], is[i]) {
+			if was[i].text != is[i].text && !c.mends(was[i], is[i]) && !mendsGrammar(a, d.Start+i, is[i]) {
 				return false
 			}
 		}
 	}
 	return !splitsPrefix(a.tokens, b.tokens) && !splitsPrefix(b.tokens, a.tokens) &&
 		slices.Equal(unitCases(a.tokens, b.tokens), unitCases(b.tokens, a.tokens))
+}
+
+// mendsGrammar holds where a word is put in another of its forms, such as "stool" to "stools". Where things are counted or
+// dosed, a plural is substance: one drop is not drops, nor the eye the eyes.
+func mendsGrammar(it *item, at int, is token) bool {
+	was := it.tokens[at]
+	short, long := min(was.text, is.text), max(was.text, is.text)
+	if pattern("grammar").MatchString(short + " " + long) {
+		return true
+	}
+	ending, ok := strings.CutPrefix(long, short)
+	counted := at > 0 && it.tokens[at-1].kind == number || pattern("unit").MatchString(long) || it.topic.category == schemas.CategoryUse
+	abbreviation := strings.ToUpper(was.raw[:min(len(was.raw), 4)]) == was.raw[:min(len(was.raw), 4)]
+	return ok && len(short) >= 5 && !counted && !abbreviation && (ending == "s" || ending == "d" || ending == "ed") &&
+		isEnglish(short) && isEnglish(long)
+}
+
+// namesSameProduct holds where only "USP" or the label's one dosage form comes or goes after the product's name.
+func (c *comparison) namesSameProduct(before, was, is []token) bool {
+	words := slices.Concat(was, is)
+	// A verb may follow, to agree with the name: "X is" becomes "X tablets are".
+	if len(was) > 0 && len(is) > 0 {
+		x, y := was[len(was)-1].text, is[len(is)-1].text
+		if singular[x] != y && singular[y] != x {
+			return false
+		}
+		words = slices.Concat(was[:len(was)-1], is[:len(is)-1])
+	}
+	products := slices.Concat(c.old.label.Products, c.new.label.Products)
+	for _, t := range words {
+		otherForm := func(p spl.Product) bool {
+			form, _, _ := strings.Cut(strings.ToLower(p.Form), ",")
+			return form != strings.TrimSuffix(t.text, "s")
+		}
+		if t.text != "usp" && (len(products) == 0 || slices.ContainsFunc(products, otherForm)) {
+			return false
+		}
+	}
+	return strings.HasSuffix(c.oldNames.key(before[max(0, len(before)-12):]), nameSign)
 }
 
 // mends holds if was is no word, is one slip from the word is, and from no other word that it could have meant.

@@ -71,11 +71,15 @@ func (w *Wording) Key(section *spl.Section, unit int) string {
 	return w.key(tokens)
 }
 
+// nameSign stands for any name of the label's product.
+const nameSign = "@"
+
 // singular undoes the agreement between "X is" and "X tablets are".
 var singular = map[string]string{"are": "is", "have": "has", "were": "was", "do": "does"}
 
 func (w *Wording) key(tokens []token) string {
 	var kept []token
+	tokens = plainQuantities(tokens)
 	for i := 0; i < len(tokens); {
 		n := w.nameAt(tokens[i:])
 		if n == 0 {
@@ -89,11 +93,27 @@ func (w *Wording) key(tokens []token) string {
 		for i += n; i < len(tokens) && pattern("product-word").MatchString(tokens[i].text); {
 			i++
 		}
-		if len(kept) == 0 || kept[len(kept)-1].text != "@" {
-			kept = append(kept, token{kind: sign, text: "@"})
+		if len(kept) == 0 || kept[len(kept)-1].text != nameSign {
+			kept = append(kept, token{kind: sign, text: nameSign})
 		}
 	}
 	return keyOf(kept)
+}
+
+// plainQuantities gives one form to house styles: "2% to 4.0%" becomes "2 to 4%".
+func plainQuantities(tokens []token) []token {
+	plain := make([]token, 0, len(tokens))
+	for i, t := range tokens {
+		if t.kind == number && strings.Count(t.text, ".") == 1 {
+			t.text = strings.TrimSuffix(strings.TrimRight(t.text, "0"), ".")
+		}
+		repeatedUnit := i > 0 && i+3 < len(tokens) && tokens[i-1].kind == number && t.kind != number && tokens[i+1].text == "to" &&
+			tokens[i+2].kind == number && tokens[i+3].text == t.text
+		if !repeatedUnit {
+			plain = append(plain, t)
+		}
+	}
+	return plain
 }
 
 func (w *Wording) nameAt(tokens []token) int {

@@ -18,7 +18,7 @@ func (it *item) substance() grade {
 		return packaging
 	case it.topic.is(howSupplied) && it.isPackList():
 		return packaging
-	case it.topic == unclassified && pattern("warning").MatchString(it.text):
+	case (it.topic == unclassified || it.part.LOINCCode == otherSafetyCode) && !it.topic.isSafety() && pattern("warning").MatchString(it.text):
 		return topicNamed(precautions).grade
 	}
 	return it.topic.grade
@@ -72,6 +72,7 @@ func (it *item) readsAsImprint() bool {
 			at := pattern("imprint").FindStringIndex(it.text)
 			*it.imprint = at != nil && (plain == 0 || at[0] == 0) && !it.isClinical()
 		}
+		*it.imprint = *it.imprint || len(it.text) < 250 && pattern("signpost").MatchString(it.text)
 	}
 	return *it.imprint
 }
@@ -114,6 +115,12 @@ func (c *comparison) onlyContacts(a, b *item) bool {
 	return !pattern("emergency").MatchString(a.text+b.text) && masked(a, c.old.label.Labeler) == masked(b, c.new.label.Labeler)
 }
 
+// isBanner holds for a line such as "Drug Facts" or "Medication Guide", which names a document and says nothing.
+func (it *item) isBanner() bool {
+	return (it.kind == titleKind || it.kind == spl.Heading || it.kind == spl.Sentence) && len(it.key) < 40 && it.key != "other" &&
+		(pattern("leaflet-name").MatchString(it.key) || pattern("neutral-title").MatchString(it.key))
+}
+
 // gradeLone grades a unit that was added or removed.
 func (c *comparison) gradeLone(it *item, removed bool) grade {
 	switch {
@@ -121,7 +128,7 @@ func (c *comparison) gradeLone(it *item, removed bool) grade {
 		return editorial
 	case it.topic.is(majorChanges) && removed:
 		return editorial
-	case it.kind == titleKind && it.part.titleOnlyNamesTopic():
+	case it.kind == titleKind && it.part.titleOnlyNamesTopic(), it.isBanner():
 		return editorial // the text beneath it is judged on its own
 	}
 	return it.substance()
@@ -142,7 +149,7 @@ func (c *comparison) gradeLink(l *link) (grade, string) {
 		return editorial, ""
 	case a.kind == titleKind && b.kind == titleKind && a.namesTopic() && b.namesTopic() && a.topic.name == b.topic.name:
 		return editorial, ""
-	case c.onlySpelling(a, b):
+	case a.isBanner() && b.isBanner(), c.onlySpelling(a, b):
 		return editorial, ""
 	case c.onlyContacts(a, b):
 		return packaging, ""

@@ -34,9 +34,10 @@ func matchUnits(old, new *version, converted bool) {
 	}
 	inTwins(matchInOrder)
 	inTwins(matchMoved)
-	inTwins(matchResplit)
+	inTwins(func(as, bs []*item) { matchResplit(as, bs, meaningOf) })
+	inTwins(func(as, bs []*item) { matchResplit(as, bs, (*item).letters) })
 	matchMoved(unlinked(old.items), unlinked(new.items))
-	matchResplit(unlinked(old.items), unlinked(new.items))
+	matchResplit(unlinked(old.items), unlinked(new.items), meaningOf)
 	inTwins(matchTitles)
 	inTwins(func(as, bs []*item) { matchReworded(as, bs, 0.4, func(_, _ *item) bool { return true }) })
 	matchReworded(unlinked(old.items), unlinked(new.items), 0.6, func(a, b *item) bool {
@@ -102,21 +103,34 @@ const (
 	longestRun = 60
 )
 
+func meaningOf(it *item) string { return it.key }
+
+// letters is a key that keeps cross-references, since one that is cut in two by a line break is not known for one.
+func (it *item) letters() string {
+	if it.spelt == "" {
+		it.spelt = keyOf(scan(normalize(it.text)))
+	}
+	return it.spelt
+}
+
 // matchResplit links runs of neighbouring units that spell the same, such as a sentence that became a list.
-func matchResplit(as, bs []*item) {
+func matchResplit(as, bs []*item, key func(*item) string) {
+	if len(as) == 0 || len(bs) == 0 {
+		return
+	}
+	openingOf := func(it *item) string { return key(it)[:min(len(key(it)), opening)] }
 	starts := map[string][]int{}
 	for j, b := range bs {
-		k := b.key[:min(len(b.key), opening)]
-		starts[k] = append(starts[k], j)
+		starts[openingOf(b)] = append(starts[openingOf(b)], j)
 	}
 	for i, a := range as {
-		if a.link != nil || a.key == "" {
+		if a.link != nil || key(a) == "" {
 			continue
 		}
-		all := starts[a.key[:min(len(a.key), opening)]]
+		all := starts[openingOf(a)]
 		middle, _ := slices.BinarySearch(all, i*len(bs)/len(as))
 		for _, j := range all[max(0, middle-2*window):min(len(all), middle+2*window)] {
-			if n, m := equalRuns(as[i:], bs[j:]); n > 0 && a.realm() == bs[j].realm() {
+			if n, m := equalRuns(as[i:], bs[j:], key); n > 0 && a.realm() == bs[j].realm() {
 				join(&link{old: as[i : i+n], new: bs[j : j+m], moved: a.part.twin != bs[j].part})
 				break
 			}
@@ -125,14 +139,14 @@ func matchResplit(as, bs []*item) {
 }
 
 // equalRuns returns the lengths of the shortest unbroken runs at the start of as and bs that have one key, or zeros.
-func equalRuns(as, bs []*item) (n, m int) {
+func equalRuns(as, bs []*item, key func(*item) string) (n, m int) {
 	var restA, restB string
 	take := func(items []*item, taken *int, rest *string) bool {
 		i := *taken
 		if i == len(items) || i == longestRun || items[i].link != nil || items[i].kind == spl.Image || items[i].order != items[0].order+i {
 			return false
 		}
-		*taken, *rest = i+1, items[i].key
+		*taken, *rest = i+1, key(items[i])
 		return true
 	}
 	for {

@@ -54,6 +54,7 @@ type stretch struct {
 // NewText reads a label. Its text may also call its product by the names of the others, from which it was copied.
 func NewText(label *spl.Label, others ...*spl.Label) *Text {
 	r := newReader(label)
+	r.lenient = true
 	t := &Text{version: newVersion(label, r), wording: newWording(label, r), scopes: map[scope]*stretch{}}
 	for _, other := range others {
 		t.wording.learnProducts(other)

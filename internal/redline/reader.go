@@ -13,6 +13,8 @@ type reader struct {
 	headingWords   map[string]bool
 	sectionNumbers map[string]bool
 	known          map[reading]meaning
+	// lenient drops a cross-reference whole. Between labelers, the headings that it names differ too.
+	lenient bool
 }
 
 type reading struct {
@@ -27,7 +29,7 @@ type meaning struct {
 }
 
 func newReader(labels ...*spl.Label) *reader {
-	r := &reader{map[string]bool{}, map[string]bool{}, map[reading]meaning{}}
+	r := &reader{headingWords: map[string]bool{}, sectionNumbers: map[string]bool{}, known: map[reading]meaning{}}
 	learn := func(heading string) {
 		for _, t := range scan(normalize(heading)) {
 			r.headingWords[t.text] = true
@@ -52,6 +54,9 @@ func (r *reader) read(text string, kind spl.UnitKind, in *spl.Section) ([]token,
 	m, ok := r.known[what]
 	if !ok {
 		text = withoutNumbering(normalize(text), kind)
+		if kind != spl.Image && strings.Contains(text, "[Image: ") {
+			text = pattern("image").ReplaceAllString(text, " image ")
+		}
 		if kind == spl.TableHeader {
 			text = withoutSpans(text)
 		}
@@ -66,6 +71,9 @@ func (r *reader) read(text string, kind spl.UnitKind, in *spl.Section) ([]token,
 }
 
 func withoutNumbering(text string, kind spl.UnitKind) string {
+	if kind == titleKind || kind == spl.Heading {
+		text = pattern("tight-number").ReplaceAllString(text, "$1 $2")
+	}
 	marker := pattern("item-number").FindString(text)
 	if (kind == titleKind || kind == spl.Heading) && marker == "" {
 		marker = pattern("title-number").FindString(text)
@@ -122,7 +130,7 @@ func (r *reader) scanPastReferences(text string) []token {
 			continue
 		}
 		tokens = append(tokens, scan(text[done:at[0]])...)
-		if rest := scan(reference); slices.ContainsFunc(rest, func(t token) bool { return !r.pointsOnly(t) }) {
+		if rest := scan(reference); !r.lenient && slices.ContainsFunc(rest, func(t token) bool { return !r.pointsOnly(t) }) {
 			rest = scan(pattern("section-numbers").ReplaceAllString(reference, " "))
 			tokens = append(tokens, slices.DeleteFunc(rest, func(t token) bool { return t.kind == word && r.pointsOnly(t) })...)
 		}

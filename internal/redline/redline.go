@@ -119,7 +119,8 @@ func (c *comparison) add(in *part, after, rank int, old, new []*item, edit schem
 	for _, it := range new {
 		edit.NewUnits = append(edit.NewUnits, it.ref())
 	}
-	if slices.Concat(old, new)[0].kind == spl.Image && edit.Old != edit.New {
+	if images := pattern("image"); slices.Concat(old, new)[0].kind == spl.Image && edit.Old != edit.New ||
+		!slices.Equal(images.FindAllString(edit.Old, -1), images.FindAllString(edit.New, -1)) {
 		edit.NotCompared, edit.Note = true, cmp.Or(edit.Note, "the content of the image was not compared")
 	}
 	if g != editorial {

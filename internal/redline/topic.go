@@ -53,6 +53,9 @@ const (
 	productData       = "product data"
 )
 
+// otherSafetyCode is often given to the "Other information" of Drug Facts, which is mostly about storage.
+const otherSafetyCode = "60561-8"
+
 var unclassified = &topic{name: "unclassified", grade: other}
 
 var topics = sync.OnceValue(func() []*topic {
@@ -104,6 +107,9 @@ func (p *part) ownTopic() *topic {
 	}
 	if coded.is(packagePanel) && !titled.is(leaflet) {
 		return coded
+	}
+	if p.LOINCCode == otherSafetyCode && titled.is("storage") {
+		return titled
 	}
 	if coded == unclassified || !coded.isSafety() && titled.severity > coded.severity {
 		return titled

@@ -47,6 +47,7 @@ type item struct {
 	text    string
 	tokens  []token
 	key     string // equal for texts that differ only editorially
+	spelt   string // remembers letters
 	topic   *topic
 	group   *item // the heading row or run-in heading that it stands under
 	link    *link
