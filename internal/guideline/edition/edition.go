@@ -1,0 +1,200 @@
+// Package edition reads one copy of a guideline, in Markdown, plain text or PDF, into numbered recommendations,
+// and compares two editions.
+package edition
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Renderer names the rules that turn a copy into canonical text. It changes whenever that text would.
+const Renderer = "guideline-1"
+
+// MaxBytes bounds a copy. NG12 as a PDF takes half a megabyte.
+const MaxBytes = 20 << 20
+
+// Edition is a guideline as one copy gives it.
+type Edition struct {
+	// Code is the publisher's number, such as NG12, if the copy states it.
+	Code  string `json:"code"`
+	Title string `json:"title"`
+	// Date is the day of the last update as YYYY-MM-DD, if the copy states it.
+	Date            string           `json:"date"`
+	SHA256          string           `json:"sha256"`
+	Renderer        string           `json:"renderer"`
+	Recommendations []Recommendation `json:"recommendations"`
+	// Terms are the glossary's entries.
+	Terms []Passage `json:"terms"`
+	// Missing lists the numbers that the numbering skips.
+	Missing  []string `json:"missing"`
+	Warnings []string `json:"warnings"`
+}
+
+// Passage is a stretch of canonical text: a line for each paragraph, list item or table row. Items start with
+// "- ", indented by two spaces for each level, and " | " divides cells.
+type Passage struct {
+	ID    string `json:"id"`
+	Title string `json:"title,omitempty"`
+	Text  string `json:"text"`
+}
+
+// Recommendation is a numbered passage, with what it cannot be read without.
+type Recommendation struct {
+	Passage
+	// Path holds the headings above it, starting with the numbered section.
+	Path []string `json:"path"`
+	// Intros are the paragraphs that stand directly under those headings.
+	Intros []Passage `json:"intros,omitempty"`
+	// Annexes are the tables and checklists that it names.
+	Annexes []Passage `json:"annexes,omitempty"`
+	// Cut is set when the copy seems to have lost its end.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// SectionPath joins the headings above the recommendation.
+func (r Recommendation) SectionPath() string { return strings.Join(r.Path, " > ") }
+
+// Name is what citations call the guideline.
+func (e *Edition) Name() string {
+	if e.Code != "" {
+		return e.Code
+	}
+	return e.Title
+}
+
+// Passage finds a recommendation, intro, annex or term by its id.
+func (e *Edition) Passage(id string) (Passage, bool) {
+	all := slices.Clone(e.Terms)
+	for _, r := range e.Recommendations {
+		all = append(append(append(all, r.Passage), r.Intros...), r.Annexes...)
+	}
+	if i := slices.IndexFunc(all, func(p Passage) bool { return p.ID == id }); i >= 0 {
+		return all[i], true
+	}
+	return Passage{}, false
+}
+
+// Read parses a copy, whose format is told by its content. Every error describes a fault of the copy.
+func Read(source []byte) (*Edition, error) {
+	text, err := decode(source)
+	if err != nil {
+		return nil, err
+	}
+	lines := splitLines(text)
+	e := frontMatter(lines, text)
+	e.SHA256, e.Renderer = fmt.Sprintf("%x", sha256.Sum256(source)), Renderer
+	outline(e, joinBlocks(dropFurniture(lines, e.Title)))
+	if len(e.Recommendations) == 0 {
+		return nil, errors.New("no numbered recommendations, such as 1.1.1, were found: give the full guideline as Markdown, plain text or PDF")
+	}
+	markCuts(e)
+	e.Missing = gaps(e.Recommendations)
+	if e.Date == "" {
+		e.Warnings = append(e.Warnings, `the copy has no "Last updated" or "Published" date, so it cannot be ordered among editions`)
+	}
+	return e, nil
+}
+
+func decode(source []byte) (string, error) {
+	switch {
+	case len(bytes.TrimSpace(source)) == 0:
+		return "", errors.New("the file is empty")
+	case len(source) > MaxBytes:
+		return "", fmt.Errorf("the file is larger than %d MB", MaxBytes>>20)
+	case bytes.Contains(source[:min(len(source), 1024)], []byte("%PDF-")):
+		return pdfText(source)
+	case bytes.HasPrefix(source, []byte("PK\x03\x04")):
+		return "", errors.New("the file is a ZIP or a Word document: save the guideline as PDF or plain text")
+	}
+	fallback := unicode.UTF8.NewDecoder()
+	if !mostlyUTF8(source) {
+		fallback = charmap.Windows1252.NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(fallback), source)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return "", errors.New("the file is neither text nor a PDF: save the guideline as PDF, or as text in UTF-8")
+	}
+	return string(text), nil
+}
+
+// mostlyUTF8 keeps one damaged byte from turning every bullet of a UTF-8 file into three Windows characters.
+func mostlyUTF8(source []byte) bool {
+	balance := 0
+	for len(source) > 0 {
+		r, size := utf8.DecodeRune(source)
+		if size > 1 {
+			balance++
+		} else if r == utf8.RuneError {
+			balance--
+		}
+		source = source[size:]
+	}
+	return balance >= 0
+}
+
+// markCuts relies on the year in brackets with which NICE ends each recommendation.
+func markCuts(e *Edition) {
+	undated := func(r Recommendation) bool { return !yearTag.MatchString(r.Text) }
+	count := 0
+	for _, r := range e.Recommendations {
+		if undated(r) {
+			count++
+		}
+	}
+	for i, r := range e.Recommendations {
+		if undated(r) && (2*count < len(e.Recommendations) || !endsSentence(r.Text)) {
+			e.Recommendations[i].Cut = true
+			e.Warnings = append(e.Warnings, r.ID+" seems to be cut short in this copy")
+		}
+	}
+}
+
+func gaps(found []Recommendation) []string {
+	have := map[string]bool{}
+	last := map[[2]int]int{}
+	for _, r := range found {
+		n := number(r.ID)
+		have[r.ID] = true
+		last[[2]int{n[0], n[1]}] = max(last[[2]int{n[0], n[1]}], n[2])
+	}
+	// A section that is wholly absent is reported by its first number.
+	for section := range last {
+		for earlier := 1; earlier < section[1]; earlier++ {
+			key := [2]int{section[0], earlier}
+			last[key] = max(last[key], 1)
+		}
+	}
+	missing := []string{}
+	for section, highest := range last {
+		for n := 1; n <= highest; n++ {
+			if id := fmt.Sprintf("%d.%d.%d", section[0], section[1], n); !have[id] {
+				missing = append(missing, id)
+			}
+		}
+	}
+	slices.SortFunc(missing, CompareIDs)
+	return missing
+}
+
+// CompareIDs orders recommendation numbers, so that 1.2.9 comes before 1.2.10.
+func CompareIDs(a, b string) int {
+	x, y := number(a), number(b)
+	return slices.Compare(x[:], y[:])
+}
+
+func number(id string) (n [3]int) {
+	for i, part := range strings.SplitN(id, ".", 3) {
+		n[i], _ = strconv.Atoi(part)
+	}
+	return n
+}
