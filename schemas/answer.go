@@ -23,6 +23,7 @@ const (
 	ReasonAmbiguousDrug    = "ambiguous_drug"
 	ReasonDrugMissing      = "drug_missing"
 	ReasonIncompleteCase   = "incomplete_case"
+	ReasonNoMatch          = "no_match"
 	ReasonBadRequest       = "bad_request"
 	ReasonInternal         = "internal_error"
 )
@@ -73,6 +74,7 @@ type Answer struct {
 	LabelChoice       LabelChoice   `json:"label_choice"`
 	LabelChoices      []LabelChoice `json:"label_choices,omitempty" doc:"each label searched, for a class or a comparison"`
 	Alternatives      []LabelChoice `json:"alternatives" doc:"other labels that could be asked instead"`
+	Case              *Case         `json:"case,omitempty" doc:"for a guideline case; never on a topic"`
 	FollowUpQuestions []string      `json:"follow_up_questions"`
 	Notes             []string      `json:"notes"`
 	Method            Method        `json:"method"`

@@ -71,6 +71,7 @@ func (c *cli) printAnswer(a schemas.Answer) {
 		c.printf("WITHDRAWN: %s\n\n", answers.WhyWithdrawn(a))
 	}
 	c.printf("%s\n\n", a.Answer)
+	c.printCase(a.Case)
 	if choice := a.LabelChoice; choice.SetID != "" && len(a.LabelChoices) < 2 {
 		c.printf("Label: %s\n", joinPresent(choice.DrugName, choice.Form, choice.Route, choice.Status, choice.Labeler))
 		c.printf("       set %s, version %d. %s\n", choice.SetID, choice.Version, choice.Why)

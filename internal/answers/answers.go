@@ -69,6 +69,9 @@ func forTopics(a schemas.Answer) schemas.Answer {
 	if a.Corpus == schemas.CorpusGuideline {
 		a.Question = ""
 	}
+	if a.Case != nil {
+		a.Case, a.Notes, a.FollowUpQuestions = nil, []string{}, []string{}
+	}
 	return a
 }
 

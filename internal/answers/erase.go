@@ -29,6 +29,7 @@ func Erase(ctx context.Context, tx postgres.DB, id string) error {
 	}
 	_, err = tx.Exec(ctx, `
 		WITH forgotten AS (DELETE FROM audit_private WHERE audit_id IN (SELECT id FROM audit WHERE subject = $1)),
+			left_conversation AS (DELETE FROM guideline_turns WHERE question_id = $1),
 			ended AS (DELETE FROM live_answers WHERE answer_id = $1)
 		UPDATE questions SET request = $2, state = NULL WHERE id = $1`, id, request)
 	if err == nil {

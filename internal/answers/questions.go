@@ -44,6 +44,8 @@ type Asked struct {
 	// Passed is the last stage that it has passed, and State is what that stage left.
 	Passed string
 	State  json.RawMessage
+
+	request []byte // as it was read
 }
 
 // Submit stores a question and publishes it. id becomes the answer's id; if it is taken, nothing happens and fresh
@@ -75,8 +77,16 @@ func Accept(ctx context.Context, db postgres.DB, id string, request schemas.Requ
 	if err != nil {
 		return false, err
 	}
-	added, err := db.Exec(ctx, `INSERT INTO questions (id, request, origin, actor) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-		id, body, origin, audit.Actor(ctx))
+	// A message to the guideline joins its conversation as it is stored, so that it expires even if it is never answered.
+	isTurn := request.Corpus == schemas.CorpusGuideline && origin != FromRecheck
+	conversation := request.SessionID
+	if !isTurn || conversation == "" || query.Check(request) != nil {
+		conversation = id
+	}
+	added, err := db.Exec(ctx, `
+		WITH added AS (INSERT INTO questions (id, request, origin, actor) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id),
+			turn AS (INSERT INTO guideline_turns (question_id, conversation, actor) SELECT id, $6, $4 FROM added WHERE $5)
+		SELECT FROM added`, id, body, origin, audit.Actor(ctx), isTurn, conversation)
 	if err != nil {
 		return false, fmt.Errorf("store question %s: %w", id, err)
 	}
@@ -86,11 +96,10 @@ func Accept(ctx context.Context, db postgres.DB, id string, request schemas.Requ
 // Question returns a stored question.
 func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 	q := Asked{Question: query.Question{ID: id}}
-	var request []byte
 	err := db.QueryRow(ctx, `
 		SELECT request, origin, actor, coalesce(seen_cause, (SELECT max(id) FROM recall_causes), 0), passed, state
 		FROM questions WHERE id = $1`, id).
-		Scan(&request, &q.Origin, &q.Actor, &q.SeenCause, &q.Passed, (*[]byte)(&q.State))
+		Scan(&q.request, &q.Origin, &q.Actor, &q.SeenCause, &q.Passed, (*[]byte)(&q.State))
 	if errors.Is(err, pgx.ErrNoRows) {
 		return q, fault.NotFound("no question has the id %q", id)
 	}
@@ -99,7 +108,7 @@ func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 	}
 	q.Recheck = q.Origin == FromRecheck
 	q.Thorough = q.Origin != FromAPI && q.Origin != FromKafka
-	return q, json.Unmarshal(request, &q.Request)
+	return q, json.Unmarshal(q.request, &q.Request)
 }
 
 // Signal names the signal that is raised each time a question passes a stage.
@@ -108,10 +117,17 @@ func Signal(id string) string { return "question " + id }
 // Pass records that a question has passed a stage, with the state for the next and the step's audit record.
 // It returns false, and records nothing, if the question has moved on since it was read.
 func Pass(ctx context.Context, tx *topics.Tx, q Asked, stage string, step query.Step, took time.Duration) (bool, error) {
-	moved, err := tx.Exec(ctx, `UPDATE questions SET passed = $2, state = $3, seen_cause = $4 WHERE id = $1 AND passed = $5`,
-		q.ID, stage, []byte(step.State), q.SeenCause, q.Passed)
-	if err != nil || moved.RowsAffected() == 0 {
+	var erased bool
+	err := tx.QueryRow(ctx, `UPDATE questions SET passed = $2, state = $3, seen_cause = $4 WHERE id = $1 AND passed = $5 RETURNING request <> $6`,
+		q.ID, stage, []byte(step.State), q.SeenCause, q.Passed, q.request).Scan(&erased)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return false, nil
+	case err != nil:
 		return false, err
+	case erased:
+		// The step holds the words that were erased. The stage tries again, on what is left.
+		return false, fmt.Errorf("question %s was erased during %s", q.ID, stage)
 	}
 	tx.Signal(Signal(q.ID))
 	if q.Origin == FromRecheck {

@@ -44,6 +44,7 @@ var features = []func(*App) error{
 	(*App).wireWatch,
 	(*App).wireLabelQA,
 	(*App).wireIndex,
+	(*App).wireGuideline,
 	(*App).wireQuestions,
 	(*App).wireBulk,
 	(*App).wirePolling,

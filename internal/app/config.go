@@ -26,6 +26,7 @@ type Config struct {
 	SessionTimeout time.Duration
 	Workers        int
 	LiveFor        time.Duration
+	CaseRetention  time.Duration
 	Threshold      float64
 
 	// Listen and KafkaListen apply to `up` only.
@@ -53,6 +54,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.IntVar(&c.Workers, "workers", min(runtime.GOMAXPROCS(0), 8), "events that each stage handles at once")
 	flags.DurationVar(&c.LiveFor, "live-for", 0, "withdraw answers after this long, such as 2160h; by default they stay live")
 	c.HTTP.bind(flags)
+	flags.DurationVar(&c.CaseRetention, "case-retention", 24*time.Hour, "erase a guideline conversation this long after its last message")
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
 	c.bindLabelQA(flags)

@@ -18,6 +18,8 @@ type Report struct {
 	LiveAnswers int `json:"live_answers"`
 	Rechecks    int `json:"rechecks" doc:"those under way"`
 
+	Guideline string `json:"guideline,omitempty" doc:"the name and date of its current edition"`
+
 	Polling pollstore.PollCoverage `json:"polling"`
 
 	Embedder string         `json:"embedder"`

@@ -121,8 +121,9 @@ type Finding struct {
 	// Qualities and Suspects hold what was affirmed (true) or denied (false) of it.
 	Qualities map[string]bool
 	Suspects  map[string]bool
-	// Basis says how it was inferred, if it was not stated.
-	Basis string
+	// Inferred is set if it follows from other facts and was not stated, and Basis says how, if that is not plain.
+	Inferred bool
+	Basis    string
 }
 
 // Reading is a test result: a value, or only a level such as "high".

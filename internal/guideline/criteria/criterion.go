@@ -41,6 +41,9 @@ type Question struct {
 	Thing clinical.Thing
 	// Quality or Suspect is what a "yes" would affirm of Thing.
 	Quality, Suspect string
+	// Inverted is set where a "yes" denies Thing, and Measure where the answer is a test's value.
+	Inverted bool
+	Measure  string
 }
 
 // Group is met when Need of its parts are.

@@ -161,7 +161,7 @@ func (w Without) Check(c *clinical.Case) Outcome {
 	case truth == clinical.No && (!w.Proven || c.Denies(w.Thing)):
 		return Outcome{Truth: clinical.Yes, Met: []Evidence{{w.String(), "no " + w.Thing.String()}}}
 	case w.Proven:
-		return Outcome{Open: []Question{{Text: fmt.Sprintf("Has %s been excluded?", w.Thing)}}}
+		return Outcome{Open: []Question{{Text: fmt.Sprintf("Has %s been excluded?", w.Thing), Thing: w.Thing, Inverted: true}}}
 	}
 	return Outcome{
 		Truth:   clinical.Yes,

@@ -30,7 +30,7 @@ func (t Threshold) Check(c *clinical.Case) Outcome {
 		o.Assumed = []string{fmt.Sprintf("No %s value was given, so the result was taken as %s: check it.", name, t.Limit)}
 	}
 	if o.Truth == clinical.Unknown || reading.Value == nil {
-		o.Open = []Question{{Text: fmt.Sprintf("What is the %s value?", name)}}
+		o.Open = []Question{{Text: fmt.Sprintf("What is the %s value?", name), Measure: t.Measure}}
 	}
 	if o.Truth != clinical.Yes {
 		o.Met, o.Assumed = nil, nil

@@ -11,6 +11,8 @@ import (
 
 var crossReference = regexp.MustCompile(`\d+\.\d+\.\d+`)
 
+var severities = map[string]int{schemas.CategorySafety: 70, schemas.CategoryUse: 50, schemas.CategoryEditorial: 5}
+
 // Diff compares two editions recommendation by recommendation, then their glossaries. Recommendations are paired by
 // their wording and not by number, because one removal renumbers the rest of its section.
 func Diff(from, to *Edition) []schemas.SectionChange {
@@ -22,24 +24,28 @@ func Diff(from, to *Edition) []schemas.SectionChange {
 	changes := []schemas.SectionChange{}
 	for _, r := range from.Recommendations {
 		if renumbered[r.ID] == "" {
-			changes = append(changes, change(label(r), "removed", schemas.CategorySafety, schemas.Edit{Old: whole(r)}))
+			edit := schemas.Edit{Old: whole(r)}
+			if slices.Contains(to.Missing, r.ID) {
+				edit.Note = "the new copy skips this number, so the copy may be at fault"
+			}
+			changes = append(changes, change(label(r), schemas.KindRemoved, schemas.CategorySafety, edit))
 		}
 	}
 	for j, r := range to.Recommendations {
 		i, paired := partner[j]
 		if !paired {
-			changes = append(changes, change(label(r), "added", schemas.CategorySafety, schemas.Edit{New: whole(r)}))
+			changes = append(changes, change(label(r), schemas.KindAdded, schemas.CategorySafety, schemas.Edit{New: whole(r)}))
 			continue
 		}
 		old := from.Recommendations[i]
 		edit := schemas.Edit{Old: whole(old), New: whole(r)}
 		switch {
 		case substance(renumber(full(old), renumbered)) != substance(full(r)):
-			changes = append(changes, change(label(r), "modified", schemas.CategorySafety, edit))
+			changes = append(changes, change(label(r), schemas.KindModified, schemas.CategorySafety, edit))
 		case old.ID != r.ID:
-			changes = append(changes, change(label(r), "moved", schemas.CategoryEditorial, edit))
+			changes = append(changes, change(label(r), schemas.KindMoved, schemas.CategoryEditorial, edit))
 		case full(old) != full(r):
-			changes = append(changes, change(label(r), "modified", schemas.CategoryEditorial, edit))
+			changes = append(changes, change(label(r), schemas.KindModified, schemas.CategoryEditorial, edit))
 		}
 	}
 	return append(changes, diffTerms(from.Terms, to.Terms)...)
@@ -50,22 +56,23 @@ func diffTerms(from, to []Passage) []schemas.SectionChange {
 	var changes []schemas.SectionChange
 	for _, old := range from {
 		if !slices.ContainsFunc(to, func(p Passage) bool { return p.ID == old.ID }) {
-			changes = append(changes, change("Terms > "+old.Title, "removed", schemas.CategoryUse, schemas.Edit{Old: old.Text}))
+			changes = append(changes, change("Terms > "+old.Title, schemas.KindRemoved, schemas.CategoryUse, schemas.Edit{Old: old.Text}))
 		}
 	}
 	for _, term := range to {
 		i := slices.IndexFunc(from, func(p Passage) bool { return p.ID == term.ID })
 		if i < 0 {
-			changes = append(changes, change("Terms > "+term.Title, "added", schemas.CategoryUse, schemas.Edit{New: term.Text}))
+			changes = append(changes, change("Terms > "+term.Title, schemas.KindAdded, schemas.CategoryUse, schemas.Edit{New: term.Text}))
 		} else if substance(from[i].Text) != substance(term.Text) {
-			changes = append(changes, change("Terms > "+term.Title, "modified", schemas.CategoryUse, schemas.Edit{Old: from[i].Text, New: term.Text}))
+			changes = append(changes, change("Terms > "+term.Title, schemas.KindModified, schemas.CategoryUse, schemas.Edit{Old: from[i].Text, New: term.Text}))
 		}
 	}
 	return changes
 }
 
 func change(path, kind, category string, edit schemas.Edit) schemas.SectionChange {
-	return schemas.SectionChange{Path: path, Kind: kind, Category: category, Edits: []schemas.Edit{edit}}
+	edit.Kind, edit.Category, edit.Severity = kind, category, severities[category]
+	return schemas.SectionChange{Path: path, Kind: kind, Category: category, Severity: edit.Severity, Edits: []schemas.Edit{edit}}
 }
 
 func label(r Recommendation) string { return r.SectionPath() + " > " + r.ID }

@@ -64,12 +64,33 @@ type Recommendation struct {
 // SectionPath joins the headings above the recommendation.
 func (r Recommendation) SectionPath() string { return strings.Join(r.Path, " > ") }
 
+// Citation is how an answer cites the recommendation.
+func (r Recommendation) Citation() string { return "[" + r.ID + ": " + r.SectionPath() + "]" }
+
 // Name is what citations call the guideline.
 func (e *Edition) Name() string {
 	if e.Code != "" {
 		return e.Code
 	}
 	return e.Title
+}
+
+// Supersedes reports whether e should be served in place of other: it is not older and, if it is another copy of the
+// same edition, no more of it is lost.
+func (e *Edition) Supersedes(other *Edition) bool {
+	if e.Date == other.Date && e.Date != "" {
+		return e.whole() >= other.whole()
+	}
+	return e.Date == "" || e.Date > other.Date
+}
+
+func (e *Edition) whole() (count int) {
+	for _, r := range e.Recommendations {
+		if !r.Cut {
+			count++
+		}
+	}
+	return count
 }
 
 // Passage finds a recommendation, intro, annex or term by its id.
@@ -99,6 +120,9 @@ func Read(source []byte) (*Edition, error) {
 	}
 	markCuts(e)
 	e.Missing = gaps(e.Recommendations)
+	if len(e.Terms) == 0 {
+		e.Warnings = append(e.Warnings, "the copy has no glossary, so it may be cut short, and recommendations for children cannot be checked")
+	}
 	if e.Date == "" {
 		e.Warnings = append(e.Warnings, `the copy has no "Last updated" or "Published" date, so it cannot be ordered among editions`)
 	}

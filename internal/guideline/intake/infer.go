@@ -65,7 +65,7 @@ func inferFindings(c *clinical.Case) {
 	}
 	add := func(what string, present clinical.Truth, said, basis string) *clinical.Finding {
 		f := newFinding(clinical.Thing{What: what}, present, said)
-		f.Basis = basis
+		f.Inferred, f.Basis = true, basis
 		if has(what, "") == nil {
 			c.Findings = append(c.Findings, f)
 		}

@@ -1,0 +1,80 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/guideline/clinical"
+	"github.com/labelwire/labelwire/internal/guideline/criteria"
+)
+
+// mostFollowUps keeps the list short enough to be read. The most urgent come first.
+const mostFollowUps = 6
+
+const askMore = "Are there any other symptoms, examination findings or test results?"
+
+// FollowUp is a question for the clinician.
+type FollowUp struct {
+	Text string
+	// About holds what a bare "yes" or "no" would settle.
+	About []criteria.Question
+}
+
+// FollowUps returns the questions whose answers could change the outcome.
+func (a Assessment) FollowUps() []FollowUp {
+	var asked asking
+	if a.Case.Age == nil {
+		asked.add(criteria.Question{Text: criteria.AskAge})
+	}
+	if !a.Case.HasSymptom() {
+		asked.add(criteria.Question{Text: "What symptoms, signs or test results does the patient have?"})
+		return asked.list
+	}
+	// What could undo the most urgent recommendation that is met ranks with it.
+	pending := slices.Concat(a.Met, a.Open)
+	slices.SortStableFunc(pending, func(x, y Match) int { return x.Rule.Action.Rank() - y.Rule.Action.Rank() })
+	for _, m := range pending {
+		if m.Rule.Action.Referral || m.Rule.Action.Test {
+			asked.add(m.Open...)
+		}
+	}
+	if len(a.Met) == 0 && !a.Case.NothingElse && len(asked.list) < mostFollowUps {
+		asked.add(criteria.Question{Text: askMore})
+	}
+	return asked.list[:min(len(asked.list), mostFollowUps)]
+}
+
+type asking struct {
+	list []FollowUp
+	seen []criteria.Question
+}
+
+// add asks one recommendation's questions, with the findings that it lacks gathered into one.
+func (a *asking) add(questions ...criteria.Question) {
+	var findings FollowUp
+	var names []string
+	for _, q := range questions {
+		if slices.ContainsFunc(a.seen, func(old criteria.Question) bool { return old == q || q.Text != "" && old.Text == q.Text }) {
+			continue
+		}
+		a.seen = append(a.seen, q)
+		if q.Text != "" {
+			a.list = append(a.list, FollowUp{Text: q.Text, About: []criteria.Question{q}})
+			continue
+		}
+		name := strings.Replace(q.Thing.String(), "ever smoked", "any smoking, now or in the past", 1)
+		if q.Suspect != "" {
+			name += " suggesting " + clinical.Label(q.Suspect)
+		}
+		names, findings.About = append(names, name), append(findings.About, q)
+	}
+	switch len(names) {
+	case 0:
+		return
+	case 1:
+		findings.Text = "Does this apply: " + names[0] + "?"
+	default:
+		findings.Text = "Do any of these apply: " + strings.Join(names, "; ") + "?"
+	}
+	a.list = append(a.list, findings)
+}
