@@ -42,18 +42,21 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed .
 }
 
 // changeFilter holds the flags by which `changes` and `digest` choose.
-type changeFilter struct{ since, until, setID, category, review string }
+type changeFilter struct{ since, until, setID, watchlist, category, review string }
 
 func (f *changeFilter) bind(cmd *cobra.Command) {
 	cmd.Flags().Var(dateFlag{&f.since}, "since", "the first day, by when a change was announced, or for backfill took effect")
 	cmd.Flags().Var(dateFlag{&f.until}, "until", "the last day")
 	cmd.Flags().StringVar(&f.setID, "set-id", "", "only this label")
+	cmd.Flags().StringVar(&f.watchlist, "watchlist", "", "only what this watchlist asks for")
 	choiceFlag(cmd, &f.category, "category", "the lowest category", schemas.CategoriesFrom(schemas.CategoryNone)...)
 	choiceFlag(cmd, &f.review, "review", "by the latest review", append([]string{changestore.Unreviewed, changestore.Reviewed}, decisions...)...)
 }
 
 func (f *changeFilter) query() url.Values {
-	return url.Values{"since": {f.since}, "until": {f.until}, "set_id": {f.setID}, "category": {f.category}, "review": {f.review}}
+	return url.Values{
+		"since": {f.since}, "until": {f.until}, "set_id": {f.setID}, "watchlist": {f.watchlist}, "category": {f.category}, "review": {f.review},
+	}
 }
 
 func changesCommand(c *cli) *cobra.Command {

@@ -39,7 +39,9 @@ type Filter struct {
 	// Review is Reviewed, Unreviewed, or the decision of the latest review.
 	Review      string
 	Fingerprint string
-	Order       string
+	// Keep, if set, has the last word. It is given the whole change.
+	Keep  func(schemas.Change) bool
+	Order string
 	// Full includes the edits.
 	Full   bool
 	Cursor string
@@ -96,8 +98,36 @@ func (f Filter) sorting() (position string, descending bool) {
 	return position, f.Order == MostSevere || f.Order == Newest
 }
 
-// List returns a page of changes.
+// List returns a page of changes. Only the last page is short of the limit.
 func List(ctx context.Context, db postgres.DB, f Filter) (page.Page[schemas.Change], error) {
+	if f.Keep == nil {
+		return list(ctx, db, f)
+	}
+	result := page.Page[schemas.Change]{Items: []schemas.Change{}}
+	full, limit := f.Full, f.Limit
+	for f.Full = true; ; {
+		// No more are read than would fit, so the cursor never passes one that was not returned.
+		f.Limit = limit - len(result.Items)
+		candidates, err := list(ctx, db, f)
+		if err != nil {
+			return result, err
+		}
+		for _, c := range candidates.Items {
+			if !f.Keep(c) {
+				continue
+			}
+			if !full {
+				c = Summary(c)
+			}
+			result.Items = append(result.Items, c)
+		}
+		if f.Cursor, result.Next = candidates.Next, candidates.Next; result.Next == "" || len(result.Items) == limit {
+			return result, nil
+		}
+	}
+}
+
+func list(ctx context.Context, db postgres.DB, f Filter) (page.Page[schemas.Change], error) {
 	result := page.Page[schemas.Change]{Items: []schemas.Change{}}
 	cursor, err := base64.RawURLEncoding.DecodeString(f.Cursor)
 	if err != nil || !utf8.Valid(cursor) {

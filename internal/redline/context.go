@@ -133,14 +133,22 @@ func lost(a, b *item, l *link) *item {
 }
 
 // staysAbove tells a change of markup from a move. A heading that loses its bold type, or a subsection that is nested
-// differently, may no longer be known as context; but it still comes first, with the same text in between.
+// differently, may no longer be known as context; but it still comes first, and either both kept their places or the same
+// text lies in between.
 func staysAbove(piece, a, b *item) bool {
 	twins := piece.link.old
 	if slices.Contains(twins, piece) {
 		twins = piece.link.new
 	}
 	twin := twins[0]
-	return piece.kind != spl.Footnote && piece.order < a.order && twin.order < b.order && a.trail-piece.trail == b.trail-twin.trail
+	if piece.kind == spl.Footnote {
+		// A note that is marked up differently is still called by the same marks.
+		marks := pattern("note-mark")
+		return slices.Equal(marks.FindAllString(a.text, -1), marks.FindAllString(b.text, -1)) &&
+			marks.FindString(piece.text) == marks.FindString(twin.text) && twin.part == b.part && twin.order > b.order
+	}
+	inPlace := !a.link.moved && !piece.link.moved && piece.part == a.part
+	return piece.order < a.order && twin.order < b.order && (inPlace || a.trail-piece.trail == b.trail-twin.trail)
 }
 
 // layTrails gives each item the sum of a random number for each link up to it. Two stretches then hold the same links

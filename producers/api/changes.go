@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/page"
 	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/watch"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -23,11 +25,12 @@ type ChangePath struct {
 
 // ChangeFilter is the query of the routes that choose changes.
 type ChangeFilter struct {
-	Since    string `query:"since" format:"date" doc:"the first day, by each change's date"`
-	Until    string `query:"until" format:"date" doc:"the last day"`
-	SetID    string `query:"set_id" maxLength:"100"`
-	Category string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; removed and replaced labels are always shown"`
-	Review   string `query:"review" enum:"unreviewed,reviewed,no_action,action_needed,escalated,done" doc:"by the latest review"`
+	Since     string `query:"since" format:"date" doc:"the first day, by each change's date"`
+	Until     string `query:"until" format:"date" doc:"the last day"`
+	SetID     string `query:"set_id" maxLength:"100"`
+	Watchlist string `query:"watchlist" maxLength:"100" doc:"only what this watchlist asks for: its labels, lowest category, sections and terms"`
+	Category  string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; removed and replaced labels are always shown"`
+	Review    string `query:"review" enum:"unreviewed,reviewed,no_action,action_needed,escalated,done" doc:"by the latest review"`
 }
 
 func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore.Filter, error) {
@@ -35,12 +38,25 @@ func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore
 	if in.Until != "" && in.Until < in.Since {
 		return f, fault.Invalid("the period ends on %s, before it starts on %s", in.Until, in.Since)
 	}
-	if in.SetID == "" {
+	if in.SetID != "" {
+		setID, err := labelstore.FullID(ctx, db, in.SetID)
+		if err != nil {
+			return f, err
+		}
+		f.SetIDs = []string{setID}
+	}
+	if in.Watchlist == "" {
 		return f, nil
 	}
-	setID, err := labelstore.FullID(ctx, db, in.SetID)
-	f.SetIDs = []string{setID}
-	return f, err
+	scope, err := watch.Open(ctx, db, in.Watchlist)
+	if err != nil {
+		return f, err
+	}
+	f.Category, f.Keep = cmp.Or(in.Category, scope.Category), scope.Wants
+	if f.SetIDs == nil {
+		f.SetIDs = scope.SetIDs
+	}
+	return f, nil
 }
 
 // Changes adds the routes that list, compare and review.

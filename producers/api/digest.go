@@ -76,7 +76,7 @@ func (in ChangeFilter) digest(ctx context.Context, db postgres.DB) (digest.Diges
 	}
 	d, err := changestore.Digest(ctx, db, f)
 	d.Since, d.Until, d.MadeAt = in.Since, cmp.Or(in.Until, max(in.Since, now.Format(time.DateOnly))), now.Truncate(time.Second)
-	for _, filter := range [][2]string{{"Label", in.SetID}, {"Lowest category", in.Category}, {"Review", in.Review}} {
+	for _, filter := range [][2]string{{"Watchlist", in.Watchlist}, {"Label", in.SetID}, {"Lowest category", in.Category}, {"Review", in.Review}} {
 		if filter[1] != "" {
 			d.Filters = append(d.Filters, filter[0]+": "+filter[1])
 		}
