@@ -7,6 +7,7 @@ import (
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/labelqa"
 	"github.com/labelwire/labelwire/internal/llm/llmextract"
+	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -24,6 +25,8 @@ func (a *App) wireLabelQA() error {
 	if a.llm != nil {
 		config.Extractor = llmextract.New(a.llm)
 	}
-	a.corpora[schemas.CorpusLabels] = labelqa.New(config)
+	corpus := labelqa.New(config)
+	a.corpora[schemas.CorpusLabels] = corpus
+	api.Grades(a.api, corpus)
 	return nil
 }

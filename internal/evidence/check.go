@@ -12,7 +12,7 @@ import (
 // Check is one test of one quote.
 type Check struct {
 	// Quote counts from 1.
-	Quote int    `json:"quote"`
+	Quote int    `json:"quote,omitempty"`
 	Name  string `json:"check"`
 	// Fault is empty when the quote passed.
 	Fault string `json:"fault,omitempty"`

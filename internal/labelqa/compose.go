@@ -3,6 +3,7 @@ package labelqa
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,14 +81,25 @@ func refuse(a *schemas.Answer, preface string, verdicts []verdict) {
 	}
 }
 
+const (
+	noEvidence  = "Evidence not found in source document."
+	notVerbatim = "Unable to extract verbatim answer from available evidence."
+)
+
+var noSection = regexp.MustCompile(`^The [\w ,/]+ section was not found for .+\.$`)
+
+func isRefusal(line string) bool {
+	return line == noEvidence || line == notVerbatim || noSection.MatchString(line)
+}
+
 func refusal(v verdict) string {
 	switch v.reason {
 	case schemas.ReasonSectionNotFound:
 		return fmt.Sprintf("The %s section was not found for %s.", v.Missing, v.target.Drug)
 	case schemas.ReasonValidationFailed:
-		return "Unable to extract verbatim answer from available evidence."
+		return notVerbatim
 	}
-	return "Evidence not found in source document."
+	return noEvidence
 }
 
 // body sets several labels one after another, each under its drug's name, with no word of comparison.

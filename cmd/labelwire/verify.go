@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/labelwire/labelwire/internal/archive"
+	"github.com/labelwire/labelwire/internal/labelqa"
+	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func init() { register(verifyCommand) }
+
+func verifyCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify ANSWER.json SOURCE.xml...",
+		Short: "Derive an answer's quotes again from the source files alone",
+		Long: `Check that each quote of an answer is whole sentences, items or rows of the cited file, with their context and a
+true citation, and that the answer's text is made of those quotes. No database or model is needed.
+ANSWER.json holds one answer, or many as bulk writes them; "-" reads stdin. Sources may be folders and ZIPs too.
+The status is 1 on any mismatch.`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			answers, err := readAnswers(args[0], cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			sources, unread, err := c.citedSources(cmd, answers, args[1:])
+			if err != nil {
+				return err
+			}
+			failed := 0
+			for i, answer := range answers {
+				v := labelqa.Verify(answer, sources)
+				if !v.Verified {
+					failed++
+				}
+				if err := c.emit(v, func() { c.printVerification(cmp.Or(v.Ref, v.ID, fmt.Sprint("answer ", i+1)), v) }); err != nil {
+					return err
+				}
+			}
+			switch {
+			case failed > 0:
+				return fmt.Errorf("%d of %d answers do not match their sources", failed, len(answers))
+			case unread > 0:
+				return fmt.Errorf("%d of the source files could not be read", unread)
+			}
+			return nil
+		},
+	}
+}
+
+func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err error) {
+	var data []byte
+	if path == "-" {
+		data, err = io.ReadAll(stdin)
+	} else {
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff")))); ; {
+		var answer schemas.Answer
+		switch err := decoder.Decode(&answer); {
+		case errors.Is(err, io.EOF) && len(answers) > 0:
+			return answers, nil
+		case errors.Is(err, io.EOF):
+			return nil, fmt.Errorf("%s is empty", path)
+		case err != nil:
+			return nil, fmt.Errorf("%s: value %d is not an answer as `ask --json` prints it: %w", path, len(answers)+1, err)
+		case answer.Status == "":
+			return nil, fmt.Errorf("%s: value %d is not an answer as `ask --json` prints it: it has no status", path, len(answers)+1)
+		case answer.Corpus == schemas.CorpusGuideline:
+			return nil, fmt.Errorf("%s: value %d is an answer from a guideline, and verify reads only labels", path, len(answers)+1)
+		}
+		answers = append(answers, answer)
+	}
+}
+
+// citedSources keeps only the labels that are cited, so that a whole release can serve as the source.
+func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths []string) (sources []*spl.Label, unread int, err error) {
+	cited := map[string]bool{}
+	for _, answer := range answers {
+		for _, q := range answer.Quotes {
+			cited[q.Metadata.SetID] = true
+		}
+	}
+	for entry := range archive.Walk(paths...) {
+		for file := range entry.Files() {
+			if err := cmd.Context().Err(); err != nil {
+				return nil, 0, err
+			}
+			var doc spl.Document
+			if file.Err == nil {
+				doc, file.Err = spl.Read(file.Data)
+			}
+			if file.Err != nil {
+				c.notef("%s: %v", file.Name, file.Err)
+				unread++
+			} else if doc.Label != nil && cited[doc.Label.SetID] {
+				sources = append(sources, doc.Label)
+			}
+		}
+	}
+	return sources, unread, nil
+}
+
+func (c *cli) printVerification(name string, v labelqa.Verification) {
+	switch {
+	case !v.Verified:
+		c.printf("%s: MISMATCH\n", name)
+	case v.Quotes == 0:
+		c.printf("%s: nothing to verify: its status is %s, and it quotes nothing\n", name, v.Status)
+	default:
+		c.printf("%s: verified, %d of %d quotes\n", name, v.Quotes, v.Quotes)
+	}
+	for _, check := range v.Faults {
+		if check.Quote > 0 {
+			c.printf("  quote %d: %s\n", check.Quote, check.Fault)
+		} else {
+			c.printf("  %s\n", check.Fault)
+		}
+	}
+	for _, line := range v.Unquoted {
+		c.printf("  not a quote, so not checked: %s\n", line)
+	}
+}
