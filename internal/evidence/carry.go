@@ -54,22 +54,27 @@ func plainPath(path string) string {
 	return strings.Join(titles, spl.PathSeparator)
 }
 
-// News reports whether the label says anything that an earlier version did not, and that may bear on the question:
-// it stands near one of the question's conditions or, if there are none, has its topic's words or section.
+// News reports whether the label says anything that another version does not, and that may bear on the question:
+// it stands near one of the question's conditions, or has its topic's words or section.
 // It errs towards yes, which costs only a fresh search.
-func (s *Search) News(earlier *Document) bool {
-	known := map[[2]string]bool{}
-	for i := range earlier.units {
-		known[earlier.identity(i)] = true
+func (s *Search) News(other *Document) bool {
+	known := map[string]bool{}
+	for i := range other.units {
+		known[other.identity(i)] = true
 	}
 	conditional := slices.ContainsFunc(s.concepts, func(c concept) bool { return c.role == binding })
 	for i := range s.doc.units {
 		u := &s.doc.units[i]
 		bears := func(p presence) bool {
-			if conditional || u.declared.has("panel") {
-				return p.role == binding && p.near(s.doc, i) > inSameSection
+			switch {
+			case p.role == binding:
+				return p.near(s.doc, i) > inSameSection
+			case p.preference(u.kinds) > 0:
+				return true
+			case u.declared.has("panel"): // a carton repeats "dosage" and "tablets" whatever changed
+				return false
 			}
-			return p.framed[i] > 0 || p.preference(u.kinds) > 0
+			return p.framed[i] > 0 && (p.role == topical || !conditional)
 		}
 		if !known[s.doc.identity(i)] && slices.ContainsFunc(s.found, bears) {
 			return true
@@ -78,8 +83,14 @@ func (s *Search) News(earlier *Document) bool {
 	return false
 }
 
-func (d *Document) identity(i int) [2]string {
-	return [2]string{plainPath(d.section(&d.units[i]).Path), spaced(d.units[i].text)}
+// identity includes what a unit is read under: the same row below another header says something else.
+func (d *Document) identity(i int) string {
+	u := &d.units[i]
+	parts := []string{plainPath(d.section(u).Path), spaced(u.text)}
+	for _, need := range u.Needs {
+		parts = append(parts, spaced(d.at(Ref{u.Section, need}).text))
+	}
+	return strings.Join(parts, "\x00")
 }
 
 // SameQuotes reports whether two answers quote the same words from the same labels under the same titles,

@@ -11,10 +11,11 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
+var _ query.Rechecker = (*Corpus)(nil)
+
 // Recheck tells, with no model, whether an answer or a refusal stands now that labels have changed: the same labels
-// would be searched, each quoted section reads as it did, and nothing new bears on the question. If so, the result
-// is that answer cited in the present versions. If not, only asking again can tell; evidence.SameQuotes then says
-// whether the new answer repeats the old.
+// would be searched, each quoted section reads as it did, and nothing that changed bears on the question. If so, the result
+// is that answer cited in the present versions. If not, only asking again can tell.
 func (c *Corpus) Recheck(ctx context.Context, q query.Question, old schemas.Answer) (result query.Result, stands bool, err error) {
 	plan, err := c.config.Planner.Plan(ctx, q.Request)
 	if err != nil {
@@ -71,7 +72,9 @@ func (c *Corpus) carry(ctx context.Context, topic string, target question.Target
 		return f, true, nil
 	}
 	quotes := slices.DeleteFunc(slices.Clone(old.Quotes), func(q schemas.Quote) bool { return q.Metadata.SetID != target.Choice.SetID })
-	if f.Choice.Units, carried = now.Carry(quotes, before); !carried || search.News(before) {
+	f.Choice.Units, carried = now.Carry(quotes, before)
+	// What was taken out matters as much as what came in.
+	if !carried || search.News(before) || before.Search(topic, target.Names).News(now) {
 		return f, false, nil
 	}
 	for _, ref := range f.Choice.Units {
