@@ -40,7 +40,7 @@ var (
 	QueryReplied    = define[schemas.Answer](spec{name: "query.replied", public: true})
 	AnswerValidated = define[schemas.Answer](spec{name: "answer.validated", public: true})
 	AnswerRevised   = define[schemas.Revision](spec{name: "answer.revised", public: true, fed: true})
-	LabelChanged    = define[schemas.Change](spec{name: "label.changed", public: true, fed: true})
+	LabelChanged    = define[schemas.Change](spec{name: "label.changed", public: true, fed: true, stages: []string{"notify"}})
 	DeadLetter      = define[[]byte](spec{name: "dead-letter", public: true})
 )
 

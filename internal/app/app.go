@@ -42,6 +42,7 @@ var features = []func(*App) error{
 	(*App).wireCatalog,
 	(*App).wireChanges,
 	(*App).wireWatch,
+	(*App).wireNotify,
 	(*App).wireLabelQA,
 	(*App).wireIndex,
 	(*App).wireGuideline,

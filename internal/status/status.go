@@ -5,6 +5,7 @@ import (
 	"github.com/labelwire/labelwire/internal/backlog"
 	"github.com/labelwire/labelwire/internal/indexing"
 	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/webhook"
 )
 
 // Report is what `status` shows. Each part of the product fills in its own fields.
@@ -18,7 +19,9 @@ type Report struct {
 	LiveAnswers int `json:"live_answers"`
 	Rechecks    int `json:"rechecks" doc:"those under way"`
 
-	Guideline string `json:"guideline,omitempty" doc:"the name and date of its current edition"`
+	Guideline  string                 `json:"guideline,omitempty" doc:"the name and date of its current edition"`
+	Webhooks   int                    `json:"webhooks"`
+	Deliveries webhook.DeliveryCounts `json:"deliveries"`
 
 	Polling pollstore.PollCoverage `json:"polling"`
 

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/labelwire/labelwire/internal/alert"
+	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+const (
+	atomType = "application/atom+xml"
+	atomDays = 30
+)
+
+type atomQuery struct {
+	Watchlist string `query:"watchlist" maxLength:"100" doc:"by default, all labels"`
+	Category  string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; by default the watchlist's, or else other"`
+	Limit     int    `query:"limit" default:"500" minimum:"1" maximum:"5000"`
+}
+
+type atomReply struct {
+	ContentType string `header:"Content-Type"`
+	Body        []byte
+}
+
+// Atom adds the feed of announced changes.
+func Atom(api huma.API, db postgres.DB) {
+	get := op(http.MethodGet, "/changes.atom", "get-change-feed", "Get the changes announced in the last 30 days, as an Atom feed")
+	get.Responses = map[string]*huma.Response{"200": {
+		Description: "The feed, newest first.", Content: map[string]*huma.MediaType{atomType: {Schema: &huma.Schema{Type: "string"}}},
+	}}
+	register(api, get, func(ctx context.Context, in *atomQuery) (*atomReply, error) {
+		feed, err := in.feed(ctx, db)
+		if err != nil {
+			return nil, err
+		}
+		body, err := feed.XML()
+		return &atomReply{ContentType: atomType + "; charset=utf-8", Body: body}, err
+	})
+}
+
+func (q atomQuery) feed(ctx context.Context, db postgres.DB) (*alert.Feed, error) {
+	feed := &alert.Feed{Key: q.Watchlist + "/" + q.Category, Title: "Label changes"}
+	filter := changestore.Filter{Since: time.Now().UTC().AddDate(0, 0, -atomDays).Format(time.DateOnly), Category: cmp.Or(q.Category, watch.DefaultCategory)}
+	wants := func(schemas.Change) bool { return true }
+	if q.Watchlist != "" {
+		scope, err := watch.Open(ctx, db, q.Watchlist)
+		if err != nil {
+			return nil, err
+		}
+		feed.Title += ": " + scope.Name
+		filter.SetIDs, filter.Category, wants = scope.SetIDs, cmp.Or(q.Category, scope.Category), scope.Wants
+	}
+	ids, err := changestore.Announced(ctx, db, filter)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		change, err := changestore.Get(ctx, db, id)
+		if err != nil {
+			return nil, err
+		}
+		if wants(change) {
+			feed.Add(change)
+		}
+		if feed.Len() == q.Limit {
+			break
+		}
+	}
+	return feed, nil
+}
