@@ -4,8 +4,10 @@ package notify
 
 import (
 	"context"
+	"errors"
 
 	"github.com/labelwire/labelwire/internal/changestore"
+	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/watch"
 	"github.com/labelwire/labelwire/internal/webhook"
@@ -38,7 +40,10 @@ func (s *Stage) wanting(ctx context.Context, change schemas.Change) (wanting []w
 		return nil, err
 	}
 	if change.Truncated {
-		if change, err = changestore.Get(ctx, s.DB, change.ID); err != nil {
+		// A guideline's change is not in that store, and is judged by its summary.
+		if whole, err := changestore.Get(ctx, s.DB, change.ID); err == nil {
+			change = whole
+		} else if !errors.Is(err, fault.ErrNotFound) {
 			return nil, err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -27,13 +29,24 @@ func title(c schemas.Change) string {
 	case c.Category == schemas.CategoryNone:
 		what = fmt.Sprintf("the same text, version %d to %d", c.FromVersion, c.ToVersion)
 	}
+	if c.Labeler == "" {
+		return c.DrugName + ": " + what
+	}
 	return fmt.Sprintf("%s (%s): %s", c.DrugName, c.Labeler, what)
 }
 
-func link(c schemas.Change) string { return spl.URL(cmp.Or(c.SuccessorSetID, c.SetID)) }
+// link is empty for a guideline, which has no page on DailyMed.
+func link(c schemas.Change) string {
+	if uuid.Validate(c.SetID) != nil {
+		return ""
+	}
+	return spl.URL(cmp.Or(c.SuccessorSetID, c.SetID))
+}
 
 // Text returns a change as plain text.
-func Text(c schemas.Change) string { return title(c) + "\n" + details(c) + "\n" + link(c) }
+func Text(c schemas.Change) string {
+	return strings.TrimSpace(title(c) + "\n" + details(c) + "\n" + link(c))
+}
 
 // details shows the most severe edits, each whole or not at all: half a sentence may say the opposite of the whole.
 func details(c schemas.Change) string {
@@ -54,17 +67,19 @@ func details(c schemas.Change) string {
 	if c.Undeclared {
 		fmt.Fprintln(&text, "Recent Major Changes does not declare all of this.")
 	}
-	shown, path := 0, ""
+	shown, place := 0, ""
 	for _, edit := range edits {
 		lines := editLines(edit.Edit)
-		if edit.path != path {
-			lines = "\n" + edit.path + "\n" + lines
+		// A list item or a table row means little without its lead-in or header.
+		here := strings.Join(append([]string{edit.path}, edit.Context...), "\n")
+		if here != place {
+			lines = "\n" + here + "\n" + lines
 		}
 		if text.Len()+len(lines) > room {
 			break
 		}
 		text.WriteString(lines)
-		shown, path = shown+1, edit.path
+		shown, place = shown+1, here
 	}
 	switch {
 	case c.Truncated:
@@ -77,8 +92,8 @@ func details(c schemas.Change) string {
 
 func editLines(e schemas.Edit) (lines string) {
 	switch {
-	case e.Old == e.New && e.Kind == schemas.KindMoved:
-		lines = "Moved: " + e.New + "\n"
+	case e.Kind == schemas.KindMoved && (e.Old == e.New || e.Old == "" || e.New == ""):
+		lines = "Moved: " + cmp.Or(e.New, e.Old) + "\n"
 	case e.Old == "":
 		lines = "Added: " + e.New + "\n"
 	case e.New == "":

@@ -68,6 +68,9 @@ func (w Webhook) body(p payload, text string) ([]byte, error) {
 // Queue stores the delivery of a change, once. It does nothing for a webhook that has been deleted meanwhile.
 func Queue(ctx context.Context, tx postgres.DB, hook Webhook, change schemas.Change) error {
 	p := payload{Type: "labelwire.label." + change.Event, Timestamp: change.DetectedAt, Data: change}
+	if p.Timestamp.IsZero() {
+		p.Timestamp = time.Now().UTC()
+	}
 	body, err := hook.body(p, alert.Text(change))
 	if err != nil {
 		return err
