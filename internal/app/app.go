@@ -43,6 +43,7 @@ var features = []func(*App) error{
 	(*App).wireChanges,
 	(*App).wireWatch,
 	(*App).wireNotify,
+	(*App).wireSearch,
 	(*App).wireLabelQA,
 	(*App).wireIndex,
 	(*App).wireGuideline,
