@@ -47,3 +47,5 @@ release: ## build an archive for this platform, and its checksum, in dist/
 	tar -C dist --owner=0 --group=0 -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 	cd dist && sha256sum *.tar.gz > SHA256SUMS
+
+include bench/bench.mk
