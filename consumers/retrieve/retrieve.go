@@ -8,6 +8,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
@@ -40,6 +41,10 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[schemas.Request]) (to
 	q, err := answers.Question(ctx, s.DB, e.ID)
 	if err != nil || q.Passed != "" {
 		return nil, err
+	}
+	if q.Thorough {
+		// Nobody waits for this question alone, so it gives the models up to those for which somebody does.
+		ctx = model.Background(ctx)
 	}
 	started := time.Now()
 	step, err := s.Corpora.For(q.Question).Retrieve(ctx, q.Question)

@@ -64,7 +64,7 @@ func StandIn(tb testing.TB, flags ...string) string {
 		if os.Getenv("LABELWIRE_TEST_QDRANT") != "" {
 			tb.Skip("this test needs a server of its own")
 		}
-		testenv.Missing(tb, "no Qdrant to test against: see docs/qdrant.md")
+		testenv.Missing(tb, "no Qdrant to test against: see docs/models.md")
 	}
 	cmd := exec.Command(python, append([]string{filepath.Join(testenv.Root(tb), "tools/qdrant/standin.py"), tb.TempDir()}, flags...)...)
 	cmd.Stderr = os.Stderr
