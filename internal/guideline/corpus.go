@@ -81,6 +81,8 @@ type draft struct {
 	// Found names the recommendations or glossary entries, in order, and Cited adds what they cannot be read without.
 	Found []string   `json:"found"`
 	Cited []citation `json:"cited"`
+	// Symptom is set for a lookup that names one. It may be a case in disguise, and is never turned away as off topic.
+	Symptom bool `json:"symptom"`
 }
 
 // trace is what may be kept for ever. For a case, that is nothing of what was found.

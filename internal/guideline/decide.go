@@ -64,7 +64,7 @@ func confidence(retrieval, constraint, specificity, coverage float64) schemas.Co
 func (c *Corpus) lookUp(ctx context.Context, l *loaded, question string, d *draft) error {
 	found, err := l.index().Search(ctx, c.Vectors, question)
 	d.Found, d.Answer.Confidence = found.IDs, confidence(found.Retrieval, found.Constraint, found.Specificity, found.Coverage)
-	d.Answer.Method.Embedder = c.Vectors.Model()
+	d.Answer.Method.Embedder, d.Symptom = c.Vectors.Model(), found.Symptom
 	if found.More != nil {
 		d.Answer.Notes = []string{fmt.Sprintf("These also bear on the question, and a narrower one will show them: %s.", strings.Join(found.More, ", "))}
 	}
@@ -122,7 +122,7 @@ func (d *draft) decide(l *loaded) {
 		a.Status, a.Reason, a.Answer = schemas.StatusClarification, schemas.ReasonIncompleteCase, noneYet
 	case a.Case != nil:
 		a.Status, a.Reason, a.Answer = schemas.StatusRefused, schemas.ReasonNoMatch, noneMet
-	case a.Confidence.Overall >= offTopic:
+	case a.Confidence.Overall >= offTopic || d.Symptom:
 		a.Status, a.Reason, a.Answer, a.Notes = schemas.StatusClarification, schemas.ReasonLowConfidence, unclear, nil
 		a.FollowUpQuestions = []string{"Which cancer, symptom or test is the question about? For one patient, give the age and the symptoms."}
 	default:

@@ -99,6 +99,9 @@ func (t Thing) Near(other Thing) bool {
 	if t.Where == "" && other.Where != "" {
 		return false
 	}
+	if places := Trait(other.What, "at"); places != nil && t.Where != "" && !slices.ContainsFunc(places, func(p string) bool { return IsA(t.Where, p) }) {
+		return false
+	}
 	return related(t.What, other.What) && (other.Where == "" || related(t.Where, other.Where))
 }
 
@@ -190,6 +193,11 @@ var DaysIn = map[string]float64{"h": 1.0 / 24, "d": 1, "7": 1, "w": 7, "52": 7, 
 // Denies reports whether a thing was said in so many words to be absent.
 func (c *Case) Denies(thing Thing) bool {
 	return slices.ContainsFunc(c.Findings, func(f *Finding) bool { return f.Present == No && thing.IsA(f.Thing) })
+}
+
+// NeedsSite reports whether a finding is present, and cannot be matched until its site is known.
+func (f *Finding) NeedsSite() bool {
+	return f.Present == Yes && f.Where == "" && slices.Contains([]string{"lump", "ulcer", "lesion", "pain", "bleeding", "discharge"}, f.What)
 }
 
 // Describe gives a finding in the clinician's words, with what else was said of it.

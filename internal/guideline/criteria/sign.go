@@ -105,6 +105,7 @@ func (s Sign) checkSuspicion(f *clinical.Finding) Outcome {
 		return Outcome{Truth: clinical.Yes}
 	}
 	arisesThere := slices.ContainsFunc(clinical.Trait(s.Suggests, "in"), func(site string) bool { return clinical.IsA(f.Where, site) })
+	arisesThere = arisesThere || s.Suggests == "cancer"
 	if stated, ok := f.Suspects[s.Suggests]; ok {
 		return Outcome{Truth: clinical.TruthOf(stated)}
 	}

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
@@ -11,7 +12,7 @@ func (s *sentence) readFindings() {
 		if m.Kind == clinical.Site && !m.Linked && s.isJudged(m) {
 			m.Kind, m.Name, m.Where = clinical.Sign, "examination-finding", m.Name
 		}
-		if m.Kind != clinical.Sign || s.describesLesion(m) || s.isPast(m) {
+		if m.Kind != clinical.Sign || s.describesLesion(m) || s.isPast(m) || s.isTooSoon(m) {
 			continue
 		}
 		start, end := s.words(m)
@@ -28,12 +29,59 @@ func (s *sentence) readFindings() {
 		} else if clinical.IsA(m.Name, "examination-finding") && s.seenOnImaging(m) {
 			continue
 		}
-		for _, place := range m.Places() {
+		if earlier := s.referent(m); earlier != nil && present == clinical.Yes {
+			s.found = append(s.found, placed{newFinding(earlier.Thing, present, earlier.Said), start, end})
+			continue
+		}
+		places := m.Places()
+		if last := len(s.found) - 1; m.Name == "lymphadenopathy" && places[0] == "" && last >= 0 && s.found[last].What == "lump" && s.cueIn(s.found[last].end, start, "reports", "hedge") {
+			places[0] = s.found[last].Where // "a lump in the neck, which feels like a node"
+		}
+		for _, place := range places {
 			f := newFinding(clinical.Thing{What: m.Name, Where: place}, present, s.said(m, place, start, end, present))
+			if m.Quality != "" {
+				f.Qualities[m.Quality] = true
+			}
 			if m.Suspect != "" {
 				f.Suspects[m.Suspect] = true
 			}
 			s.found = append(s.found, placed{f, start, end})
+		}
+	}
+}
+
+// isTooSoon reports whether periods stopped less than a year ago, which is not yet the menopause.
+func (s *sentence) isTooSoon(m clinical.Mention) bool {
+	return m.Name == "menopause" && strings.HasPrefix(s.Tokens[m.End-1].Word, "month") && m.Numbers[len(m.Numbers)-1] < 12
+}
+
+// referent returns the earlier finding that "the lump" or "the bleeding" stands for.
+func (s *sentence) referent(m clinical.Mention) *clinical.Finding {
+	if m.Places()[0] != "" || clinical.Trait(m.Name, "local") == nil || m.Start == 0 || !slices.Contains([]string{"the", "this"}, s.Tokens[m.Start-1].Word) {
+		return nil
+	}
+	earlier := slices.Clone(s.stated.Findings)
+	for _, p := range s.found {
+		earlier = append(earlier, p.Finding)
+	}
+	for _, f := range slices.Backward(earlier) {
+		same := clinical.IsA(f.What, m.Name) && clinical.IsA(m.Name, "lesion") || f.What == m.Name || m.Name == "bleeding" && clinical.HasTrait(f.What, "bleeds")
+		if same && f.Present == clinical.Yes {
+			return f
+		}
+	}
+	return nil
+}
+
+// readSite places a finding that had no site, when a later sentence names one and nothing else.
+func (s *sentence) readSite() {
+	sites := slices.DeleteFunc(slices.Clone(s.mentions), func(m clinical.Mention) bool { return m.Kind != clinical.Site })
+	if len(s.found) > 0 || len(sites) == 0 || s.cueIn(s.start, s.end, "no", "normal", "absent") {
+		return
+	}
+	for _, f := range s.latest {
+		if f.NeedsSite() {
+			f.Where, f.Said = sites[0].Name, f.Said+", "+s.Words(sites[0].Start, sites[0].End)
 		}
 	}
 }
@@ -129,7 +177,12 @@ func (s *sentence) polarity(m clinical.Mention, start, end int) clinical.Truth {
 	if s.cueIn(start, m.Start, "no") {
 		return clinical.No
 	}
-	return s.negation(start, end)
+	truth := s.negation(start, end)
+	// A guess at a harmless cause must not stand in the way of a referral.
+	if first, _ := s.clause(start); truth == clinical.Yes && clinical.HasTrait(m.Name, "innocent") && s.cueIn(max(first, start-4), start, "hedge", "pending") {
+		return clinical.Unknown
+	}
+	return truth
 }
 
 // negation says how a "no" earlier in the sentence bears on tokens start to end. Across a comma it holds only in a list
@@ -143,6 +196,10 @@ func (s *sentence) negation(start, end int) clinical.Truth {
 		}
 	}
 	if cue == nil || s.cueIn(cue.End+1, start, "affirms", "correction") || s.cueIn(cue.End, start, "but") {
+		return clinical.Yes
+	}
+	// Once something has been reported, the list of denials is over.
+	if slices.ContainsFunc(s.found, func(p placed) bool { return p.Present == clinical.Yes && p.start >= cue.End && p.end <= start }) {
 		return clinical.Yes
 	}
 	negated := clinical.No

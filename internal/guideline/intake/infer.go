@@ -2,10 +2,14 @@ package intake
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
+
+// pastMenopause is the age by which nearly all women have reached the menopause.
+const pastMenopause = 55
 
 // inferSex reads the sex from an organ where it was not stated.
 func inferSex(c *clinical.Case) {
@@ -89,15 +93,50 @@ func inferFindings(c *clinical.Case) {
 	if anemia, iron := has("anemia", ""), has("iron-deficiency", ""); anemia != nil && iron != nil {
 		add("iron-deficiency-anemia", clinical.Yes, anemia.Said+" with "+iron.Said, "Anaemia with iron deficiency was read as iron-deficiency anaemia.")
 	}
-	if bleeding := has("bleeding", "vagina"); bleeding != nil && has("menopause", "") != nil {
-		add("postmenopausal-bleeding", clinical.Yes, bleeding.Said, "Vaginal bleeding after the menopause was read as post-menopausal bleeding.").Add(bleeding)
+	if blood := has("hematuria", ""); blood != nil {
+		if visible, stated := blood.Qualities["visible"]; stated {
+			add(map[bool]string{true: "visible-hematuria", false: "non-visible-hematuria"}[visible], clinical.Yes, blood.Said, "").Add(blood)
+		}
+	}
+	if bleeding := has("bleeding", "vagina"); bleeding != nil && !c.Denies(clinical.Thing{What: "postmenopausal-bleeding"}) {
+		switch _, menopause := c.Lookup(clinical.Thing{What: "menopause"}); {
+		case menopause == clinical.Yes:
+			add("postmenopausal-bleeding", clinical.Yes, bleeding.Said, "Vaginal bleeding after the menopause was read as post-menopausal bleeding.").Add(bleeding)
+		case menopause == clinical.Unknown && c.Age != nil && c.Age.Min >= pastMenopause:
+			add("postmenopausal-bleeding", clinical.Yes, bleeding.Said, "At this age, vaginal bleeding was taken as post-menopausal: say so if it is not.").Add(bleeding)
+		case menopause == clinical.Unknown:
+			add("postmenopausal-bleeding", clinical.Unknown, bleeding.Said, "")
+		}
 	}
 	for i, f := range c.Findings {
 		if _, stated := f.Qualities["painless"]; !stated && f.Where != "" && clinical.IsA(f.What, "lump") && has("pain", f.Where) != nil {
-			painful := newFinding(f.Thing, f.Present, f.Said)
-			painful.Add(f)
-			painful.Qualities["painless"] = false
-			c.Findings[i] = painful
+			c.Findings[i] = withQuality(f, "painless", false)
 		}
 	}
+	inferOutlasting(c)
+}
+
+// inferOutlasting reads "the infection was treated, and the bleeding has come back" as bleeding that outlasts treatment.
+func inferOutlasting(c *clinical.Case) {
+	isInfection := func(f *clinical.Finding) bool { return clinical.IsA(f.What, "infection") }
+	at := slices.IndexFunc(c.Findings, func(f *clinical.Finding) bool {
+		return isInfection(f) && (f.Qualities["treated"] || f.Qualities["despite-treatment"])
+	})
+	if at < 0 {
+		return
+	}
+	for i, f := range c.Findings {
+		_, stated := f.Qualities["despite-treatment"]
+		if !stated && f.Present == clinical.Yes && !isInfection(f) && (f.Qualities["persistent"] || f.Qualities["recurrent"]) {
+			c.Findings[i] = withQuality(f, "despite-treatment", true)
+		}
+	}
+}
+
+// withQuality copies a finding, since what was stated must outlive what is inferred from it.
+func withQuality(f *clinical.Finding, quality string, holds bool) *clinical.Finding {
+	changed := *f
+	changed.Qualities = maps.Clone(f.Qualities)
+	changed.Qualities[quality] = holds
+	return &changed
 }

@@ -126,6 +126,7 @@ func (m *reading) sentence(start, end int) {
 		}
 	}
 	s.readFindings()
+	s.readSite()
 	s.readPerson()
 	s.readMeasures()
 	s.readQualities()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
@@ -61,6 +62,13 @@ func (s *sentence) result(measure clinical.Mention) (clinical.Reading, bool) {
 		return clinical.Reading{Value: &value, Said: fmt.Sprintf("%s %s", name, value)}, true
 	}
 	first, last := s.clause(measure.Start)
+	for at := max(first, measure.Start-4); at < measure.Start-1; at++ {
+		// "Scores 4 on the checklist" puts the value first.
+		if t := s.Tokens[at]; t.IsNumber && (s.Tokens[at+1].Word == "on" || strings.HasPrefix(s.Tokens[at+1].Word, "point")) {
+			value := clinical.Exactly(t.Number)
+			return clinical.Reading{Value: &value, Said: fmt.Sprintf("%s %s", name, value)}, true
+		}
+	}
 	for _, cue := range s.mentions {
 		beside := cue.End == measure.Start || cue.Start >= measure.End && cue.Start < min(last, end, measure.End+5)
 		if !cue.Is("high", "low", "normal") || !beside || s.cueIn(first, last, "pending") {

@@ -44,17 +44,18 @@ func Of(message string, inCase bool) Intent {
 	var record intake.Record
 	record.Read(message)
 	var i Intent
-	i.Case, i.Guessed = isCase(t, record.Case(), inCase)
+	facts := record.Case()
+	i.Case, i.Guessed = isCase(t, facts, inCase)
 	i.Paperwork = t.Has("note") || !i.Case && t.Has("paperwork")
 	switch {
 	case isEmergency(t) && (i.Case || !t.Has("general")):
 		i.Boundary = Emergency
 	case t.Has("treatment"):
 		i.Boundary = Treatment
-	case t.Has("diagnosis") && (!t.Has("referral", "general") || strings.Contains(strings.ToLower(message), "diagnose ")):
+	case t.Has("diagnosis") && (!t.Has("referral", "general", "next") || strings.Contains(strings.ToLower(message), "diagnose ")):
 		// "Could this be cancer, and should I refer?" is the very question that the guideline answers.
 		i.Boundary = Diagnosis
-	case t.Has("beyond") && !i.Case && !t.Has("referral"):
+	case t.Has("beyond") && (!i.Case || !facts.HasSymptom() && opensWithQuestion(t)) && !t.Has("referral"):
 		i.Boundary = Beyond
 	}
 	return i
@@ -70,14 +71,19 @@ func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bo
 		return true, false
 	case t.Has("general") && (asks || !inCase), asks && t.Has("paperwork"):
 		return false, false
-	case facts.Age != nil, t.Has("next") && (inCase || described):
+	case facts.Age != nil, t.Has("next") && (inCase || described && !opensWithQuestion(t)):
 		return true, false
 	case inCase:
 		// A question about a finding, such as "is the PSA of 5 enough?", is still about the patient.
 		return !asks || len(facts.Readings) > 0 || described && !t.Has("question"), true
 	}
 	dated := slices.ContainsFunc(facts.Findings, func(f *clinical.Finding) bool { return f.Days != nil || f.Present == clinical.No })
-	return !asks && dated && !t.Has("referral"), true
+	counted := slices.ContainsFunc(t.Tokens, func(k clinical.Token) bool { return k.IsNumber }) && len(facts.Findings) > 0
+	return !opensWithQuestion(t) && (dated || counted && !t.Has("referral")), true
+}
+
+func opensWithQuestion(t *clinical.Text) bool {
+	return slices.ContainsFunc(t.Mentions, func(m clinical.Mention) bool { return m.Start == 0 && m.Is("question", "next", "general") })
 }
 
 // namesAgeBand reports whether an age is a limit, as in "aged 40 and over".

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/labelwire/labelwire/internal/chunk"
+	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/lexical"
 )
 
@@ -29,6 +30,8 @@ type Vectors interface {
 type Result struct {
 	// IDs name the passages, best first. More names those that match as well but did not fit.
 	IDs, More []string
+	// Symptom is set if the question names a symptom that the guideline knows.
+	Symptom bool
 	// The factors of confidence, each from 0 to 1.
 	Retrieval, Constraint, Specificity, Coverage float64
 }
@@ -138,7 +141,7 @@ func named(all []candidate, q topic) (hits []candidate) {
 
 func alike(all []candidate) (hits []candidate) {
 	for _, c := range all {
-		if c.routed && len(hits) < mostAlike && (hits == nil || c.score() >= 0.75*hits[0].score()) {
+		if c.routed && len(hits) < mostAlike && (hits == nil || c.score() >= 0.6*hits[0].score()) {
 			hits = append(hits, c)
 		}
 	}
@@ -171,11 +174,16 @@ func (x *Index) result(hits []candidate, q topic) (r Result) {
 	best := hits[0]
 	r.Coverage, r.Specificity = x.share(q, hits)
 	r.Retrieval = min(1, best.similarity)
+	r.Symptom = best.fields > 0 && slices.ContainsFunc(q.things, func(t clinical.Thing) bool { return !clinical.HasTrait(t.What, "context") })
 	if best.fields > 0 {
 		r.Retrieval, r.Constraint = max(r.Retrieval, r.Coverage), best.fields
 		r.Specificity = min(1, mostNamed/float64(len(hits)))
 	} else if q.cancers == nil {
-		r.Constraint = min(1, 0.5+r.Coverage)
+		r.Constraint = min(1, 0.5+r.Coverage) * min(1, 2*r.Specificity)
+	}
+	if held, _ := x.share(q, hits[:1]); !q.inScope && held < 0.5 && best.similarity < 0.8 {
+		// One word in common, as in a question about cough syrup, does not make it the guideline's subject.
+		r.Retrieval, r.Constraint = min(1, best.similarity), r.Constraint*held
 	}
 	return r
 }

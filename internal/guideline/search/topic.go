@@ -22,6 +22,8 @@ type topic struct {
 	// things are signs, tests and measurements.
 	things []clinical.Thing
 	group  string
+	// inScope is set by a word that shows the question to be about cancer, tests or the guideline.
+	inScope bool
 	// terms are meanings, marked with "#", and the stems of the other words.
 	terms []string
 	// plain is the text with each meaning under its usual name.
@@ -43,7 +45,7 @@ func topicOf(text string) topic {
 			}
 			switch {
 			case covered || !m.Uses(at):
-			case m.Is("asking"):
+			case m.Is("asking", "guideline"):
 				plain = append(plain, token.Word)
 			case m.Start == at:
 				plain = append(plain, clinical.Thing{What: m.Name, Where: m.Where}.String())
@@ -59,7 +61,8 @@ func topicOf(text string) topic {
 }
 
 func (t *topic) add(m clinical.Mention) {
-	if m.Is("asking") || m.Name == "people" {
+	t.inScope = t.inScope || m.Kind == clinical.Condition || m.Kind == clinical.Cue && !m.Is("asking", "definition", "explain")
+	if m.Is("asking", "guideline") || m.Name == "people" {
 		return
 	}
 	t.terms = append(t.terms, "#"+m.Name)
@@ -81,7 +84,7 @@ func (t *topic) add(m clinical.Mention) {
 
 // isParticular is false for "symptoms", "signs" and the like, which any question may use.
 func isParticular(thing clinical.Thing) bool {
-	return thing.Where != "" || !clinical.IsA("lesion", thing.What) && thing.What != "change" && thing.What != "blood-tests"
+	return thing.Where != "" || !clinical.IsA("lesion", thing.What) && thing.What != "change" && thing.What != "blood-tests" && thing.What != "other-imaging"
 }
 
 func (t topic) namesThing(name string) bool {

@@ -30,6 +30,11 @@ func (a Assessment) FollowUps() []FollowUp {
 		asked.add(criteria.Question{Text: "What symptoms, signs or test results does the patient have?"})
 		return asked.list
 	}
+	for _, f := range a.Case.Findings {
+		if f.NeedsSite() {
+			asked.add(criteria.Question{Text: "Where is the " + f.Thing.String() + "?"})
+		}
+	}
 	// What could undo the most urgent recommendation that is met ranks with it.
 	pending := slices.Concat(a.Met, a.Open)
 	slices.SortStableFunc(pending, func(x, y Match) int { return x.Rule.Action.Rank() - y.Rule.Action.Rank() })

@@ -1,0 +1,129 @@
+package guideline
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/labelwire/labelwire/internal/guideline/edition"
+	"github.com/labelwire/labelwire/internal/model/modeltest"
+	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// desk is a corpus with one edition and one conversation, in memory.
+type desk struct {
+	*Corpus
+	tb     testing.TB
+	stored Stored
+	turns  []Turn
+}
+
+var (
+	sharedVectors *vectors.Cache
+	openVectors   sync.Once
+)
+
+func newDesk(tb testing.TB, source []byte) *desk {
+	tb.Helper()
+	parsed, err := edition.Read(source)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	models := modeltest.Open(tb)
+	openVectors.Do(func() { sharedVectors = vectors.New(models.Embedder, nil) })
+	d := &desk{tb: tb, stored: Stored{query.Version{SetID: "test", Version: 1}, parsed}}
+	d.Corpus = &Corpus{Editions: d, Conversations: d, Vectors: sharedVectors, Log: slog.New(slog.DiscardHandler)}
+	return d
+}
+
+func (d *desk) Pick(context.Context, int, string) (int, error) { return 1, nil }
+
+func (d *desk) Edition(context.Context, int) (Stored, error) { return d.stored, nil }
+
+func (d *desk) Until(context.Context, string, int) ([]Turn, error) { return d.turns, nil }
+
+func (d *desk) KeepHelp(_ context.Context, _ string, help Help) error {
+	d.turns[len(d.turns)-1].Help = &help
+	return nil
+}
+
+// converse starts a conversation, and returns its last answer.
+func (d *desk) converse(messages ...string) (answer schemas.Answer) {
+	d.tb.Helper()
+	d.turns = nil
+	for i, message := range messages {
+		d.turns = append(d.turns, Turn{Message: message})
+		q := query.Question{ID: strconv.Itoa(i), Request: schemas.Request{Question: message}}
+		step, err := d.Retrieve(d.tb.Context(), q)
+		if err == nil {
+			step, err = d.Extract(d.tb.Context(), q, step.State)
+		}
+		var result query.Result
+		if err == nil {
+			result, err = d.Validate(d.tb.Context(), q, step.State)
+		}
+		if err != nil {
+			d.tb.Fatal(err)
+		}
+		answer = result.Answer
+	}
+	return answer
+}
+
+func cited(a schemas.Answer) (ids []string) {
+	for _, q := range a.Quotes {
+		if q.Role == schemas.RoleEvidence {
+			ids = append(ids, q.SectionID)
+		}
+	}
+	return ids
+}
+
+// check runs a line in the form of testdata/cases.txt, and returns what is wrong with the answer.
+func (d *desk) check(line string) string {
+	d.tb.Helper()
+	messages, wanted, _ := strings.Cut(line, " => ")
+	a := d.converse(strings.Split(messages, " // ")...)
+	for want := range strings.FieldsSeq(wanted) {
+		id, never := strings.CutPrefix(want, "-")
+		outcome := want == a.Status || want == a.Reason || want == "ask" && a.Status == schemas.StatusClarification
+		if !outcome && slices.Contains(cited(a), id) == never {
+			return fmt.Sprintf("%s\n\tgot %s %s %s %v %v %v", line, a.Intent, a.Status, a.Reason, cited(a), a.Confidence.Factors, a.Case)
+		}
+	}
+	return ""
+}
+
+func readShared(tb testing.TB, name string) []byte {
+	tb.Helper()
+	source, err := os.ReadFile(testenv.Shared(tb, "guideline/"+name))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return source
+}
+
+func TestCasesOnNG12(t *testing.T) {
+	d := newDesk(t, readShared(t, "ng12-2025-05-01.md"))
+	cases, err := os.ReadFile("testdata/cases.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(cases)) {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		if fault := d.check(line); fault != "" {
+			t.Error(fault)
+		}
+	}
+}
