@@ -40,7 +40,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Parsed]) (topic
 		unknown := !quiet.UnknownAt.IsZero() && move.FirstSeen.After(quiet.UnknownAt)
 		return topics.SPLChunked.Publish(tx, topics.Message[event.Chunked]{Key: e.Value.SetID, Value: event.Chunked{
 			SetID: e.Value.SetID, Version: e.Value.Version, Previous: move.Previous,
-			Current: move.Current, Silent: !move.Current || quiet.Backfill || unknown,
+			Current: move.Current, Silent: !move.Current || quiet.Backfill || unknown, Quiet: quiet,
 		}})
 	}, nil
 }

@@ -109,9 +109,7 @@ func (s *Stage) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) error
 		if err != nil {
 			return err
 		}
-		change := listing(label, schemas.EventAdded, id, "New label")
-		change.ToVersion, change.ToDate = label.Version, label.EffectiveDate
-		if err := record(ctx, tx, change); err != nil {
+		if err := record(ctx, tx, redline.Added(label)); err != nil {
 			return err
 		}
 	}

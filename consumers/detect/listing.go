@@ -7,20 +7,10 @@ import (
 
 	"github.com/labelwire/labelwire/internal/changestore"
 	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
-
-// listingSeverity puts a label that comes or goes below changes of use, and above other changes of text.
-const listingSeverity = 40
-
-func listing(label *spl.Label, what, id, summary string) schemas.Change {
-	return schemas.Change{
-		ID: id, Event: what, SetID: label.SetID, DrugName: label.DrugName, GenericName: label.GenericName, Labeler: label.Labeler,
-		Category: schemas.CategoryOther, Severity: listingSeverity, Summary: summary, Sections: []schemas.SectionChange{},
-	}
-}
 
 // SetListed records and announces that DailyMed no longer lists a set, or lists it again. The caller must have confirmed
 // it. Saying what is already known, or naming a set that is not loaded, does nothing.
@@ -41,9 +31,9 @@ func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, list
 	if err != nil {
 		return err
 	}
-	change := listing(label, schemas.EventRemoved, fmt.Sprintf("%s_removed_%d", setID, times+1), "No longer listed on DailyMed")
+	change := redline.Listing(label, schemas.EventRemoved, fmt.Sprintf("%s_removed_%d", setID, times+1), "No longer listed on DailyMed")
 	if listed {
-		change = listing(label, schemas.EventAdded, fmt.Sprintf("%s_relisted_%d", setID, times), "Listed on DailyMed again")
+		change = redline.Listing(label, schemas.EventAdded, fmt.Sprintf("%s_relisted_%d", setID, times), "Listed on DailyMed again")
 		change.ToVersion, change.ToDate = version, label.EffectiveDate
 	}
 	change.FromVersion, change.FromDate = version, label.EffectiveDate
@@ -76,11 +66,17 @@ func (s *Stage) recordReplacements(ctx context.Context, tx *topics.Tx, v event.C
 		if err != nil {
 			return err
 		}
-		if err := s.recordListing(ctx, tx, change, v.Silent); err != nil {
+		if err := s.recordListing(ctx, tx, change, isBackfill(claim, v)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isBackfill judges by the replaced set. Its successor is always new, but to those who followed the old one it is news.
+func isBackfill(claim changestore.Replacement, v event.Chunked) bool {
+	unknown := !v.Quiet.UnknownAt.IsZero() && claim.FirstSeen.After(v.Quiet.UnknownAt)
+	return v.Quiet.Backfill || !v.Current || unknown
 }
 
 // replacement compares the two sets, since for those who follow the old one this is its next version.
@@ -101,8 +97,8 @@ func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestor
 	change.SetID, change.DrugName, change.GenericName, change.Labeler = old.SetID, old.DrugName, old.GenericName, old.Labeler
 	change.SuccessorSetID, change.SuccessorVersion = claim.SuccessorSetID, version
 	change.Summary = "Replaced by set " + claim.SuccessorSetID + ". " + change.Summary
-	if change.Severity < listingSeverity {
-		change.Category, change.Severity = schemas.CategoryOther, listingSeverity
+	if change.Severity < redline.ListingSeverity {
+		change.Category, change.Severity = schemas.CategoryOther, redline.ListingSeverity
 	}
 	return change, nil
 }

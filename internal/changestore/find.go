@@ -35,7 +35,7 @@ func Find(ctx context.Context, db postgres.DB, labels *labelstore.Store, id stri
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	if setID, from, to, ok := redline.ParseChangeID(id); ok && from > 0 {
+	if setID, from, to, ok := redline.ParseChangeID(id); ok {
 		return Between(ctx, db, labels, setID, from, to)
 	}
 	return Get(ctx, db, id)
@@ -46,11 +46,15 @@ func Between(ctx context.Context, db postgres.DB, labels *labelstore.Store, setI
 	if recorded, err := Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, fault.ErrNotFound) {
 		return recorded, err
 	}
-	old, err := labels.LabelIn(ctx, db, setID, from)
+	new, err := labels.LabelIn(ctx, db, setID, to)
 	if err != nil {
 		return none, err
 	}
-	new, err := labels.LabelIn(ctx, db, setID, to)
+	// A set that came as backfill has no record of being new, yet a revision may name that as its cause.
+	if from == 0 {
+		return redline.Added(new), nil
+	}
+	old, err := labels.LabelIn(ctx, db, setID, from)
 	if err != nil {
 		return none, err
 	}

@@ -3,6 +3,7 @@ package changestore
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -13,6 +14,7 @@ import (
 type Replacement struct {
 	SetID          string
 	Version        int // the replaced set's current one
+	FirstSeen      time.Time
 	SuccessorSetID string
 }
 
@@ -40,7 +42,7 @@ func Claim(ctx context.Context, tx postgres.DB, successor, replaced string) erro
 // Unrecorded returns the claims by or on a set whose replaced set is loaded, and has no change yet that says so.
 func Unrecorded(ctx context.Context, db postgres.DB, setID string) ([]Replacement, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT set_id, s.current_version, successor_set_id
+		SELECT set_id, s.current_version, s.first_seen_at, successor_set_id
 		FROM label_replacements r JOIN label_sets s USING (set_id)
 		WHERE $1 IN (set_id, successor_set_id)
 			AND NOT EXISTS (SELECT FROM changes c WHERE c.set_id = r.set_id AND c.event = 'replaced')

@@ -38,6 +38,8 @@ type Chunked struct {
 	Current bool `json:"current"`
 	// Silent is set for backfill and late versions, which raise no alert.
 	Silent bool `json:"silent"`
+	// Quiet is why it may be silent. A set that it replaces is judged by this too.
+	Quiet Quiet `json:"quiet,omitzero"`
 }
 
 // Embedded says that all of a version's vectors are stored.

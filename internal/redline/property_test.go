@@ -1,10 +1,14 @@
 package redline_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -132,6 +136,44 @@ func BenchmarkHardCases(b *testing.B) {
 					describe(redline.Compare(old, new))
 				}
 			})
+		}
+	}
+}
+
+// Time is that of the processor, and the best of two runs, so that a busy machine does not fail the test.
+func TestTenTimesTheInputCostsAboutTenTimesAsMuch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compares labels of 10,000 units")
+	}
+	spent := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			t.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano())
+	}
+	cost := func(sides [2][]section) (least time.Duration, size int) {
+		old, new := parse(t, samples.Spec{Sections: sides[0]}.XML()), parse(t, samples.Spec{Sections: sides[1]}.XML())
+		least = time.Hour
+		for range 2 {
+			runtime.GC()
+			start := spent()
+			change := redline.Compare(old, new)
+			describe(change)
+			least = min(least, spent()-start)
+			data, _ := json.Marshal(change)
+			size = len(data)
+		}
+		return least, size
+	}
+	large := hardCases(10_000)
+	for name, sides := range hardCases(1000) {
+		little, littleSize := cost(sides)
+		much, muchSize := cost(large[name])
+		t.Logf("%s: %v, then %v", name, little, much)
+		// Quadratic work would be a hundred times as much.
+		if much > 25*little || muchSize > 15*littleSize {
+			t.Errorf("%s: %v and %d bytes became %v and %d bytes", name, little, littleSize, much, muchSize)
 		}
 	}
 }
