@@ -64,9 +64,5 @@ func TestGate(t *testing.T) {
 
 func ask(t *testing.T, catalog Catalog, question string) Plan {
 	t.Helper()
-	plan, err := NewPlanner(catalog).Plan(t.Context(), schemas.Request{Question: question})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return plan
+	return planFor(t, catalog, schemas.Request{Question: question})
 }

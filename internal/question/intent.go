@@ -51,7 +51,10 @@ func (r *reading) named() []mention {
 	keep := func(test func(mention) bool) []mention {
 		return slices.DeleteFunc(slices.Clone(r.mentions), func(m mention) bool { return !test(m) })
 	}
-	sure := keep(func(m mention) bool { return !m.weak })
+	// In "Brand (generic)", the asker has said that the generic name will do.
+	sure := keep(func(m mention) bool {
+		return !m.weak && (r.compares() || !slices.ContainsFunc(r.mentions, m.isTradeNameOf))
+	})
 	if slices.ContainsFunc(sure, func(m mention) bool { return !m.class && !m.guessed }) {
 		return sure
 	}

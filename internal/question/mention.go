@@ -155,21 +155,35 @@ func (r *reading) findMentions(corrections map[int]correction) {
 	r.joinCombinations()
 }
 
-// joinCombinations reads "a/b" and "a-b" as one product, which is not loaded or it would have been the longer name.
-// The label of one ingredient must not answer for it.
+// joinCombinations reads "a/b", and "dose of a and b" where one has no label, as one product. That is not loaded,
+// or it would have been the longer name, and the label of one ingredient must not answer for it.
 func (r *reading) joinCombinations() {
 	if r.compares() || matches("opposed", r.plain) {
 		return
 	}
 	for i := len(r.mentions) - 1; i > 0; i-- {
 		a, b := r.mentions[i-1], r.mentions[i]
-		if a.to != b.from || a.weak || b.weak || a.class || b.class || a.guessed || b.guessed || a.sharesDrug(b) {
+		if a.weak || b.weak || a.class || b.class || a.guessed || b.guessed || a.sharesDrug(b) || a.isTradeNameOf(b) || b.isTradeNameOf(a) {
 			continue
 		}
-		if mark := strings.TrimSpace(r.text[r.tokens[a.to-1].end:r.tokens[b.from].start]); mark == "/" || mark == "-" && r.tokens[b.from].start == r.tokens[a.to-1].end+1 {
-			r.mentions = slices.Replace(r.mentions, i-1, i+1, r.span(a.from, b.to))
+		both := r.span(a.from, b.to)
+		for salts[r.word(both.to)] {
+			both = r.span(a.from, both.to+1)
 		}
+		switch between := r.text[r.tokens[a.to-1].end:r.tokens[b.from].start]; {
+		case between == "-" || strings.TrimSpace(between) == "/":
+		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !matches("together", r.plain):
+		default:
+			continue
+		}
+		r.mentions = slices.Replace(r.mentions, i-1, i+1, both)
 	}
+}
+
+// isTradeNameOf reports whether m is a brand, with no label of its own loaded, of the other's drug.
+func (m mention) isTradeNameOf(other mention) bool {
+	drug, known := lexicon.FindDrug(strings.TrimPrefix(m.key, namePrefix))
+	return known && !m.loaded() && other.role() == RoleGeneric && NameKey(drug.Generic) == other.key
 }
 
 func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
