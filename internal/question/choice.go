@@ -214,7 +214,7 @@ func newTarget(name string, chosen Candidate, why string, family []Group) (Targe
 func warning(chosen Candidate, otherKinds []string, otherRelease bool) string {
 	var warnings []string
 	if chosen.Incomplete {
-		warnings = append(warnings, "This label is incomplete: it has no prescribing text.")
+		warnings = append(warnings, "This label is incomplete: it has little or no prescribing text.")
 	}
 	if chosen.Removed {
 		warnings = append(warnings, "DailyMed no longer lists this label.")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -44,6 +45,24 @@ func (r *reading) findSubject() (subject, bool) {
 		}
 	}
 	return s, true
+}
+
+// unknownName takes for a drug a word that no list knows, if it stands where a drug's name does.
+func (r *reading) unknownName() (subject, bool) {
+	if !matches("about_drugs", r.plain) && !matches("fact", r.plain) {
+		return subject{}, false
+	}
+	for i, word := range r.words {
+		misspells := func(meant string) bool { _, ok := lexicon.Misspells(word, meant); return ok }
+		if !isSuspect(word) || slices.ContainsFunc(oftenMisspelt, misspells) {
+			continue
+		}
+		m := r.span(i, i+1)
+		if r.tokens[i].capital && len(word) > 4 || matches("slot_before", r.before(m, 4)) || matches("owner_after", r.after(m, 3)) {
+			return subject{intent: schemas.IntentProduct, mentions: []mention{m}}, true
+		}
+	}
+	return subject{}, false
 }
 
 // named returns the mentions that were surely meant as names, or failing those the likely ones.

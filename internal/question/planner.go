@@ -64,6 +64,9 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 	}
 	s, ok := w.findSubject()
 	if !ok {
+		s, ok = w.unknownName()
+	}
+	if !ok {
 		w.refuseUnnamed()
 		return nil
 	}
