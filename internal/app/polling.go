@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -23,21 +22,24 @@ import (
 	"github.com/labelwire/labelwire/topics"
 )
 
-const pollJob = "poll"
+const (
+	pollJob   = "poll"
+	enrichJob = "enrich"
+)
 
 // PollConfig holds the settings for polling.
 type PollConfig struct {
 	DailyMedURL, RxNavURL string
 	Interval              time.Duration
 
-	// On and Order apply to `up` only.
-	On    bool
-	Order dailymed.PollOrder
+	// On, Enrich and Order apply to `up` only.
+	On, Enrich bool
+	Order      dailymed.PollOrder
 }
 
 func (c *PollConfig) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&c.DailyMedURL, "dailymed-url", source.DefaultURL, "base address of DailyMed")
-	flags.StringVar(&c.RxNavURL, "rxnav-url", rxnav.DefaultURL, `base address of RxNav, which polls ask for names and classes, or "off"`)
+	flags.StringVar(&c.RxNavURL, "rxnav-url", rxnav.DefaultURL, `base address of RxNav, which gives names and classes, or "off"`)
 	flags.DurationVar(&c.Interval, "poll-interval", time.Hour, "time between polls")
 }
 
@@ -57,7 +59,13 @@ func (a *App) wirePolling() error {
 	a.metrics.MustRegister(dailymed.Metrics(a.Pool))
 	a.addReport(a.reportPolling)
 
-	if !config.On && !slices.Contains(a.needs.Stages, pollJob) {
+	polls := config.On || slices.Contains(a.needs.Stages, pollJob)
+	if polls || config.Enrich || slices.Contains(a.needs.Stages, enrichJob) {
+		if err := a.addEnrichJob(); err != nil {
+			return err
+		}
+	}
+	if !polls {
 		return nil
 	}
 	if len(a.needs.Stages) > 0 {
@@ -66,20 +74,25 @@ func (a *App) wirePolling() error {
 	return a.addPollJob(client)
 }
 
+func (a *App) addEnrichJob() error {
+	enricher, err := rxnav.New(a.Pool, a.Config.Poll.RxNavURL, a.log)
+	if err != nil {
+		return err
+	}
+	if len(a.needs.Stages) > 0 {
+		a.needs.Stages = append(slices.Clone(a.needs.Stages), enrichJob)
+	}
+	a.addJob(enrichJob, enricher.Run)
+	return nil
+}
+
 func (a *App) addPollJob(client *source.Client) error {
 	config := a.Config.Poll
 	if _, err := config.Order.Request(); err != nil {
 		return err
 	}
-	enricher, err := rxnav.New(a.Pool, config.RxNavURL, a.log)
-	if err != nil {
-		return err
-	}
 	poller := &dailymed.Poller{Pool: a.Pool, Client: client, SetListed: a.setListed}
 	a.addJob(pollJob, func(ctx context.Context) {
-		var enriching sync.WaitGroup
-		defer enriching.Wait()
-		enriching.Go(func() { enricher.Run(ctx) })
 		poller.Every(ctx, config.Interval, a.nextPoll, a.log)
 	})
 	return nil
