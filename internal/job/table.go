@@ -141,7 +141,7 @@ func answerText(a schemas.Answer) string {
 }
 
 func confidence(a schemas.Answer) any {
-	if a.Confidence.Threshold == 0 && a.Confidence.Overall == 0 {
+	if a.Confidence.Overall == 0 && len(a.Confidence.Factors) == 0 {
 		return nil
 	}
 	// Rounding down never lifts a refusal's score to its threshold.

@@ -90,6 +90,6 @@ func (s *summary) rows() [][]any {
 	}
 	return append(rows,
 		[]any{"Answers", "A validated answer is the label's own words, with the lead-ins, table headers and footnotes that they need. " +
-			"A refusal does not mean that the label says nothing. Where a cell is taller than its row, select it to read it all."},
+			"A refusal does not mean that the label says nothing. A yellow cell holds more than its row can show: select it to read it all."},
 		[]any{"Source", "FDA labeling from DailyMed, courtesy of the U.S. National Library of Medicine, which does not endorse this product."})
 }

@@ -3,6 +3,8 @@ package sheet
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -94,4 +96,34 @@ func FuzzWorkbookKeepsEveryCharacter(f *testing.F) {
 			t.Errorf("wrote %d bytes, %.80q; read %d, %.80q", len(text), text, len(got), got)
 		}
 	})
+}
+
+func TestRowsAreAsTallAsTheirText(t *testing.T) {
+	book, err := NewWorkbook()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
+	table, err := book.Table("T", []Heading{{Name: "a", Width: 21}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out bytes.Buffer
+	err = errors.Join(table.Row("one line"), table.Row("a\nnineteen characters nineteen characters"), table.Row(strings.Repeat("x", 2000)), book.Save(&out))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := excelize.OpenReader(&out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	for row, want := range map[int]float64{2: 19, 3: 49, 4: 409} {
+		height, _ := file.GetRowHeight("T", row)
+		id, _ := file.GetCellStyle("T", "A"+strconv.Itoa(row))
+		style, _ := file.GetStyle(id)
+		if shaded := len(style.Fill.Color) > 0; height != want || shaded != (row == 4) {
+			t.Errorf("row %d is %v high, want %v; shaded: %t", row, height, want, shaded)
+		}
+	}
 }

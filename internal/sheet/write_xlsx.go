@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -17,6 +18,8 @@ const (
 	cellUnits = 32_000
 	// maxLinks is how many links of a worksheet can be clicked. excelize holds them in memory; later ones are text.
 	maxLinks = 2_000
+	// pageWidth is the most characters across a printed page that can still be read.
+	pageWidth = 260
 	// overflowSheet holds the rest of texts that are too long for a cell.
 	overflowSheet = "Long cells"
 )
@@ -26,8 +29,10 @@ const (
 type Workbook struct {
 	file                      *excelize.File
 	header, body, link, label int
-	tables                    []*Table
-	overflow                  *Table
+	// tall shades a cell that holds more than its row can show.
+	tall     int
+	tables   []*Table
+	overflow *Table
 }
 
 // NewWorkbook starts an empty workbook.
@@ -38,13 +43,16 @@ func NewWorkbook() (*Workbook, error) {
 	font := func(color string, bold bool, underline string) *excelize.Font {
 		return &excelize.Font{Family: "Calibri", Size: 11, Color: color, Bold: bold, Underline: underline}
 	}
-	var errs [4]error
+	var errs [5]error
 	w.header, errs[0] = w.file.NewStyle(&excelize.Style{
 		Alignment: wrap, Font: font("FFFFFF", true, ""), Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F3A5F"}},
 	})
 	w.body, errs[1] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("000000", false, "")})
 	w.link, errs[2] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("0B57D0", false, "single")})
 	w.label, errs[3] = w.file.NewStyle(&excelize.Style{Alignment: wrap, Border: rule, Font: font("000000", true, "")})
+	w.tall, errs[4] = w.file.NewStyle(&excelize.Style{
+		Alignment: wrap, Border: rule, Font: font("000000", false, ""), Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF4CC"}},
+	})
 	return w, errors.Join(errs[:]...)
 }
 
@@ -53,7 +61,7 @@ type Table struct {
 	book    *Workbook
 	name    string
 	stream  *excelize.StreamWriter
-	columns int
+	widths  []float64
 	rows    int
 	links   int
 	summary bool
@@ -95,22 +103,25 @@ func (w *Workbook) worksheet(name string, headings []Heading) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("add the worksheet %s: %w", name, err)
 	}
+	t, total := &Table{book: w, name: name}, 0.0
+	for _, h := range headings {
+		width := max(cmp.Or(h.Width, 14), min(float64(len(h.Name)+4), 30)) // The filter's button takes room.
+		t.widths, total = append(t.widths, width), total+width
+	}
+	pages := 1 + int(total/pageWidth)
 	err = errors.Join(
 		w.file.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
-		w.file.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}),
+		w.file.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: &pages, FitToHeight: new(0)}),
 	)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{book: w, name: name, columns: len(headings)}
 	if t.stream, err = w.file.NewStreamWriter(name); err != nil {
 		return nil, err
 	}
 	// excelize puts each new width first, and Excel wants them in ascending order.
-	for i := len(headings); i > 0; i-- {
-		h := headings[i-1]
-		width := max(cmp.Or(h.Width, 14), min(float64(len(h.Name)+4), 30)) // The filter's button takes room.
-		if err := t.stream.SetColWidth(i, i, width); err != nil {
+	for i, width := range slices.Backward(t.widths) {
+		if err := t.stream.SetColWidth(i+1, i+1, width); err != nil {
 			return nil, err
 		}
 	}
@@ -124,7 +135,7 @@ func (t *Table) Row(cells ...any) error {
 	if t.rows++; t.rows > excelize.TotalRows {
 		return fmt.Errorf("the worksheet %s would have more than %d rows, which Excel cannot hold: write CSV instead", t.name, excelize.TotalRows)
 	}
-	values := make([]any, len(cells))
+	values, lines := make([]any, len(cells)), 1
 	for i, value := range cells {
 		at, err := excelize.CoordinatesToCellName(i+1, t.rows)
 		if err != nil {
@@ -149,9 +160,15 @@ func (t *Table) Row(cells ...any) error {
 		if err != nil {
 			return err
 		}
+		if text, ok := cell.Value.(string); ok && i < len(t.widths) {
+			needed := wrappedLines(text, t.widths[i])
+			if lines = max(lines, needed); needed > mostLines {
+				cell.StyleID = t.book.tall
+			}
+		}
 		values[i] = cell
 	}
-	return t.stream.SetRow(fmt.Sprintf("A%d", t.rows), values)
+	return t.stream.SetRow(fmt.Sprintf("A%d", t.rows), values, excelize.RowOpts{Height: float64(linePoints*min(lines, mostLines) + 4)})
 }
 
 func (t *Table) style(column int) int {
@@ -209,7 +226,7 @@ func cut(text string) (first, rest string) {
 func (w *Workbook) Save(out io.Writer) error {
 	for _, t := range w.tables {
 		if !t.summary {
-			end, err := excelize.CoordinatesToCellName(t.columns, t.rows)
+			end, err := excelize.CoordinatesToCellName(len(t.widths), t.rows)
 			if err != nil {
 				return err
 			}
