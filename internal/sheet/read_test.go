@@ -268,3 +268,20 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTooManyRowsAreRefusedBeforeTheFirst(t *testing.T) {
+	opts := Options{Columns: []Column{{Name: "question", Key: true}}, MaxRows: 100}
+	for rows, refused := range map[int]bool{100: false, 101: true} {
+		text := "question\n" + strings.Repeat("Dose?\n\n", rows)
+		r, err := Open(strings.NewReader(text), int64(len(text)), opts)
+		if (err != nil) != refused {
+			t.Fatalf("%d rows: %v", rows, err)
+		}
+		if refused {
+			continue
+		}
+		if row, err := r.Next(); err != nil || row.Number != 2 {
+			t.Errorf("after counting, the first row is %+v, %v", row, err)
+		}
+	}
+}

@@ -99,10 +99,27 @@ type Reader struct {
 	notes    []string
 	rows     int
 	date1904 bool
+	// mostRows is a number of rows that the file cannot exceed.
+	mostRows int64
 }
 
 // Open finds the format and the header of a sheet. The caller closes the Reader.
 func Open(file io.ReaderAt, size int64, opts Options) (*Reader, error) {
+	r, err := open(file, size, opts)
+	if err != nil || opts.MaxRows == 0 || r.mostRows <= int64(opts.MaxRows) {
+		return r, err
+	}
+	// Counting first refuses too many rows before the caller has worked on any.
+	for err == nil {
+		_, err = r.nextRecord()
+	}
+	if closeErr := r.Close(); !errors.Is(err, io.EOF) {
+		return nil, errors.Join(err, closeErr)
+	}
+	return open(file, size, opts)
+}
+
+func open(file io.ReaderAt, size int64, opts Options) (*Reader, error) {
 	if opts.Dates != "" && opts.Dates != "dmy" && opts.Dates != "mdy" {
 		return nil, refuse("the date order is %q: use dmy or mdy", opts.Dates)
 	}
@@ -120,6 +137,7 @@ func Open(file io.ReaderAt, size int64, opts Options) (*Reader, error) {
 	case bytes.HasPrefix(head, []byte("%PDF-")), bytes.HasPrefix(head, []byte(`{\rtf`)):
 		err = refuse("this is a PDF or RTF document, not a sheet: save it as .xlsx, CSV or plain text")
 	default:
+		r.mostRows = size/2 + 1
 		err = r.openText(io.NewSectionReader(file, 0, size), head)
 	}
 	if err != nil {
@@ -128,17 +146,22 @@ func Open(file io.ReaderAt, size int64, opts Options) (*Reader, error) {
 	return r, nil
 }
 
-// Next returns the next row, or io.EOF.
-func (r *Reader) Next() (Row, error) {
+func (r *Reader) nextRecord() (record, error) {
 	rec, err := r.next()
 	for err == nil && r.layout.repeatsHeader(rec) {
 		rec, err = r.next()
 	}
+	if r.rows++; err == nil && r.opts.MaxRows > 0 && r.rows > r.opts.MaxRows {
+		err = refuse("the sheet has more than %d rows, which is the limit: split it", r.opts.MaxRows)
+	}
+	return rec, err
+}
+
+// Next returns the next row, or io.EOF.
+func (r *Reader) Next() (Row, error) {
+	rec, err := r.nextRecord()
 	if err != nil {
 		return Row{}, err
-	}
-	if r.rows++; r.opts.MaxRows > 0 && r.rows > r.opts.MaxRows {
-		return Row{}, refuse("the sheet has more than %d rows, which is the limit: split it", r.opts.MaxRows)
 	}
 	cells, problem := r.layout.place(rec)
 	if len(r.layout.header) > MaxColumns {

@@ -3,6 +3,7 @@ package sheet
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"io"
 	"regexp"
 	"slices"
@@ -25,7 +26,7 @@ func (r *Reader) openWorkbook(file io.ReaderAt, size int64) error {
 	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.HasSuffix(f.Name, "workbook.xml") }) {
 		return refuse("this is not an .xlsx workbook: save .ods, .xlsb, .numbers and .docx files as .xlsx or CSV, and unpack ZIP files")
 	}
-	merged, err := inspect(archive)
+	merged, err := r.inspect(archive)
 	if err != nil {
 		return err
 	}
@@ -44,8 +45,8 @@ func (r *Reader) openWorkbook(file io.ReaderAt, size int64) error {
 }
 
 // inspect checks the parts against their checksums, since excelize ends a damaged worksheet without a word, and says
-// whether any cells are merged, since asking excelize for them loads a whole worksheet.
-func inspect(archive *zip.Reader) (merged bool, err error) {
+// whether any cells are merged, since asking excelize for them loads a whole worksheet. It also counts rows.
+func (r *Reader) inspect(archive *zip.Reader) (merged bool, err error) {
 	var total uint64
 	for _, part := range archive.File {
 		if total += min(part.UncompressedSize64, maxUnzipped+1); total > maxUnzipped {
@@ -59,7 +60,10 @@ func inspect(archive *zip.Reader) (merged bool, err error) {
 		for err == nil || err == bufio.ErrBufferFull { //nolint:errorlint // bufio returns it bare
 			var tag []byte
 			tag, err = tags.ReadSlice('>')
-			merged = merged || strings.Contains(string(tag), "mergeCell ")
+			merged = merged || bytes.Contains(tag, []byte("mergeCell "))
+			if bytes.HasSuffix(tag, []byte("row>")) {
+				r.mostRows++
+			}
 		}
 		content.Close()
 		if err != io.EOF { //nolint:errorlint // as above
