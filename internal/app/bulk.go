@@ -12,6 +12,7 @@ func (a *App) wireBulk() error {
 		jobs.Workers = max(jobs.Workers, a.Config.Partitions)
 	}
 	a.addJob("bulk", jobs.Run)
+	a.onErased = append(a.onErased, bulk.Erase)
 	api.Jobs(a.api, jobs)
 	return nil
 }

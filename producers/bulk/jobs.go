@@ -111,3 +111,13 @@ func (s *Jobs) Delete(ctx context.Context, id string) error {
 		return audit.Record(ctx, tx, audit.Entry{Kind: "job.deleted", Subject: id})
 	})
 }
+
+// Erase empties the rows that asked a question, since any of their cells may hold a patient's details. A row keeps
+// its place, its id and its answer.
+func Erase(ctx context.Context, tx *topics.Tx, questionID string) error {
+	_, err := tx.Exec(ctx, `UPDATE job_rows SET cells = '{}', request = request || '{"question": ""}' WHERE question_id = $1`, questionID)
+	if err != nil {
+		return fmt.Errorf("erase the sheet's rows for question %s: %w", questionID, err)
+	}
+	return nil
+}

@@ -19,7 +19,9 @@ import (
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/job"
 	"github.com/labelwire/labelwire/internal/samples"
+	"github.com/labelwire/labelwire/producers/bulk"
 	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
 )
 
 type result struct {
@@ -143,7 +145,9 @@ f;;Zentrafen;;
 		t.Errorf("identical rows were not worked out once, with their own cells: %+v", got[3])
 	}
 
-	check(t, answers.Erase(t.Context(), s.Pool, got[0].ID))
+	check(t, topics.InTx(t.Context(), s.Pool, func(tx *topics.Tx) error {
+		return errors.Join(answers.Erase(t.Context(), tx, got[0].ID), bulk.Erase(t.Context(), tx, got[0].ID))
+	}))
 	if again := fetch(t, s.API, j, nil); again[3].Question != "" || len(again[3].Input) > 0 || again[3].Ref != "d" || again[1].Input["ID"] != "b" {
 		t.Errorf("erasing a question left %+v", again[3])
 	}
