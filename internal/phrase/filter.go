@@ -25,6 +25,7 @@ func hash(h uint64, text string) uint64 {
 const (
 	startSeed = 14695981039346656037
 	pairSeed  = startSeed + 1
+	golden    = 0x9e3779b97f4a7c15
 )
 
 // features appends those of a word. Only its start counts, since a phrase's last word may stand for a longer one.
@@ -41,7 +42,7 @@ func features(to []uint64, previous, word string) []uint64 {
 
 // probe returns a feature's i-th probe, which fits a Postgres integer. The mixing is SplitMix64's.
 func probe(feature uint64, i int) int32 {
-	z := feature + uint64(i+1)*0x9e3779b97f4a7c15
+	z := feature + uint64(i+1)*golden
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return int32(z >> 33)
@@ -50,27 +51,31 @@ func probe(feature uint64, i int) int32 {
 // Filters returns filters of at most maxBytes each. A phrase that one of the texts holds passes at least one of them.
 func Filters(texts []string, maxBytes int) [][]byte {
 	var filters [][]byte
-	var pending []uint64
+	var own, pending []uint64
+	// This is several times cheaper than a map. A feature that it forgets is taken twice, which only wastes a few bits.
+	seen := make([]uint64, 1<<14)
+	take := func() {
+		for _, feature := range own {
+			if slot := &seen[feature*golden>>50]; *slot != feature || feature == 0 {
+				*slot, pending = feature, append(pending, feature)
+			}
+		}
+	}
 	for _, text := range texts {
-		var own []uint64
+		own = own[:0]
 		previous := ""
 		for w := range words(text) {
 			own, previous = features(own, previous, w.text), w.text
 		}
-		own = distinct(own)
-		if (len(pending)+len(own))*bitsPerFeature > maxBytes*8 {
-			if pending = distinct(pending); len(pending) > 0 && (len(pending)+len(own))*bitsPerFeature > maxBytes*8 {
-				filters, pending = append(filters, filterOf(pending, maxBytes)), nil
-			}
+		before := len(pending)
+		// A text is never split, since a phrase could lie across the cut.
+		if take(); before > 0 && len(pending)*bitsPerFeature > maxBytes*8 {
+			filters, pending = append(filters, filterOf(pending[:before], maxBytes)), pending[:0]
+			clear(seen)
+			take()
 		}
-		pending = append(pending, own...)
 	}
-	return append(filters, filterOf(distinct(pending), maxBytes))
-}
-
-func distinct(values []uint64) []uint64 {
-	slices.Sort(values)
-	return slices.Compact(values)
+	return append(filters, filterOf(pending, maxBytes))
 }
 
 func filterOf(features []uint64, maxBytes int) []byte {
@@ -93,7 +98,8 @@ func (p Phrase) Probes() []int32 {
 	for _, word := range p.words {
 		wanted, previous = features(wanted, previous, word), word
 	}
-	wanted = distinct(wanted)
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
 	var probes []int32
 	for i := range probesPerFeature {
 		for _, feature := range wanted[:min(len(wanted), mostFeatures)] {
