@@ -16,7 +16,8 @@ import (
 
 func init() {
 	register(func(c *cli) *cobra.Command {
-		return group("audit", "Read and check the audit trail", auditShowCommand(c))
+		return group("audit", "Read and check the audit trail, and erase questions",
+			auditShowCommand(c), auditExportCommand(c), auditVerifyCommand(c), auditEraseCommand(c))
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/schemas"
 )
 
 // Erase removes the asker's words from a question, its answer and its audit records, and records that it did.
@@ -22,23 +23,23 @@ func Erase(ctx context.Context, tx postgres.DB, id string) error {
 	if err != nil {
 		return err
 	}
-	q.Request.Question, q.UserID, q.SessionID = "", "", ""
+	q.Request.Question, q.Drug, q.UserID, q.SessionID = "", "", "", ""
 	request, err := json.Marshal(q.Request)
 	if err != nil {
 		return err
 	}
 	_, err = tx.Exec(ctx, `
-		WITH forgotten AS (DELETE FROM audit_private WHERE audit_id IN (SELECT id FROM audit WHERE subject = $1)),
+		WITH buried AS (DELETE FROM tasks WHERE correlation_id = $1 AND state = 'dead'),
 			left_conversation AS (DELETE FROM guideline_turns WHERE question_id = $1),
 			ended AS (DELETE FROM live_answers WHERE answer_id = $1)
-		UPDATE questions SET request = $2, state = NULL WHERE id = $1`, id, request)
+		UPDATE questions SET request = $2, state = NULL, erased_at = now() WHERE id = $1`, id, request)
 	if err == nil {
 		err = eraseAnswer(ctx, tx, id)
 	}
 	if err != nil {
 		return fmt.Errorf("erase question %s: %w", id, err)
 	}
-	return audit.Record(ctx, tx, audit.Entry{Kind: "erase", Subject: id})
+	return audit.Erase(ctx, tx, id)
 }
 
 func eraseAnswer(ctx context.Context, tx postgres.DB, id string) error {
@@ -51,6 +52,10 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string) error {
 	}
 	a = forTopics(a)
 	a.Question = ""
+	if a.Reason == schemas.ReasonDrugNotFound || a.Reason == schemas.ReasonAmbiguousDrug {
+		// These repeat whichever of the asker's words were taken for a drug, and that may be someone's name.
+		a.Answer, a.Notes, a.FollowUpQuestions = "This reply repeated words of the question, and was erased with it.", []string{}, []string{}
+	}
 	body, err := json.Marshal(a)
 	if err != nil {
 		return err

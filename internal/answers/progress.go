@@ -32,9 +32,9 @@ type QuestionProgress struct {
 // Progress reads a question's progress from its audit records, which commit with each stage.
 func Progress(ctx context.Context, db postgres.DB, id string) (QuestionProgress, error) {
 	p := QuestionProgress{ID: id, Stages: []PassedStage{}}
-	// A recheck gets no answer under its own id, so there would be no end to waiting for one.
+	// A recheck gets no answer under its own id, nor does a question that was erased without one.
 	err := db.QueryRow(ctx, `
-		SELECT accepted_at FROM questions WHERE id = $1 AND (origin <> $2 OR EXISTS (SELECT FROM answers WHERE id = $1))`,
+		SELECT accepted_at FROM questions WHERE id = $1 AND (origin <> $2 AND erased_at IS NULL OR EXISTS (SELECT FROM answers WHERE id = $1))`,
 		id, FromRecheck).Scan(&p.AcceptedAt)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return p, fault.NotFound("no question has the id %q", id)

@@ -51,6 +51,7 @@ var features = []func(*App) error{
 	(*App).wireBulk,
 	(*App).wirePolling,
 	(*App).wireRecall,
+	(*App).wireAudit,
 	(*App).wireOperations,
 }
 

@@ -15,7 +15,6 @@ import (
 )
 
 func (a *App) wireOperations() error {
-	api.Audit(a.api, a.Pool)
 	api.DeadLetters(a.api, a.Pool)
 	api.Status(a.api, a.status)
 	a.addReport(a.reportBacklog)

@@ -15,6 +15,9 @@ import (
 	"github.com/labelwire/labelwire/internal/postgres"
 )
 
+// Trail is the subject of acts on the trail as a whole.
+const Trail = "audit"
+
 // Entry is one act to record.
 type Entry struct {
 	// Kind names the act, such as "retrieve" or "label.stored".

@@ -43,7 +43,7 @@ type Offered struct {
 
 // Pick is an extractor's choice, best first.
 type Pick struct {
-	Units []int
+	Units []int `json:"units"`
 	// Passages are read only when Units is empty. Each serves to locate units that match it by 95% or more.
-	Passages []string
+	Passages []string `json:"passages,omitempty"`
 }

@@ -18,6 +18,8 @@ type Choice struct {
 	Faults []string `json:"faults,omitempty"`
 	// Failed is set when the retry was faulty too.
 	Failed bool `json:"failed,omitempty"`
+	// Picks are the extractor's replies as it gave them. They may repeat the question, so they are kept apart.
+	Picks []Pick `json:"-"`
 }
 
 // Choose offers the matches to an extractor and turns its pick into units of this label. A faulty pick gets one
@@ -36,6 +38,7 @@ func (d *Document) Choose(ctx context.Context, extractor Extractor, question, dr
 		case err != nil:
 			return Choice{}, err
 		default:
+			choice.Picks = append(choice.Picks, pick)
 			if choice.Units, task.Fault = d.resolve(pick, matches); task.Fault == "" {
 				return choice, nil
 			}

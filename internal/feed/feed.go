@@ -34,8 +34,8 @@ type FeedItem struct {
 // FeedPage is a page of the feed, which unlike other lists never ends.
 type FeedPage struct {
 	Items  []FeedItem `json:"items"`
-	Next   string `json:"next,omitempty" doc:"present if more may be waiting now"`
-	Cursor string `json:"cursor" doc:"keep it, and pass it to get what comes after this page"`
+	Next   string     `json:"next,omitempty" doc:"present if more may be waiting now"`
+	Cursor string     `json:"cursor" doc:"keep it, and pass it to get what comes after this page"`
 }
 
 // Read returns up to limit events after a cursor, of one topic or, given "", of all. The cursor "" is the

@@ -16,6 +16,7 @@ func (c *Corpus) Extract(ctx context.Context, q query.Question, retrieved json.R
 		return query.Step{}, err
 	}
 	var trace extractTrace
+	picks := map[string][]evidence.Pick{}
 	for i := range s.Findings {
 		f, target := &s.Findings[i], s.Plan.Targets[i]
 		doc, err := c.document(ctx, versionOf(target.Choice))
@@ -32,11 +33,12 @@ func (c *Corpus) Extract(ctx context.Context, q query.Question, retrieved json.R
 			if f.Choice, err = doc.Choose(ctx, c.config.Extractor, q.Question, target.Drug, f.Matches); err != nil {
 				return query.Step{}, fmt.Errorf("choose quotes from label %s: %w", doc.Label.SetID, err)
 			}
+			picks[doc.Label.SetID] = f.Choice.Picks
 			f.Factors = evidence.Trust(f.Matches, f.Choice.Units)
 			s.Method.Extractor, s.Method.Prompt = c.config.Extractor.Method()
 		}
 		trace.Labels = append(trace.Labels, choiceTrace{versionOf(target.Choice), len(f.Matches), f.Choice, f.Factors})
 	}
 	trace.Extractor, trace.Prompt = s.Method.Extractor, s.Method.Prompt
-	return s.step(query.Trace{Detail: trace})
+	return s.step(query.Trace{Detail: trace, Private: map[string]any{"extractor_output": picks}})
 }

@@ -104,7 +104,7 @@ func (c *Client) send(ctx context.Context, request Request, schema *jsonschema.D
 
 		kind, wait := kindOf(err), retryDelay(resp.Header(), err, attempt)
 		if !errors.Is(kind, ErrUnavailable) || attempt == attempts || wait > longestWait {
-			return none, fmt.Errorf("%w: %s: %s", kind, c.model, c.excerpt(describe(err)))
+			return none, fmt.Errorf("%w: %s: %s", kind, c.model, c.excerpt(withoutEcho(describe(err), request.User)))
 		}
 		attempt++
 		select {
@@ -160,6 +160,18 @@ func (c *Client) excerpt(text string) string {
 		text = strings.ReplaceAll(text, c.key, "[key]")
 	}
 	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
+}
+
+// withoutEcho cuts a server's complaint where it starts to repeat the request, which holds the question: errors are logged.
+func withoutEcho(complaint, sent string) string {
+	const telling, kept = 16, 1000
+	complaint = complaint[:min(len(complaint), kept)]
+	for i := range len(complaint) - telling + 1 {
+		if strings.Contains(sent, complaint[i:i+telling]) {
+			return strings.ToValidUTF8(complaint[:i], "") + "[the request]"
+		}
+	}
+	return complaint
 }
 
 // unfenced removes the Markdown fence that servers which ignore the schema put around JSON.

@@ -54,7 +54,7 @@ func Erase(ctx context.Context, tx *topics.Tx, id string) error {
 	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, causeLock); err != nil {
 		return err
 	}
-	first, err := follow(ctx, tx, id, func(a schemas.Answer) string { return a.Supersedes })
+	first, err := First(ctx, tx, id)
 	if err != nil {
 		return err
 	}
@@ -62,15 +62,39 @@ func Erase(ctx context.Context, tx *topics.Tx, id string) error {
 	if err != nil {
 		return err
 	}
+	var cohort string
 	var basis query.Basis
-	err = tx.QueryRow(ctx, `DELETE FROM live_answers WHERE answer_id = $1 RETURNING (SELECT basis FROM cohorts WHERE id = cohort_id)`, last).Scan(&basis)
+	err = tx.QueryRow(ctx, `DELETE FROM live_answers WHERE answer_id = $1 RETURNING cohort_id, (SELECT basis FROM cohorts WHERE id = cohort_id)`, last).
+		Scan(&cohort, &basis)
 	if err == nil {
 		err = release(ctx, tx, last, basis, Erased)
+	}
+	if err == nil {
+		err = disband(ctx, tx, cohort)
 	}
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return err
 	}
 	return answers.Erase(ctx, tx, first)
+}
+
+// disband removes a cohort that has no members left, whose id is a hash of their question, and the copy of that
+// question in its recheck. A recheck that a stage is committing is left to finish, and then drops its own.
+func disband(ctx context.Context, tx *topics.Tx, cohort string) error {
+	_, err := tx.Exec(ctx, `
+		WITH gone AS (
+			DELETE FROM cohorts WHERE id = $1 AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = $1) RETURNING recheck_id),
+		stopped AS (
+			DELETE FROM tasks WHERE (stage, event_id) IN (
+				SELECT stage, event_id FROM tasks WHERE correlation_id = (SELECT recheck_id FROM gone) FOR UPDATE SKIP LOCKED)
+			RETURNING correlation_id)
+		UPDATE questions SET request = '{}', state = NULL, erased_at = now() WHERE id IN (SELECT correlation_id FROM stopped)`, cohort)
+	return err
+}
+
+// First returns the id under which an answer's question was asked.
+func First(ctx context.Context, tx *topics.Tx, id string) (string, error) {
+	return follow(ctx, tx, id, func(a schemas.Answer) string { return a.Supersedes })
 }
 
 // follow returns the id at one end of a line of answers. A question that has no answer yet is its own end.

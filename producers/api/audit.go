@@ -5,23 +5,55 @@ import (
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/audit"
+	"github.com/labelwire/labelwire/internal/erasure"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
 )
 
-// Audit adds the routes that read the audit trail.
-func Audit(api huma.API, db postgres.DB) {
+// Audit adds the routes that read and check the audit trail, and erase questions from it.
+func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 	route(api, op(http.MethodGet, "/audit/subjects/{id}", "get-audit-steps", "List the records about a question, label or change"), func(ctx context.Context, in *struct {
-		ID string `path:"id"`
+		ID string `path:"id" maxLength:"500"`
 	},
 	) (page.Page[audit.Step], error) {
-		steps, err := audit.Steps(ctx, db, in.ID)
+		steps, err := audit.Steps(ctx, pool, in.ID)
 		if err == nil && len(steps) == 0 {
 			err = fault.NotFound("the audit trail holds nothing about %q", in.ID)
 		}
 		return page.Page[audit.Step]{Items: steps}, err
+	})
+
+	const lines = "application/x-ndjson"
+	export := op(http.MethodGet, "/audit/export", "export-audit-trail", "Export the whole trail, with the questions that have not been erased")
+	export.Responses = map[string]*huma.Response{"200": {Description: "One record a line.", Content: map[string]*huma.MediaType{lines: {}}}}
+	register(api, export, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
+		// An export hands out every question, so the trail says who took one.
+		err := audit.Record(ctx, pool, audit.Entry{Kind: "audit.exported", Subject: audit.Trail})
+		return &huma.StreamResponse{Body: func(out huma.Context) {
+			out.SetHeader("Content-Type", lines)
+			if err := audit.Export(ctx, pool, out.BodyWriter()); err != nil {
+				_ = problemFor(ctx, err)
+				// The start of a chain is a valid chain. Only a broken connection shows that there was more.
+				panic(http.ErrAbortHandler)
+			}
+		}}, err
+	})
+
+	route(api, op(http.MethodGet, "/audit/verify", "verify-audit-trail", "Check the stored trail"), func(ctx context.Context, in *struct {
+		Head string `query:"head" maxLength:"100" doc:"a head that was kept elsewhere, which the trail must pass through"`
+	},
+	) (audit.Verification, error) {
+		kept, err := audit.ParseHead(in.Head)
+		if err != nil {
+			return audit.Verification{}, err
+		}
+		return audit.VerifyStore(ctx, pool, kept)
+	})
+
+	route(api, op(http.MethodPost, "/audit/erase", "erase-questions", "Erase the text of questions, by id or by age"), func(ctx context.Context, in *struct{ Body erasure.ErasureOrder }) (erasure.ErasureCount, error) {
+		return eraser.Erase(ctx, in.Body)
 	})
 }

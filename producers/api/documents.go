@@ -8,6 +8,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/labelwire/labelwire/internal/access"
+	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/event"
 	"github.com/labelwire/labelwire/internal/intake"
 	"github.com/labelwire/labelwire/internal/labelstore"
@@ -34,7 +36,11 @@ func Documents(api huma.API, pool *pgxpool.Pool) {
 				Name: in.Name, XML: in.RawBody, Fingerprint: in.Fingerprint, Pace: topics.Soon,
 				Quiet: event.Quiet{Backfill: in.Backfill, UnknownAt: in.UnknownAt},
 			})
-			return err
+			// The record of the ingest is made later, by a stage that does not know who sent the file.
+			if err != nil || !receipt.New || access.IsOwner(ctx) {
+				return err
+			}
+			return audit.Record(ctx, tx, audit.Entry{Kind: "document.submitted", Subject: receipt.SHA256})
 		})
 		return receipt, err
 	})

@@ -3,6 +3,7 @@ package bulk
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +48,7 @@ func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub job.Submission) (
 		return j, blameSheet(err)
 	}
 	defer reader.Close()
-	in := &intake{id: uuid.Must(uuid.NewV7()).String(), sub: sub, reader: reader, next: reader.Next}
+	in := &intake{id: uuid.Must(uuid.NewV7()).String(), salt: rand.Text(), sub: sub, reader: reader, next: reader.Next}
 	if len(drugs) > 0 {
 		if err := in.cross(drugs); err != nil {
 			return j, blameSheet(err)
@@ -99,6 +100,8 @@ type intake struct {
 	reader *sheet.Reader
 	next   func() (sheet.Row, error)
 	matrix bool
+	// salt is never stored. Question ids join the audit chain, where a guess at an erased question could be tested against them.
+	salt string
 
 	rows, bad int
 	problems  []string
@@ -159,7 +162,7 @@ func (in *intake) values() ([]any, error) {
 	}
 	var questionID *string
 	if row.Problem == "" {
-		questionID = new(event.ID(in.id, request.Question, request.Drug, request.SetID, v["version"], request.AsOf))
+		questionID = new(event.ID(in.salt, request.Question, request.Drug, request.SetID, v["version"], request.AsOf))
 		in.drugs.add(request)
 	} else if in.bad++; len(in.problems) < shownProblems && !slices.Contains(in.problems, row.Problem) {
 		in.problems = append(in.problems, row.Problem)
