@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/indexing"
 )
 
@@ -18,6 +19,9 @@ func Index(api huma.API, ledger *indexing.Ledger) {
 	rebuild.DefaultStatus = http.StatusAccepted
 	route(api, rebuild, func(ctx context.Context, _ *struct{}) (indexing.State, error) {
 		if err := ledger.Rebuild(ctx); err != nil {
+			return indexing.State{}, err
+		}
+		if err := audit.Record(ctx, ledger.Pool, audit.Entry{Kind: "index.rebuild_requested", Subject: "index"}); err != nil {
 			return indexing.State{}, err
 		}
 		return ledger.State(ctx)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/pollstore"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/producers/dailymed"
@@ -34,6 +35,12 @@ func Polls(api huma.API, db postgres.DB,
 		}
 		poller, err := pollerFor(ctx, in.Body)
 		if err != nil {
+			return nil, err
+		}
+		// The addresses are left out, since one may hold a password.
+		detail := in.Body
+		detail.DailyMedURL, detail.RxNavURL = "", ""
+		if err := audit.Record(ctx, db, audit.Entry{Kind: "poll.requested", Subject: "poll", Detail: detail}); err != nil {
 			return nil, err
 		}
 		return &huma.StreamResponse{Body: func(out huma.Context) {
