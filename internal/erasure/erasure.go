@@ -13,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/idempotency"
 	"github.com/labelwire/labelwire/internal/recall"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -92,6 +93,9 @@ func (e Eraser) byAge(ctx context.Context, before time.Time) (count ErasureCount
 	}
 	return count, topics.InTx(ctx, e.Pool, func(tx *topics.Tx) error {
 		if err := e.Unasked(ctx, tx, before); err != nil {
+			return err
+		}
+		if err := idempotency.Forget(ctx, tx, before); err != nil {
 			return err
 		}
 		return audit.Record(ctx, tx, audit.Entry{Kind: "audit.erased_by_age", Subject: audit.Trail, Detail: map[string]any{

@@ -70,6 +70,12 @@ func Once(ctx context.Context, db postgres.DB, id string, do func() *Response) (
 	return nil, nil
 }
 
+// Forget drops the responses that were stored before a time. A job's may repeat words of its sheet.
+func Forget(ctx context.Context, db postgres.DB, before time.Time) error {
+	_, err := db.Exec(ctx, `DELETE FROM idempotent_requests WHERE status IS NOT NULL AND expires_at - $2::interval < $1`, before, keptFor)
+	return err
+}
+
 func remembered(ctx context.Context, db postgres.DB, id string) (*Response, error) {
 	var r Response
 	err := db.QueryRow(ctx, `SELECT fingerprint, status, header, body FROM idempotent_requests WHERE id = $1 AND status IS NOT NULL`, id).
