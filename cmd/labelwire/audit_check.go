@@ -83,7 +83,7 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 			if head == "" && cmd.Flags().Changed("head") {
 				return usagef("--head is empty")
 			}
-			var v audit.Verification
+			var v audit.TrailCheck
 			if len(args) == 1 {
 				v, err = verifyExport(args[0], cmd.InOrStdin(), kept)
 			} else {
@@ -94,7 +94,7 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 			if err != nil {
 				return err
 			}
-			if err := c.emit(v, func() { c.printVerification(v, head != "") }); err != nil || v.OK {
+			if err := c.emit(v, func() { c.printTrailCheck(v, head != "") }); err != nil || v.OK {
 				return err
 			}
 			return fmt.Errorf("the audit trail is broken: %w", v.Fault)
@@ -104,19 +104,19 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 	return cmd
 }
 
-func verifyExport(path string, stdin io.Reader, kept audit.Head) (audit.Verification, error) {
+func verifyExport(path string, stdin io.Reader, kept audit.Head) (audit.TrailCheck, error) {
 	if path == "-" {
 		return audit.VerifyExport(stdin, kept)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return audit.Verification{}, err
+		return audit.TrailCheck{}, err
 	}
 	defer file.Close()
 	return audit.VerifyExport(file, kept)
 }
 
-func (c *cli) printVerification(v audit.Verification, headKept bool) {
+func (c *cli) printTrailCheck(v audit.TrailCheck, headKept bool) {
 	switch {
 	case !v.OK:
 	case v.Records == 0:

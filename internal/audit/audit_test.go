@@ -53,7 +53,7 @@ func export(t *testing.T, pool *pgxpool.Pool) []byte {
 }
 
 // verdict is "ok", or the fault's kind and place.
-func verdict(v audit.Verification, err error) string {
+func verdict(v audit.TrailCheck, err error) string {
 	switch {
 	case err != nil:
 		return err.Error()

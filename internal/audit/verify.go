@@ -33,8 +33,8 @@ func (f *ChainFault) Error() string {
 	return fmt.Sprintf("record %d is %s: %s", f.Seq, f.Kind, f.Detail)
 }
 
-// Verification is the outcome of checking a trail.
-type Verification struct {
+// TrailCheck is the outcome of checking a trail.
+type TrailCheck struct {
 	OK      bool        `json:"ok"`
 	Records int64       `json:"records" doc:"how many were found sound"`
 	Erased  int64       `json:"erased" doc:"records whose private text was erased"`
@@ -50,7 +50,7 @@ type Head struct {
 
 var headForm = regexp.MustCompile(`^([1-9][0-9]{0,17}):([0-9a-f]{64})$`)
 
-// ParseHead reads a Verification's Head, or "".
+// ParseHead reads a TrailCheck's Head, or "".
 func ParseHead(text string) (Head, error) {
 	if text == "" {
 		return Head{}, nil
@@ -64,16 +64,16 @@ func ParseHead(text string) (Head, error) {
 }
 
 // VerifyStore checks the stored trail, and that it passes through a head that was kept.
-func VerifyStore(ctx context.Context, pool *pgxpool.Pool, kept Head) (Verification, error) {
+func VerifyStore(ctx context.Context, pool *pgxpool.Pool, kept Head) (TrailCheck, error) {
 	return verify(stored(ctx, pool), kept)
 }
 
 // VerifyExport checks an export, and that it passes through a head that was kept.
-func VerifyExport(in io.Reader, kept Head) (Verification, error) {
+func VerifyExport(in io.Reader, kept Head) (TrailCheck, error) {
 	// An export is itself recorded, so it is never empty.
 	v, err := verify(exported(in), kept)
 	if err == nil && v.OK && v.Records == 0 {
-		return Verification{Fault: &ChainFault{1, Missing, "the file is empty"}}, nil
+		return TrailCheck{Fault: &ChainFault{1, Missing, "the file is empty"}}, nil
 	}
 	return v, err
 }
@@ -90,11 +90,11 @@ type checker struct {
 	sought *string
 }
 
-func verify(records iter.Seq2[sealed, error], kept Head) (Verification, error) {
+func verify(records iter.Seq2[sealed, error], kept Head) (TrailCheck, error) {
 	c := checker{kept: kept, unexplained: map[string]int64{}}
 	for r, err := range records {
 		if err != nil {
-			return Verification{}, err
+			return TrailCheck{}, err
 		}
 		if c.fault == nil {
 			c.check(r)
@@ -104,9 +104,9 @@ func verify(records iter.Seq2[sealed, error], kept Head) (Verification, error) {
 	}
 	c.finish()
 	if c.fault != nil {
-		return Verification{Records: c.fault.Seq - 1, Erased: c.erased, Fault: c.fault}, nil
+		return TrailCheck{Records: c.fault.Seq - 1, Erased: c.erased, Fault: c.fault}, nil
 	}
-	v := Verification{OK: true, Records: c.head.seq, Erased: c.erased}
+	v := TrailCheck{OK: true, Records: c.head.seq, Erased: c.erased}
 	if v.Records > 0 {
 		v.Head = fmt.Sprintf("%d:%s", c.head.seq, c.head.hash)
 	}

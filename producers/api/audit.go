@@ -45,10 +45,10 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 	route(api, op(http.MethodGet, "/audit/verify", "verify-audit-trail", "Check the stored trail"), func(ctx context.Context, in *struct {
 		Head string `query:"head" maxLength:"100" doc:"a head that was kept elsewhere, which the trail must pass through"`
 	},
-	) (audit.Verification, error) {
+	) (audit.TrailCheck, error) {
 		kept, err := audit.ParseHead(in.Head)
 		if err != nil {
-			return audit.Verification{}, err
+			return audit.TrailCheck{}, err
 		}
 		return audit.VerifyStore(ctx, pool, kept)
 	})

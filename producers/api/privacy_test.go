@@ -77,7 +77,7 @@ func TestQuestionsStayPrivateAndCanBeErased(t *testing.T) {
 			t.Errorf("the export lacks %s", want)
 		}
 	}
-	before := decode[audit.Verification](s.call(t, "GET /v1/audit/verify", ""), 200)
+	before := decode[audit.TrailCheck](s.call(t, "GET /v1/audit/verify", ""), 200)
 
 	t.Run("by id, from a whole line of answers", func(t *testing.T) {
 		successor := decode[schemas.Answer](s.call(t, "GET /v1/answers/"+live.ID, ""), 200).SupersededBy
@@ -110,7 +110,7 @@ func TestQuestionsStayPrivateAndCanBeErased(t *testing.T) {
 		}
 	})
 
-	if after := decode[audit.Verification](s.call(t, "GET /v1/audit/verify?head="+before.Head, ""), 200); !before.OK || !after.OK || after.Erased == 0 {
+	if after := decode[audit.TrailCheck](s.call(t, "GET /v1/audit/verify?head="+before.Head, ""), 200); !before.OK || !after.OK || after.Erased == 0 {
 		t.Errorf("the trail was %+v, and after erasure is %+v: %v", before, after, after.Fault)
 	}
 	if !strings.Contains(s.logged(), "invalid input") {
