@@ -3,7 +3,7 @@ CACHE   ?= $(or $(LABELWIRE_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/labelw
 LDFLAGS  = -X github.com/labelwire/labelwire/internal/app.release=$(VERSION)
 ARCHIVE  = labelwire-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: help build setup demo test test-long kafka lint generate release
+.PHONY: apicheck help build setup demo test test-long kafka lint generate release
 
 help: ## list the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
@@ -29,6 +29,14 @@ $(CACHE)/test-kafka:
 	rm -rf $@.part
 	mvn -q -B -f tools/kafka/pom.xml org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=$@.part
 	mv $@.part $@
+
+apicheck: setup $(CACHE)/test-schemathesis/installed ## check the API against its OpenAPI file with Schemathesis; needs Python 3
+	LABELWIRE_TEST_SCHEMATHESIS=$(CACHE)/test-schemathesis/bin/schemathesis go test -count=1 -v -timeout 25m ./tools/apicheck
+
+$(CACHE)/test-schemathesis/installed: tools/apicheck/requirements.txt
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/pip install -q -r $<
+	touch $@
 
 lint: ## check format, lint, types and import boundaries; needs golangci-lint, ruff and mypy
 	go vet ./...
