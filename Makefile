@@ -48,8 +48,6 @@ lint: ## check format, lint, types and import boundaries; needs golangci-lint, r
 generate: ## write the JSON Schemas and the AsyncAPI file from the Go types
 	go generate ./...
 
-include bench/bench.mk
-
 release: ## build an archive for this platform, and its checksum, in dist/
 	rm -rf dist && mkdir -p dist/$(ARCHIVE)
 	go build -trimpath -ldflags '-s -w $(LDFLAGS)' -o dist/$(ARCHIVE)/labelwire ./cmd/labelwire
