@@ -125,6 +125,8 @@ func distinct(mentions []mention) []mention {
 			kept[same] = m
 		}
 	}
+	// A later name may have taken an earlier one's place.
+	slices.SortFunc(kept, func(a, b mention) int { return a.from - b.from })
 	return kept
 }
 

@@ -103,6 +103,7 @@ func TestWhichLabelsAreSearched(t *testing.T) {
 		{"either ingredient finds a combination", "quenadrine dose", "pair", "No label for quenadrine alone"},
 		{"a combination that is not loaded", "amoxicillin-clavulanate dose", notFound, "'amoxicillin-clavulanate'"},
 		{"the same, in words", "amoxicillin and clavulanate potassium side effects", notFound, "'amoxicillin and clavulanate potassium'"},
+		{"an ingredient, another drug, then the combination", "Is quenadrine, like morlaprant, in the Duovex label?", "pair", ""},
 		{"two-word brand", "Dorvexa Cosmetic warnings", "cosmetic", ""},
 		{"its first word", "Dorvexa warnings", "morla", ""},
 		{"a variant that is not loaded", "Veltrazor PM warnings", notFound, ""},
