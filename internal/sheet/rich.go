@@ -34,3 +34,14 @@ func (t *Table) fitRich(at string, cell Rich) (any, error) {
 	}
 	return runs, nil
 }
+
+// shownText returns the words of a cell's value, by which its row's height is set.
+func shownText(value any) string {
+	text, _ := value.(string)
+	runs, _ := value.([]excelize.RichTextRun)
+	var all strings.Builder
+	for _, run := range runs {
+		all.WriteString(run.Text)
+	}
+	return text + all.String()
+}

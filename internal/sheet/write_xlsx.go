@@ -160,7 +160,7 @@ func (t *Table) Row(cells ...any) error {
 		if err != nil {
 			return err
 		}
-		if text, ok := cell.Value.(string); ok && i < len(t.widths) {
+		if text := shownText(cell.Value); text != "" && i < len(t.widths) {
 			needed := wrappedLines(text, t.widths[i])
 			if lines = max(lines, needed); needed > mostLines {
 				cell.StyleID = t.book.tall

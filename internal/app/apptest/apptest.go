@@ -32,6 +32,12 @@ type System struct {
 // LABELWIRE_TEST_KAFKA names.
 func Start(tb testing.TB, flags ...string) *System {
 	tb.Helper()
+	return StartOnly(tb, nil, flags...)
+}
+
+// StartOnly is Start with only the named stages, as under `up --only`.
+func StartOnly(tb testing.TB, stages []string, flags ...string) *System {
+	tb.Helper()
 	modeltest.Open(tb)
 	args := []string{"--data", pgtest.DataDir(tb), "--postgres", pgtest.URL(tb)}
 	if kafka := os.Getenv("LABELWIRE_TEST_KAFKA"); kafka != "" {
@@ -44,7 +50,7 @@ func Start(tb testing.TB, flags ...string) *System {
 		tb.Fatal(err)
 	}
 	log := slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	running, err := app.Start(tb.Context(), config, app.Serving(nil), log)
+	running, err := app.Start(tb.Context(), config, app.Serving(stages), log)
 	if err != nil {
 		tb.Fatal(err)
 	}
