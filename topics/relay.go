@@ -58,7 +58,7 @@ func (b *Bus) relay(ctx context.Context) error {
 
 	jobs, running := errgroup.WithContext(ctx)
 	jobs.Go(func() error {
-		return b.onSignal(running, 0, func() (bool, error) { return b.forward(running, conn, writer) })
+		return b.onSignal(running, 0, func() (bool, error) { return b.forward(running, conn, writer, b.Feed) })
 	})
 	jobs.Go(func() error {
 		return b.onSignal(running, numberEvery, func() (bool, error) { return b.number(running) })
@@ -76,7 +76,7 @@ func (b *Bus) flush(ctx context.Context, writer *kafka.Writer) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	for more := true; more; {
-		more, _ = b.send(ctx, b.Pool, writer)
+		more, _ = b.forward(ctx, b.Pool, writer, nil)
 	}
 	for more := true; more; {
 		more, _ = b.number(ctx)
@@ -107,43 +107,48 @@ func (b *Bus) onSignal(ctx context.Context, rest time.Duration, step func() (mor
 	}
 }
 
-// forward releases held tasks for which there is room, and sends the outbox.
-func (b *Bus) forward(ctx context.Context, db postgres.DB, writer *kafka.Writer) (bool, error) {
-	for _, lane := range lanes {
-		slowest, fed := b.Feed[lane.stages[0]]
-		if !fed {
-			continue
-		}
-		_, err := db.Exec(ctx, `
-			WITH released AS (
-				UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
-				WHERE stage = $1 AND event_id = ANY(ARRAY(
-					SELECT event_id FROM tasks WHERE stage = $1 AND state = 'held' AND pace <= $4 ORDER BY pace, id
-					LIMIT $3 - (SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($2) AND state = 'sent' LIMIT $3) busy)))
-				RETURNING id, topic, key, headers, value)
-			INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`,
-			lane.stages[0], lane.stages, lane.window*b.Workers, slowest)
-		if err != nil {
-			return false, fmt.Errorf("release held work: %w", err)
-		}
-	}
-	return b.send(ctx, db, writer)
+// batcher is a connection or a pool.
+type batcher interface {
+	postgres.DB
+	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
 }
 
-func (b *Bus) send(ctx context.Context, db postgres.DB, writer *kafka.Writer) (more bool, err error) {
+// releaseSQL takes a stage, its lane's stages, how many tasks those may have in hand, and the slowest pace.
+const releaseSQL = `
+	WITH released AS (
+		UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
+		WHERE stage = $1 AND event_id = ANY(ARRAY(
+			SELECT event_id FROM tasks WHERE stage = $1 AND state = 'held' AND pace <= $4 ORDER BY pace, id
+			LIMIT $3 - (SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($2) AND state = 'sent' LIMIT $3) busy)))
+		RETURNING id, topic, key, headers, value)
+	INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`
+
+// forward releases those held tasks of the fed stages for which there is room, and sends the outbox.
+func (b *Bus) forward(ctx context.Context, db batcher, writer *kafka.Writer, feed map[string]int) (more bool, err error) {
+	// Every hop of a question waits for this, so it is one round trip.
+	var statements pgx.Batch
+	for _, lane := range lanes {
+		if slowest, fed := feed[lane.stages[0]]; fed {
+			statements.Queue(releaseSQL, lane.stages[0], lane.stages, lane.window*b.Workers, slowest)
+		}
+	}
 	var ids []int64
 	var messages []kafka.Message
-	var id int64
-	var r record
-	rows, _ := db.Query(ctx, `SELECT id, topic, key, headers, value FROM outbox ORDER BY id LIMIT $1`, relayBatch)
-	_, err = pgx.ForEachRow(rows, []any{&id, &r.topic, &r.key, &r.headers, &r.value}, func() error {
-		ids = append(ids, id)
-		messages = append(messages, kafka.Message{Topic: b.Prefix + r.topic, Key: r.key, Value: r.value, Headers: r.headers.kafka()})
-		r = record{}
-		return nil
+	statements.Queue(`SELECT id, topic, key, headers, value FROM outbox ORDER BY id LIMIT $1`, relayBatch).Query(func(rows pgx.Rows) error {
+		var id int64
+		var r record
+		_, err := pgx.ForEachRow(rows, []any{&id, &r.topic, &r.key, &r.headers, &r.value}, func() error {
+			ids = append(ids, id)
+			messages = append(messages, kafka.Message{Topic: b.Prefix + r.topic, Key: r.key, Value: r.value, Headers: r.headers.kafka()})
+			r = record{}
+			return nil
+		})
+		return err
 	})
-	if err != nil || len(ids) == 0 {
-		return false, err
+	if err := db.SendBatch(ctx, &statements).Close(); err != nil {
+		return false, fmt.Errorf("release held work and read the outbox: %w", err)
+	} else if len(ids) == 0 {
+		return false, nil
 	}
 	for _, run := range runsThatFit(messages) {
 		if err := writer.WriteMessages(ctx, run...); err != nil {
