@@ -4,6 +4,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -57,7 +58,11 @@ const underKeys = `
 	FROM (SELECT unnest($1::text[]) UNION SELECT to_key FROM catalog_links WHERE from_key = ANY($1)) wanted(key),
 		LATERAL (SELECT entry FROM catalog_keys WHERE key = wanted.key OFFSET 0) k`
 
-const groupsSQL = `
+// unseen hides parameters from the planner, which otherwise plans the query anew for each call and takes
+// several times longer over that than over running it.
+var unseen = strings.NewReplacer("$1", "(SELECT $1::text[])::text[]", "$2", "(SELECT $2::text[])::text[]", "$3", "(SELECT $3::text)", "$4", "(SELECT $4::bigint)")
+
+var groupsSQL = unseen.Replace(`
 	WITH candidates AS (
 		SELECT e.*, v.version, v.effective_date, removal.removed, coalesce(successor.set_id, '') AS replaced_by,
 			removal.removed OR successor.set_id IS NOT NULL AS retired
@@ -84,7 +89,7 @@ const groupsSQL = `
 	SELECT (SELECT entry FROM catalog_entries WHERE id = r.id), version, effective_date, removed, replaced_by,
 		coalesce((SELECT rxcui FROM rxnav_lookups WHERE key = 'drug:' || r.drug), ''), retired, labels, place
 	FROM ranked r WHERE place <= $5 OR originator AND originators = 1
-	ORDER BY drug, status, route, release, form, incomplete, retired, place`
+	ORDER BY drug, status, route, release, form, incomplete, retired, place`)
 
 // Groups implements question.Catalog.
 func (c *Catalog) Groups(ctx context.Context, filter question.Filter) ([]question.Group, error) {
