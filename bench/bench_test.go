@@ -15,6 +15,7 @@ var (
 	python    = flag.String("python", "", "a Python that has peer/requirements.txt; without one the peer is left out")
 	sizeName  = flag.String("size", "normal", "tiny, normal, or full, in which the peer indexes every label and all gold questions are asked")
 	precision = flag.String("precision", "", "fp32 or int8, in place of labelwire's default")
+	kept      = flag.String("library", "", "a data directory in which to keep labels/ indexed from run to run")
 	out       = flag.String("out", "", "a file that gets the tables after each row")
 )
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,13 +80,17 @@ func (r *run) probe(b *testing.B, load func(context.Context, *server) *exec.Cmd)
 			questions = append(questions, took)
 		}
 		polling := poll(version)
+		var progress strings.Builder
+		polling.Stderr = &progress
 		must(b, polling.Start())
 		for change := (schemas.Change{}); change.SetID != invent(polledLabel, 1, 0).SetID || change.ToVersion != version; {
 			next(b, changes, &change)
 		}
 		downloads := source.Requests(dailymedtest.CurrentXML, dailymedtest.CurrentZIP, dailymedtest.VersionZIP)
 		events = append(events, time.Since(downloads[len(downloads)-1].At))
-		must(b, polling.Wait())
+		if err := polling.Wait(); err != nil {
+			b.Fatalf("poll: %v: %s", err, &progress)
+		}
 	}
 	if len(ended) > 0 {
 		b.Fatalf("the load ended before the last probe (%v)", <-ended)

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -76,7 +77,7 @@ func (r *run) release(b *testing.B) {
 	})
 
 	dir := pgtest.DataDir(b)
-	must(b, command(b.Context(), dir, "labels").Run())
+	must(b, command(b.Context(), dir, "status").Run())
 	empty := tablesOf(b, dir)
 	ingest := command(b.Context(), dir, "ingest", release)
 	var peak uint64
@@ -119,7 +120,7 @@ type library struct {
 
 func (r *run) theLibrary(b *testing.B) *library {
 	if r.library == nil {
-		s := up(b, filepath.Join(r.dir, "library"))
+		s := up(b, cmp.Or(*kept, filepath.Join(r.dir, "library")))
 		s.warm()
 		r.library = &library{s.dir, s.ingest("indexed", r.corpus(b).files...)}
 		s.stop()
@@ -135,6 +136,9 @@ func (r *run) copyOfLibrary(b *testing.B) string {
 }
 
 func (r *run) labels(b *testing.B) {
+	if *kept != "" {
+		b.Skip("a library that is kept is not cold")
+	}
 	c := r.corpus(b)
 	r.compareIndexing(b, fmt.Sprintf("cold index of `labels/` (%d files)", len(c.files)), atLeast(1),
 		c.files, r.theLibrary(b).took, c.askedFiles(), r.thePeer(b).indexAsked(b, c))
