@@ -61,6 +61,7 @@ func Watchlists(api huma.API, pool *pgxpool.Pool) {
 	})
 
 	upload := op(http.MethodPost, "/watchlists/{name}/import", "import-watchlist", "Add a sheet's rows to a watchlist, or make one of them")
+	upload.MaxBodyBytes = watch.MaxSheetBytes
 	upload.RequestBody = &huma.RequestBody{
 		Description: "XLSX, CSV, TSV, JSON lines or one drug a line, told by content.", Required: true,
 		Content: map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: "string", Format: "binary"}}},

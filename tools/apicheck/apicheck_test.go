@@ -54,12 +54,15 @@ func TestSchemathesis(t *testing.T) {
 				t.Logf("left out, since the server might call a generated address: %s %s", method, path)
 				args = append(args, "--exclude-operation-id", operation["operationId"].(string))
 			}
+			// Loopback needs no key, and a generated one would stop each request at the door.
+			delete(operation, "security")
 			if method != "delete" {
 				addExamples(operation, path, examples)
 			}
 		}
 	}
 	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "schemathesis.toml"), []byte("[warnings]\nfail-on = [\"missing_auth\"]\n"), 0o600))
 	encoded, err := json.Marshal(spec)
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(dir, "openapi.json"), encoded, 0o600))
