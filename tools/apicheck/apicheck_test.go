@@ -12,10 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
+	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
 	"github.com/labelwire/labelwire/internal/samples"
@@ -54,8 +56,7 @@ func TestSchemathesis(t *testing.T) {
 				t.Logf("left out, since the server might call a generated address: %s %s", method, path)
 				args = append(args, "--exclude-operation-id", operation["operationId"].(string))
 			}
-			// Loopback needs no key, and a generated one would stop each request at the door.
-			delete(operation, "security")
+			dropKeys(operation)
 			if method != "delete" {
 				addExamples(operation, path, examples)
 			}
@@ -103,6 +104,15 @@ func takesAddress(spec object, part any) bool {
 	return false
 }
 
+// dropKeys removes what would stop most requests at the door: a generated API key, where loopback needs none, and
+// generated idempotency keys, which repeat.
+func dropKeys(operation object) {
+	delete(operation, "security")
+	if parameters, ok := operation["parameters"].([]any); ok {
+		operation["parameters"] = slices.DeleteFunc(parameters, func(p any) bool { return p.(object)["name"] == "Idempotency-Key" })
+	}
+}
+
 // addExamples gives required parameters values that exist, so that successes are checked and not only 404s.
 func addExamples(operation object, path string, examples object) {
 	parameters, _ := operation["parameters"].([]any)
@@ -116,8 +126,11 @@ func addExamples(operation object, path string, examples object) {
 
 // seed stores one of everything, and returns its ids by the first step of the path and the parameter's name.
 func seed(t *testing.T, s *apptest.System) object {
+	// A conversation belongs to its caller, so this goes the way that Schemathesis will.
+	loopback := client.Remote(s.URL, "", &http.Transport{})
+	defer loopback.Close()
 	post := func(method, path string, body []byte, contentType string) string {
-		response, err := s.API.Do(t.Context(), method, path, nil, contentType, bytes.NewReader(body))
+		response, err := loopback.Do(t.Context(), method, path, nil, contentType, bytes.NewReader(body))
 		must(t, err)
 		defer response.Close()
 		var made struct{ ID any }
@@ -133,7 +146,7 @@ func seed(t *testing.T, s *apptest.System) object {
 	post(http.MethodPost, "/webhooks", []byte(`{"name": "team", "url": "`+receiver.URL+`"}`), "application/json")
 	post(http.MethodPost, "/guideline/editions", guidelinetest.Edition(1), "application/octet-stream")
 	answer := s.Ask(schemas.Request{Question: "What is the dose of Veltrazor in severe renal impairment?"})
-	s.Ask(schemas.Request{Question: "A 61 year old man with haemoptysis", Corpus: schemas.CorpusGuideline, SessionID: "clinic"})
+	post(http.MethodPost, "/questions", []byte(`{"question": "A 61 year old man with haemoptysis", "corpus": "guideline", "session_id": "clinic"}`), "application/json")
 	job := post(http.MethodPost, "/jobs", []byte("What are the contraindications of Veltrazor?\n"), "application/octet-stream")
 	s.Ingest(samples.Veltrazor(2))
 	s.Settle()
