@@ -4,6 +4,7 @@ import (
 	"embed"
 	htmltemplate "html/template"
 	"io"
+	"slices"
 	"strings"
 	"text/template"
 	"unicode"
@@ -55,12 +56,10 @@ func passages(edits []schemas.Edit) (all []passage) {
 			continue
 		}
 		// A table that starts again after prose needs its header again.
-		p.Context = nil
 		for _, above := range e.Context {
-			if cells := redline.Cells(above, above); p.Header == nil && len(cells) == len(p.Lines[0].Cells) {
-				p.Header = cells
-			} else {
-				p.Context = append(p.Context, above)
+			if cells := redline.Cells(above, above); len(cells) == len(p.Lines[0].Cells) {
+				p.Header, p.Context = cells, slices.DeleteFunc(slices.Clone(p.Context), func(text string) bool { return text == above })
+				break
 			}
 		}
 		all = append(all, p)

@@ -85,7 +85,7 @@ func withoutNumbering(text string, kind spl.UnitKind) string {
 	}
 	text = text[len(marker):]
 	if lower := strings.ToLower(text); strings.Contains(lower, "table") || strings.Contains(lower, "fig") {
-		text = pattern("exhibit-number").ReplaceAllString(text, "$1 ")
+		text = pattern("exhibit-number").ReplaceAllString(text, "$1$2 ")
 	}
 	return text
 }

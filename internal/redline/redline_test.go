@@ -129,6 +129,7 @@ func TestRewordingOfAWarning(t *testing.T) {
 			{"Falls have occured in patinets.", "Falls have occurred in patients."},
 			{"Watch [see Adverse Reactions (6.1)].", "Watch [see Adverse Reactions (6.2), Overdosage (10)]."},
 			{"Watch (see ADVERSE REACTIONS).", "Watch."},
+			{"Tables 1 and 2 list the falls.", "Tables 2 and 3 list the falls."},
 			{"Table 2 lists the falls.", "Table 3 lists the falls."},
 			{"Watch for falls; stop at once.", "Watch for falls. Stop at once."},
 			{"Watch for falls. Rash is common.", "Rash is common. Watch for falls."},
