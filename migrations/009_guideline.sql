@@ -19,9 +19,9 @@ CREATE TABLE guideline_turns (
     question_id  text PRIMARY KEY REFERENCES questions,
     seq          bigint GENERATED ALWAYS AS IDENTITY,
     conversation text NOT NULL,
-    actor        text NOT NULL,
+    party        text NOT NULL, -- the API key, if there was one
     asked_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
     -- What an LLM made of the message, kept so that later turns read it the same way.
     help         bytea -- JSON
 );
-CREATE INDEX guideline_turns_conversation ON guideline_turns (conversation, actor, seq);
+CREATE INDEX guideline_turns_conversation ON guideline_turns (conversation, party, seq);

@@ -85,8 +85,8 @@ func Accept(ctx context.Context, db postgres.DB, id string, request schemas.Requ
 	}
 	added, err := db.Exec(ctx, `
 		WITH added AS (INSERT INTO questions (id, request, origin, actor) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id),
-			turn AS (INSERT INTO guideline_turns (question_id, conversation, actor) SELECT id, $6, $4 FROM added WHERE $5)
-		SELECT FROM added`, id, body, origin, audit.Actor(ctx), isTurn, conversation)
+			turn AS (INSERT INTO guideline_turns (question_id, conversation, party) SELECT id, $6, $7 FROM added WHERE $5)
+		SELECT FROM added`, id, body, origin, audit.Actor(ctx), isTurn, conversation, Party(ctx))
 	if err != nil {
 		return false, fmt.Errorf("store question %s: %w", id, err)
 	}

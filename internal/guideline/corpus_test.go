@@ -113,6 +113,9 @@ func readShared(tb testing.TB, name string) []byte {
 }
 
 func TestCasesOnNG12(t *testing.T) {
+	if testing.Short() {
+		t.Skip("embeds the whole guideline")
+	}
 	d := newDesk(t, readShared(t, "ng12-2025-05-01.md"))
 	cases, err := os.ReadFile("testdata/cases.txt")
 	if err != nil {

@@ -117,7 +117,7 @@ func (d *draft) decide(l *loaded) {
 	a := &d.Answer
 	switch {
 	case a.Confidence.Overall >= threshold:
-		a.Status, d.Cited = schemas.StatusValidated, l.citations(d.Found, a.Case != nil)
+		a.Status, d.Cited = schemas.StatusValidated, l.citations(d.Found, a.Case)
 	case a.Case != nil && len(a.FollowUpQuestions) > 0:
 		a.Status, a.Reason, a.Answer = schemas.StatusClarification, schemas.ReasonIncompleteCase, noneYet
 	case a.Case != nil:

@@ -15,8 +15,9 @@ type citation struct {
 	RuleID, Path, Action, Mark string
 }
 
-// citations adds to each recommendation its tables and scope and, for a case, the glossary's ages and urgency.
-func (l *loaded) citations(ids []string, forCase bool) []citation {
+// citations adds to each recommendation its tables and scope and, for a case, the glossary's ages and urgency, and
+// the recommendations that are left to the clinician's judgement.
+func (l *loaded) citations(ids []string, report *schemas.Case) []citation {
 	var list, terms []citation
 	add := func(to *[]citation, c citation) {
 		if !slices.ContainsFunc(*to, func(old citation) bool { return old.Passage == c.Passage }) {
@@ -40,7 +41,7 @@ func (l *loaded) citations(ids []string, forCase bool) []citation {
 			c.Passage, c.Role, c.Mark = p.ID, schemas.RoleContext, "[with "+id+"]"
 			add(&list, c)
 		}
-		if !forCase {
+		if report == nil {
 			continue
 		}
 		if i == 0 {
@@ -52,6 +53,12 @@ func (l *loaded) citations(ids []string, forCase bool) []citation {
 			if age, ok := leaf.(criteria.Age); ok {
 				term(&terms, "term-"+age.Group, schemas.RoleContext)
 			}
+		}
+	}
+	if report != nil {
+		for _, u := range report.Unchecked {
+			r := l.rule(u.RuleID)
+			add(&list, citation{Passage: r.ID, Role: schemas.RoleContext, RuleID: r.ID, Path: r.SectionPath(), Action: r.Action.Type(), Mark: r.Citation() + " (not checked: for you to judge)"})
 		}
 	}
 	return append(list, terms...)

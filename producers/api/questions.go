@@ -84,7 +84,7 @@ func Questions(api huma.API, pool *pgxpool.Pool, signals *postgres.Signals) {
 		map[string]*huma.Schema{"stage": schemaOf[answers.PassedStage](spec), "answer": schemaOf[schemas.Answer](spec)}), q.follow)
 
 	route(api, op(http.MethodGet, "/answers/{id}", "get-answer", "Get an answer, with its present state"), func(ctx context.Context, in *QuestionPath) (schemas.Answer, error) {
-		return answers.Get(ctx, pool, in.ID)
+		return q.answer(ctx, in.ID)
 	})
 }
 
@@ -135,6 +135,14 @@ func (q questions) submit(ctx context.Context, in *askInput) (string, error) {
 	})
 }
 
+func (q questions) answer(ctx context.Context, id string) (schemas.Answer, error) {
+	answer, err := answers.Get(ctx, q.pool, id)
+	if err != nil {
+		return answer, err
+	}
+	return answers.ForCaller(ctx, q.pool, answer)
+}
+
 // within returns the answer if it comes in time, and otherwise the progress.
 func (q questions) within(ctx context.Context, id string, seconds int) (*outcome, error) {
 	progress, err := answers.Progress(ctx, q.pool, id)
@@ -149,7 +157,7 @@ func (q questions) within(ctx context.Context, id string, seconds int) (*outcome
 		}
 		return q.within(ctx, id, 0)
 	}
-	answer, err := answers.Get(ctx, q.pool, id)
+	answer, err := q.answer(ctx, id)
 	if errors.Is(err, fault.ErrNotFound) {
 		return &outcome{http.StatusAccepted, locationOf(id), progress}, answers.Stuck(ctx, q.pool, id, progress.AcceptedAt)
 	}
@@ -169,6 +177,9 @@ func (q questions) follow(ctx context.Context, in *struct {
 			}
 			return emit("stage", passed.Stage, passed)
 		})
+		if err == nil {
+			answer, err = answers.ForCaller(ctx, q.pool, answer)
+		}
 		if err != nil {
 			return err
 		}

@@ -96,7 +96,7 @@ func (t Thing) Near(other Thing) bool {
 	related := func(a, b string) bool {
 		return IsA(a, b) || IsA(b, a) || slices.ContainsFunc(Trait(a, "near"), func(n string) bool { return IsA(n, b) })
 	}
-	if t.Where == "" && other.Where != "" {
+	if t.Where == "" && other.Where != "" || t.Where != "" && other.Where == "" && Trait(other.What, "unplaced") != nil {
 		return false
 	}
 	if places := Trait(other.What, "at"); places != nil && t.Where != "" && !slices.ContainsFunc(places, func(p string) bool { return IsA(t.Where, p) }) {
@@ -106,10 +106,13 @@ func (t Thing) Near(other Thing) bool {
 }
 
 func (t Thing) String() string {
-	if t.Where == "" {
+	if t.Where == "" || Trait(t.What, "local") == nil {
 		return Label(t.What)
 	}
-	return Label(t.What) + " (" + Label(t.Where) + ")"
+	if adjective := Trait(t.Where, "as"); adjective != nil {
+		return strings.ReplaceAll(adjective[0], "_", " ") + " " + Label(t.What)
+	}
+	return Label(t.Where) + " " + Label(t.What)
 }
 
 // Finding is what the clinician said about one thing.

@@ -128,7 +128,7 @@ func (c *clause) unchecked(s []clinical.Mention) Criterion {
 	return u
 }
 
-// leadIn reads "2 or more of the following unexplained symptoms", and the list that it announces.
+// leadIn reads the words that announce a list, which say how many are needed and of what kind.
 func (c *clause) leadIn(s []clinical.Mention) Criterion {
 	need, site := 0, ""
 	var qualities [][]string
@@ -145,7 +145,7 @@ func (c *clause) leadIn(s []clinical.Mention) Criterion {
 		case m.Kind == clinical.Quality && !m.Denied:
 			qualities = append(qualities, []string{m.Name})
 			site = namedSite(c.text.Words(m.Start, m.End))
-		case m.Kind == clinical.Sign && m.Name == "symptom" && m.Sites == nil, m.Is("comma", "article"):
+		case m.Kind == clinical.Sign && clinical.IsA("examination-finding", m.Name) && m.Sites == nil, m.Is("comma", "article"):
 		default:
 			return nil
 		}
@@ -194,7 +194,7 @@ func (c *clause) list(need int, qualities [][]string, site string) Criterion {
 	return Unchecked{Text: `a list that does not say whether it means "and" or "or"`}
 }
 
-// references reads "see recommendations 1.5.1 to 1.5.5" as any of their criteria.
+// references reads a range of other recommendations as any of their criteria.
 func (c *clause) references(s []clinical.Mention) Criterion {
 	s = slices.DeleteFunc(slices.Clone(s), func(m clinical.Mention) bool { return m.Is("comma") })
 	if len(s) == 0 || len(s) > 2 || s[0].Kind != reference || s[len(s)-1].Kind != reference {
@@ -219,7 +219,7 @@ func (c *clause) threshold(s []clinical.Mention) Criterion {
 	}
 	var values []float64
 	comparison := ""
-	for i, m := range s {
+	for _, m := range s {
 		switch {
 		case m.Kind == number:
 			values = append(values, m.Numbers[0])
@@ -231,7 +231,7 @@ func (c *clause) threshold(s []clinical.Mention) Criterion {
 			comparison = "<="
 		case m.Is("table") && len(c.current.Annexes) > 0:
 			return byAge(s[at].Name, c.current.Annexes[0].Text)
-		case i != at && !m.Is("article", "normal", "high", "comma"):
+		case (m.Kind != clinical.Measure || m.Name != s[at].Name) && !m.Is("article", "normal", "high", "comma"):
 			return nil
 		}
 	}

@@ -26,7 +26,7 @@ var (
 	people      = regexp.MustCompile(`(?i)\b(people|adults|children|young people|women|men|woman|man)\b`)
 	ifFirst     = regexp.MustCompile(`^If (.+?), ((?:arrange|make|refer|offer|consider|carry|measure|advise|request)\b.*)`)
 	// purpose is the part of an action that can stand between the people and the "if" that starts their criteria.
-	purpose   = regexp.MustCompile(`,? (?:using an?|for (?:immediate|urgent|very urgent|specialist|suspected|assessment))\b[^:]*?( if\b|$)`)
+	purpose   = regexp.MustCompile(`,? (?:using an?|(?:on|by|via|through) (?:an?|the) [\pL -]*pathway|for (?:immediate|urgent|very urgent|specialist|suspected|assessment))\b[^:]*?( if\b|$)`)
 	appliesTo = regexp.MustCompile(`(?i)recommendations[^.]* apply (?:only )?to ([^.]+)\.`)
 	ageSpan   = regexp.MustCompile(`(?i)\b(birth|\d+) to (\d+) years`)
 	// asides explain, stress or give examples, and limit nothing.

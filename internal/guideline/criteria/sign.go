@@ -26,7 +26,7 @@ type Sign struct {
 func (s Sign) Check(c *clinical.Case) Outcome {
 	found, truth := c.Lookup(s.Thing)
 	if slices.Contains(clinical.Trait(s.Suggests, "kind"), clinical.Sign) {
-		// An enlarged liver is itself "a mass consistent with an enlarged liver".
+		// Where a finding need only point to another sign, that sign itself is enough.
 		o := Sign{Thing: clinical.Thing{What: s.Suggests}, Qualities: s.Qualities}.Check(c)
 		o.Touched = o.Touched || found != nil && s.Where != ""
 		return o

@@ -6,7 +6,7 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
 
-// A run is signs that share their qualities, as in "an unexplained vulval lump, ulceration or bleeding". An article or
+// A run is signs that share their qualities, as in "a persistent neck lump, ulcer or pain". An article or
 // a quality after an "or" starts the next run.
 type run struct {
 	things    []clinical.Thing

@@ -145,6 +145,9 @@ func wordSet(r Recommendation) []string {
 }
 
 func overlap(a, b []string) float64 {
+	if slices.Equal(a, b) {
+		return 1
+	}
 	shared := 0
 	for _, word := range a {
 		if _, found := slices.BinarySearch(b, word); found {

@@ -23,6 +23,9 @@ const Renderer = "guideline-1"
 // MaxBytes bounds a copy. NG12 as a PDF takes half a megabyte.
 const MaxBytes = 20 << 20
 
+// maxRecommendations bounds the comparison of two editions, which tries every pair.
+const maxRecommendations = 1000
+
 // Edition is a guideline as one copy gives it.
 type Edition struct {
 	// Code is the publisher's number, such as NG12, if the copy states it.
@@ -117,6 +120,9 @@ func Read(source []byte) (*Edition, error) {
 	outline(e, joinBlocks(dropFurniture(lines, e.Title)))
 	if len(e.Recommendations) == 0 {
 		return nil, errors.New("no numbered recommendations, such as 1.1.1, were found: give the full guideline as Markdown, plain text or PDF")
+	}
+	if len(e.Recommendations) > maxRecommendations {
+		return nil, fmt.Errorf("the file has %d numbered paragraphs, and a guideline may have %d", len(e.Recommendations), maxRecommendations)
 	}
 	markCuts(e)
 	e.Missing = gaps(e.Recommendations)

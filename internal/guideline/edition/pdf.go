@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -12,6 +13,19 @@ import (
 )
 
 const maxPages = 1000
+
+// rationed stops a PDF whose objects refer to each other in a circle, which the library would follow for ever.
+type rationed struct {
+	source io.ReaderAt
+	reads  int
+}
+
+func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
+	if r.reads--; r.reads < 0 {
+		return 0, errors.New("its parts refer to each other without end")
+	}
+	return r.source.ReadAt(p, offset)
+}
 
 // pdfText lays a PDF out as plain text, so that both formats are read by the same rules.
 func pdfText(source []byte) (text string, err error) {
@@ -21,7 +35,7 @@ func pdfText(source []byte) (text string, err error) {
 			err = fmt.Errorf("the PDF is damaged (%v): download it again", cause)
 		}
 	}()
-	reader, err := pdf.NewReader(bytes.NewReader(source), int64(len(source)))
+	reader, err := pdf.NewReader(&rationed{bytes.NewReader(source), 10_000 + len(source)/2}, int64(len(source)))
 	if err != nil {
 		return "", fmt.Errorf("the PDF cannot be opened (%w): download it again, without a password", err)
 	}

@@ -195,7 +195,7 @@ func (s *sentence) negation(start, end int) clinical.Truth {
 			cue = &s.mentions[i]
 		}
 	}
-	if cue == nil || s.cueIn(cue.End+1, start, "affirms", "correction") || s.cueIn(cue.End, start, "but") {
+	if cue == nil || s.cueIn(cue.End+1, start, "affirms", "resumes", "correction") || s.cueIn(cue.End, start, "but") {
 		return clinical.Yes
 	}
 	// Once something has been reported, the list of denials is over.
@@ -211,8 +211,11 @@ func (s *sentence) negation(start, end int) clinical.Truth {
 		joiner--
 	}
 	if joiner < cue.End {
-		if start-cue.End > reach || s.isSpent(*cue, start) {
+		if start-cue.End > reach || s.isSpent(*cue, start) || s.Tokens[cue.Start].Word == "never" && end < s.end && s.Tokens[end].Word == "before" {
 			return clinical.Yes
+		}
+		if s.listsFindings(cue.End, start) {
+			return clinical.Unknown // a list with no commas
 		}
 		return negated
 	}
@@ -236,6 +239,15 @@ func isJoiner(t clinical.Token) bool {
 
 // isSpent reports whether a "not" belongs to something before the finding, as in "not tender lump" or "no better cough".
 func (s *sentence) isSpent(cue clinical.Mention, start int) bool {
+	if cue.End < start && slices.Contains([]string{"change", "improvement", "better", "worse"}, s.Tokens[cue.End].Word) {
+		return true
+	}
+	// "Did not help his cough" and "not sure why he coughs" take the cough for granted.
+	if slices.ContainsFunc(s.Tokens[cue.End:start], func(t clinical.Token) bool {
+		return slices.Contains([]string{"the", "his", "her", "their", "my", "this", "why", "since", "explain"}, t.Word)
+	}) {
+		return true
+	}
 	return slices.ContainsFunc(s.mentions, func(m clinical.Mention) bool {
 		return m.Start >= cue.End && m.End < start && m.Kind == clinical.Sign && clinical.HasTrait(m.Name, "context")
 	})
@@ -266,6 +278,6 @@ func (s *sentence) closedByOr(from int) bool {
 // listsFindings reports whether the tokens after a "no" open with a symptom, and so might be a list of absent ones.
 func (s *sentence) listsFindings(start, end int) bool {
 	return slices.ContainsFunc(s.found, func(p placed) bool {
-		return p.Present != clinical.Yes && p.start >= start && p.start < end && !clinical.HasTrait(p.What, "context")
+		return p.Present != clinical.Yes && p.start >= start && p.end <= end && !clinical.HasTrait(p.What, "context")
 	})
 }

@@ -67,7 +67,7 @@ func (r *Record) Affirm(thing clinical.Thing, quality, suspect string, yes bool)
 }
 
 // StartsNewPatient reports whether a message leaves the recorded patient for another: it says so, or it opens with
-// another age and sex and does not call that a correction.
+// another age or sex and does not call that a correction.
 func (r *Record) StartsNewPatient(message string) bool {
 	t := lexicon().Scan(message)
 	if t.Has("new-patient") {
@@ -76,10 +76,11 @@ func (r *Record) StartsNewPatient(message string) bool {
 	var next Record
 	next.Read(message)
 	now, then := next.Case(), r.Case()
-	if t.Has("correction") || now.Age == nil || then.Age == nil || !now.HasSymptom() || !then.HasSymptom() {
+	if t.Has("correction") || !now.HasSymptom() || !then.HasSymptom() {
 		return false
 	}
-	return now.Age.Within(*then.Age) == clinical.No || now.Sex != "" && then.Sex != "" && now.Sex != then.Sex
+	otherAge := now.Age != nil && then.Age != nil && now.Age.Within(*then.Age) == clinical.No
+	return otherAge || next.sexStated > pronoun && r.sexStated > 0 && now.Sex != then.Sex
 }
 
 func newFinding(thing clinical.Thing, present clinical.Truth, said string) *clinical.Finding {
@@ -91,8 +92,8 @@ type reading struct {
 	*Record
 	*clinical.Text
 	// made gives the token at which this message named each finding.
-	made   map[*clinical.Finding]int
-	hasAge bool
+	made              map[*clinical.Finding]int
+	hasAge, ageHasSex bool
 }
 
 // A sentence is tokens start to end of a message, with its mentions and the findings made of them.
@@ -118,7 +119,7 @@ func (m *reading) sentence(start, end int) {
 		// What is said of a relative, or of what might happen, runs to the end of its clause.
 		if mention.Is("elsewhere") {
 			_, skipUntil = s.clause(mention.End - 1)
-		} else if mention.Is("but") {
+		} else if mention.Is("but", "resumes") {
 			skipUntil = 0
 		}
 		if mention.Start >= skipUntil {

@@ -11,6 +11,9 @@ import (
 
 const oldest = 120
 
+// The ways in which a sex is known, least certain first.
+const pronoun, noun, organs = 1, 2, 3
+
 func (s *sentence) readPerson() {
 	for _, m := range s.mentions {
 		if m.Kind != clinical.Cue {
@@ -24,7 +27,6 @@ func (s *sentence) readPerson() {
 }
 
 func (s *sentence) readSex(m clinical.Mention) {
-	const pronoun, noun, organs = 1, 2, 3
 	sex, rank := strings.TrimPrefix(m.Name, "age-"), noun
 	switch word := s.Tokens[m.Start].Word; {
 	case m.Is("trans-man"):
@@ -51,21 +53,24 @@ func (s *sentence) standsAlone(m clinical.Mention) bool {
 	return first == m.Start && last == m.End
 }
 
-// readAge takes a message's first age, or a later one that is called a correction.
+// readAge takes a message's first age, or a later one that is called a correction or is the first to come with a sex.
 func (s *sentence) readAge(m clinical.Mention) bool {
 	corrected := s.correctedBetween(0, m.End)
-	before := ""
+	before, withSex := "", m.Is("age-female", "age-male")
 	if m.Start > 0 {
 		before = s.Tokens[m.Start-1].Word
 	}
 	// A date, a former age or a limit is not the patient's age.
-	if slices.Contains([]string{"not", "at", "since", "from", "until", "for", "x", "over", "under", "/", ">", "<"}, before) || s.hasAge && !corrected {
+	if slices.Contains([]string{"not", "at", "since", "from", "until", "for", "x", "over", "under", "/", ">", "<"}, before) || s.hasAge && !corrected && (s.ageHasSex || !withSex) {
 		return false
 	}
 	age, said := clinical.Range{}, "under 1"
 	switch {
 	case m.Is("age-loose") && !s.isPlainlyAge(m, corrected):
 		return false
+	case m.Is("age-male") && m.Numbers[0] <= 18 && !s.Tokens[m.End-1].Capitals && s.Tokens[m.End-1].Word == "m" && m.End < s.end &&
+		slices.Contains([]string{"history", "hx", "ago"}, s.Tokens[m.End].Word):
+		return false // months
 	case m.Is("age-infant"):
 		if s.stated.Age != nil || s.Has("age", "age-female", "age-male", "age-months", "age-weeks") || s.Has("female") && !s.cueIn(m.End, m.End+1, "female") && m.Start > 1 {
 			return false
@@ -83,7 +88,7 @@ func (s *sentence) readAge(m clinical.Mention) bool {
 	if age.Min > oldest {
 		return false
 	}
-	s.stated.Age, s.stated.AgeSaid, s.hasAge = &age, said, true
+	s.stated.Age, s.stated.AgeSaid, s.hasAge, s.ageHasSex = &age, said, true, withSex || s.cueIn(m.End, m.End+1, "female", "male")
 	return true
 }
 

@@ -174,11 +174,14 @@ func (x *Index) result(hits []candidate, q topic) (r Result) {
 	best := hits[0]
 	r.Coverage, r.Specificity = x.share(q, hits)
 	r.Retrieval = min(1, best.similarity)
-	r.Symptom = best.fields > 0 && slices.ContainsFunc(q.things, func(t clinical.Thing) bool { return !clinical.HasTrait(t.What, "context") })
+	r.Symptom = slices.ContainsFunc(q.things, func(t clinical.Thing) bool {
+		return !clinical.HasTrait(t.What, "context") && slices.ContainsFunc(hits, func(c candidate) bool { return c.names(t) > 0 })
+	})
 	if best.fields > 0 {
 		r.Retrieval, r.Constraint = max(r.Retrieval, r.Coverage), best.fields
 		r.Specificity = min(1, mostNamed/float64(len(hits)))
 	} else if q.cancers == nil {
+		r.Retrieval = max(r.Retrieval, (r.Retrieval+r.Coverage)/2)
 		r.Constraint = min(1, 0.5+r.Coverage) * min(1, 2*r.Specificity)
 	}
 	if held, _ := x.share(q, hits[:1]); !q.inScope && held < 0.5 && best.similarity < 0.8 {

@@ -16,10 +16,12 @@ import (
 	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/guideline"
+	"github.com/labelwire/labelwire/internal/recall"
 	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
 )
 
-// Conversations implements guideline.Conversations. Callers choose the ids, so each actor has ids of its own:
+// Conversations implements guideline.Conversations. Callers choose the ids, so each API key has ids of its own:
 // two who both say "1" must not mix their patients.
 type Conversations struct {
 	Pool *pgxpool.Pool
@@ -46,7 +48,7 @@ func (s Conversations) Until(ctx context.Context, questionID string, limit int) 
 	}
 	rows, _ := s.Pool.Query(ctx, `
 		SELECT q.request, coalesce(t.help, 'null') FROM guideline_turns own
-		JOIN guideline_turns t ON (t.conversation, t.actor) = (own.conversation, own.actor) AND t.seq <= own.seq
+		JOIN guideline_turns t ON (t.conversation, t.party) = (own.conversation, own.party) AND t.seq <= own.seq
 		JOIN questions q ON q.id = t.question_id
 		WHERE own.question_id = $1 ORDER BY t.seq DESC LIMIT $2`, questionID, limit)
 	turns, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (turn guideline.Turn, err error) {
@@ -80,8 +82,8 @@ func (s Conversations) turns(ctx context.Context, id string) (questions []string
 		return nil, last, err
 	}
 	var question string
-	rows, _ := s.Pool.Query(ctx, `SELECT question_id, asked_at FROM guideline_turns WHERE conversation = $1 AND (actor = $2 OR $3) ORDER BY seq`,
-		id, audit.Actor(ctx), access.IsOwner(ctx))
+	rows, _ := s.Pool.Query(ctx, `SELECT question_id, asked_at FROM guideline_turns WHERE conversation = $1 AND (party = $2 OR $3) ORDER BY seq`,
+		id, answers.Party(ctx), access.IsOwner(ctx))
 	_, err = pgx.ForEachRow(rows, []any{&question, &last}, func() error {
 		questions = append(questions, question)
 		return nil
@@ -114,16 +116,14 @@ func (s Conversations) Erase(ctx context.Context, id string) (Erased, error) {
 	if err != nil {
 		return Erased{}, err
 	}
-	return Erased{len(questions)}, pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return eraseAll(ctx, tx, questions) })
-}
-
-func eraseAll(ctx context.Context, tx pgx.Tx, questions []string) error {
-	for _, question := range questions {
-		if err := answers.Erase(ctx, tx, question); err != nil {
-			return err
+	return Erased{len(questions)}, topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error {
+		for _, question := range questions {
+			if err := recall.Erase(ctx, tx, question); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // Expire erases the messages that were followed by a silence as long as the retention, and all before them, so that
@@ -133,20 +133,22 @@ func (s Conversations) Expire(ctx context.Context) error {
 	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, `
 			WITH silence AS (
-				SELECT conversation, actor, seq, coalesce(lead(asked_at) OVER (PARTITION BY conversation, actor ORDER BY seq), now()) - asked_at AS length
+				SELECT conversation, party, seq, coalesce(lead(asked_at) OVER (PARTITION BY conversation, party ORDER BY seq), now()) - asked_at AS length
 				FROM guideline_turns),
 			gone AS (
 				DELETE FROM guideline_turns t USING silence s
-				WHERE s.length > $1 AND (t.conversation, t.actor) = (s.conversation, s.actor) AND t.seq <= s.seq RETURNING question_id)
+				WHERE s.length > $1 AND (t.conversation, t.party) = (s.conversation, s.party) AND t.seq <= s.seq RETURNING question_id)
 			SELECT question_id FROM gone
 			WHERE NOT EXISTS (SELECT FROM live_answers WHERE answer_id = question_id)
 				AND NOT EXISTS (SELECT FROM answers WHERE id = question_id AND superseded_by <> '')
 			ORDER BY 1`, s.Retention)
 		questions, err := pgx.CollectRows(rows, pgx.RowTo[string])
-		if err != nil {
-			return err
+		for _, question := range questions {
+			if err == nil {
+				err = answers.Erase(audit.WithActor(ctx, ""), tx, question)
+			}
 		}
-		return eraseAll(audit.WithActor(ctx, ""), tx, questions)
+		return err
 	})
 	if err != nil {
 		return fmt.Errorf("expire guideline conversations: %w", err)

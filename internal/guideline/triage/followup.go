@@ -33,6 +33,8 @@ func (a Assessment) FollowUps() []FollowUp {
 	for _, f := range a.Case.Findings {
 		if f.NeedsSite() {
 			asked.add(criteria.Question{Text: "Where is the " + f.Thing.String() + "?"})
+		} else if _, truth := a.Case.Lookup(f.Thing); f.Present == clinical.Unknown && truth == clinical.Unknown {
+			asked.add(criteria.Question{Thing: f.Thing})
 		}
 	}
 	// What could undo the most urgent recommendation that is met ranks with it.
