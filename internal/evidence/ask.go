@@ -62,18 +62,27 @@ func (d *Document) understand(topic string, names []string) ask {
 	}
 	a.sections, a.whole = namedSections(said)
 	var text []string
+	var previous concept
+	var compounds []concept
 	for len(said) > 0 {
 		meaning, n := vocabulary().longest(said)
 		phrase := said[:max(n, 1)]
 		said = said[len(phrase):]
 		text = append(text, forModels(phrase, meaning)...)
-		if n == 0 && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, phrase[0]) }) {
+		c, ok := d.newConcept(phrase, meaning)
+		if !ok || n == 0 && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, phrase[0]) }) {
+			previous = concept{}
 			continue
 		}
-		if c, ok := d.newConcept(phrase, meaning); ok && !slices.ContainsFunc(a.concepts, c.same) {
+		if !slices.ContainsFunc(a.concepts, c.same) {
 			a.concepts = append(a.concepts, c)
 		}
+		if both, is := compound(previous, c); is {
+			compounds = append(compounds, both)
+		}
+		previous = c
 	}
+	a.concepts = append(a.concepts, compounds...)
 	a.text = strings.Join(text, " ")
 	if len(a.concepts) == 0 && len(a.sections) == 0 {
 		return d.understand("what is it used for", nil)

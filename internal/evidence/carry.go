@@ -84,13 +84,14 @@ func (s *Search) News(other *Document) bool {
 }
 
 // identity includes what a unit is read under: the same row below another header says something else.
+// A comma between words, outside the quoted sections, is no news.
 func (d *Document) identity(i int) string {
 	u := &d.units[i]
 	parts := []string{plainPath(d.section(u).Path), spaced(u.text)}
 	for _, need := range u.Needs {
 		parts = append(parts, spaced(d.at(Ref{u.Section, need}).text))
 	}
-	return strings.Join(parts, "\x00")
+	return strings.ReplaceAll(strings.Join(parts, "\x00"), ", ", " ")
 }
 
 // SameQuotes reports whether two answers quote the same words from the same labels under the same titles,

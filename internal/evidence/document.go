@@ -136,7 +136,7 @@ func (u *unit) states() bool {
 // in reports whether a form occurs in a run of stems. Unless it is exact, its words may come in any order and
 // a little apart: "impaired renal function" holds "renal impairment".
 func (f form) in(stems []string) bool {
-	reach := len(f.stems) + 1
+	reach := len(f.stems) + 1 + f.slack
 	for i, stem := range stems {
 		if stem != f.stems[0] {
 			continue

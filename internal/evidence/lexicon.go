@@ -40,6 +40,8 @@ type form struct {
 	exact bool
 	// level is how surely it means the idea, up to 1.
 	level float64
+	// slack is how much further apart than usual its words may stand.
+	slack int
 }
 
 const relatedLevel = 0.7

@@ -98,7 +98,7 @@ func classify(label *spl.Label) (declared, titled []kindSet) {
 			continue
 		}
 		declared[i] |= titled[i]
-		front = front && !declared[i].has("indications") && !declared[i].has("description")
+		front = front && !declared[i].has("indications") && !declared[i].has("description") && !declared[i].has("contraindications")
 		if front && looksBoxed(label, section) {
 			declared[i] |= kindByKey["boxed"].bit
 		}

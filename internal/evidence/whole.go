@@ -28,7 +28,8 @@ func (s *Search) Whole() Whole {
 		return s.overview()
 	}
 	var w Whole
-	for _, kind := range s.sections {
+	kinds := s.distinctSections()
+	for _, kind := range kinds {
 		body, summary, from := s.doc.find(kind)
 		if len(body)+len(summary) == 0 {
 			w.Notes = append(w.Notes, fmt.Sprintf("The %s section was not found in this label.", kind.Name))
@@ -37,7 +38,7 @@ func (s *Search) Whole() Whole {
 		if from != kind.Name {
 			w.Notes = append(w.Notes, fmt.Sprintf("This label has no %s section; quoted instead: %s.", kind.Name, from))
 		}
-		room := sectionRoom / len(s.sections)
+		room := sectionRoom / len(kinds)
 		if size := s.doc.size(body); size > room || size == 0 {
 			body = s.doc.abridge(body, summary, room)
 			w.Notes = append(w.Notes, fmt.Sprintf(
@@ -47,6 +48,15 @@ func (s *Search) Whole() Whole {
 		w.Units = append(w.Units, body...)
 	}
 	return w
+}
+
+// distinctSections leaves out a section whose stand-in is asked for too: "warnings and precautions" names two
+// sections of an old label, and one of a new.
+func (s *Search) distinctSections() []*sectionKind {
+	return slices.DeleteFunc(slices.Clone(s.sections), func(kind *sectionKind) bool {
+		_, _, from := s.doc.find(kind)
+		return slices.ContainsFunc(s.sections, func(other *sectionKind) bool { return other != kind && other.Name == from })
+	})
 }
 
 func (s *Search) overview() Whole {

@@ -34,7 +34,7 @@
   name: Warnings and Precautions
   codes: [43685-7, 34071-1, 50566-9, 50567-7, 50568-5, 50569-3, 50570-1, 53414-9]
   title: '^warnings?( (and|&) precautions)?$'
-  asked: warnings and precautions, warnings, precautions and warnings
+  asked: warnings
   instead: [precautions]
 - key: precautions
   name: Precautions
