@@ -196,8 +196,11 @@ func BenchmarkModels(b *testing.B) {
 	for _, precision := range []string{model.FP32, model.Int8} {
 		set := open(b, model.Config{Cache: userCache(b), Precision: precision, Threads: 1})
 		for name, run := range map[string]func() error{
-			"embed":  func() error { _, err := set.Embedder.Embed(b.Context(), passage); return err },
-			"rerank": func() error { _, err := set.Reranker.Score(b.Context(), "What is the daily dose?", passage); return err },
+			"embed": func() error { _, err := set.Embedder.Embed(b.Context(), passage); return err },
+			"rerank": func() error {
+				_, err := set.Reranker.Score(b.Context(), "What is the daily dose?", passage)
+				return err
+			},
 		} {
 			b.Run(name+"/"+precision, func(b *testing.B) {
 				must(b, run())
