@@ -24,13 +24,15 @@ const (
 // consumer is this process's member of a stage's group.
 type consumer struct {
 	*Bus
-	stage   Stage
-	workers *semaphore.Weighted
+	stage Stage
+	// A backfill has workers of its own, so that a polled version does not queue for one at each stage.
+	workers, heldWorkers *semaphore.Weighted
 }
 
 func newConsumer(b *Bus, stage Stage) *consumer {
 	b.metrics.expose(stage.name)
-	return &consumer{Bus: b, stage: stage, workers: semaphore.NewWeighted(int64(stage.workers))}
+	n := int64(stage.workers)
+	return &consumer{Bus: b, stage: stage, workers: semaphore.NewWeighted(n), heldWorkers: semaphore.NewWeighted(n)}
 }
 
 func (c *consumer) run(ctx context.Context) error {
@@ -101,8 +103,12 @@ func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignme
 				inOrder <- work
 				order.run(string(r.key), func() {
 					defer close(work.ended)
-					if c.workers.Acquire(ctx, 1) == nil {
-						defer c.workers.Release(1)
+					workers := c.workers
+					if r.wasHeld() {
+						workers = c.heldWorkers
+					}
+					if workers.Acquire(ctx, 1) == nil {
+						defer workers.Release(1)
 						work.handled = c.process(ctx, r)
 					}
 				})

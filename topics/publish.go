@@ -100,6 +100,9 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 		eventType = "labelwire." + m.Type
 	}
 	r.stamp(eventType, tx.cause)
+	if !t.public && (m.Pace != AtOnce || tx.cause.wasHeld()) {
+		r.headers = r.headers.with(heldHeader, "true")
+	}
 
 	state := "sent"
 	if m.Pace == AtOnce {

@@ -14,6 +14,9 @@ import (
 // redrivenHeader keeps an outside record's id when it returns from the dead letters at another offset.
 const redrivenHeader = "labelwire_redriven"
 
+// heldHeader marks an internal record that was held, or follows from one that was.
+const heldHeader = "labelwire_held"
+
 // header is stored as JSON. Values are bytes, since an outside record's need not be text.
 type header struct {
 	Key   []byte `json:"k"`
@@ -80,6 +83,8 @@ func (r *record) identify() {
 		r.correlationID = r.id
 	}
 }
+
+func (r *record) wasHeld() bool { return r != nil && r.headers.get(heldHeader) != "" }
 
 // traceID returns the W3C trace id that the record carries, or "".
 func (r *record) traceID() string {

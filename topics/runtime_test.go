@@ -36,7 +36,7 @@ func start(t *testing.T, pool *pgxpool.Pool, dir string, stages ...Stage) (*Bus,
 	}
 	config := broker.Config{
 		Pool: pool, Signals: postgres.NewSignals(), Log: log, Prefix: DefaultPrefix, Workers: 1,
-		Retention: time.Hour, InternalRetention: time.Hour, Feed: map[string]int{"retrieve": int(Later)},
+		Retention: time.Hour, InternalRetention: time.Hour, Feed: map[string]int{"parse": int(Later), "retrieve": int(Later)},
 	}
 	embedded.Configure(&config)
 	bus, err := Open(t.Context(), config)
@@ -184,6 +184,28 @@ func TestUrgentWorkPassesHeldWork(t *testing.T) {
 	got := j.await(t, 42)
 	if slices.Index(got, "recheck") > 1 || slices.Index(got, "urgent") > 2 {
 		t.Fatalf("applied in the order %v", got)
+	}
+}
+
+func TestAPolledVersionNeedsNoWorkerThatABackfillHolds(t *testing.T) {
+	pool := pgtest.Pool(t)
+	reached := make(chan string, 2)
+	parse := SPLPublished.Stage("parse", 1, func(_ context.Context, e Event[event.Published]) (Apply, error) {
+		return func(_ context.Context, tx *Tx) error {
+			return SPLParsed.Publish(tx, Message[event.Parsed]{Key: e.Key})
+		}, nil
+	})
+	chunk := SPLParsed.Stage("chunk", 1, func(ctx context.Context, e Event[event.Parsed]) (Apply, error) {
+		reached <- e.Key
+		<-ctx.Done()
+		return nil, ctx.Err()
+	})
+	start(t, pool, t.TempDir(), parse, chunk)
+	for _, m := range []Message[event.Published]{{ID: "1", Key: "backfill", Pace: Soon}, {ID: "2", Key: "polled"}} {
+		if err := InTx(t.Context(), pool, func(tx *Tx) error { return SPLPublished.Publish(tx, m) }); err != nil {
+			t.Fatal(err)
+		}
+		testenv.Eventually(t, m.Key+" is being chunked", func() bool { return len(reached) > 0 && <-reached == m.Key })
 	}
 }
 

@@ -41,7 +41,7 @@ type Stage struct {
 func (s Stage) Name() string { return s.name }
 
 // Stage makes one of the stages that the catalogue lists for the topic. It handles up to workers events at once,
-// and those with the same key in order.
+// and as many again that come of held documents, and those with the same key in order.
 func (t Topic[T]) Stage(name string, workers int, handler Handler[T]) Stage {
 	if !slices.Contains(t.stages, name) {
 		panic("the catalogue does not list stage " + name + " for " + t.name)
