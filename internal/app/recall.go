@@ -11,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/recall"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -27,6 +28,7 @@ func (a *App) wireRecall() error {
 	}
 	a.addStage(topics.SPLChunked.Stage("recheck", a.Config.Workers, (&recheck.Stage{Subjects: a.catalog.Subjects}).Handle))
 	a.parser.OnClassIndex = append(a.parser.OnClassIndex, recallClass)
+	api.Recalls(a.api, a.Pool)
 	a.addJob("expire", a.expireAnswers)
 	a.finishers = append([]func(context.Context) error{func(ctx context.Context) error { return recall.Await(ctx, a.Pool) }}, a.finishers...)
 	a.addReport(func(ctx context.Context, r *status.Report) error {

@@ -1,0 +1,29 @@
+package recall
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/labelwire/labelwire/internal/answers"
+	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Recalled lists, in the order of their ids, the answers that a change superseded or withdrew.
+func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit int) ([]schemas.Answer, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT DISTINCT answer_id FROM revisions WHERE change_id = $1 AND state IN ($2, $3) AND answer_id > $4 ORDER BY 1 LIMIT $5`,
+		changeID, schemas.StateSuperseded, schemas.StateWithdrawn, after, limit)
+	ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	if err != nil {
+		return nil, fmt.Errorf("list the answers that %s recalled: %w", changeID, err)
+	}
+	byID, err := answers.GetAll(ctx, db, ids)
+	var list []schemas.Answer
+	for _, id := range ids {
+		list = append(list, byID[id])
+	}
+	return list, err
+}
