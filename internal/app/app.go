@@ -53,6 +53,7 @@ var features = []func(*App) error{
 	(*App).wireRecall,
 	(*App).wireAudit,
 	(*App).wireOperations,
+	(*App).wireWeb,
 }
 
 // App is a running labelwire.

@@ -56,12 +56,13 @@ func (r report) Title() string {
 
 func (r report) Made() string { return r.MadeAt.UTC().Format("2006-01-02 15:04") + " UTC" }
 
-func (r report) Tally() string {
-	if len(r.Changes) == 0 {
+// Tally counts the changes by category, in a sentence.
+func (d Digest) Tally() string {
+	if len(d.Changes) == 0 {
 		return "No change was recorded."
 	}
 	counts, unreviewed := map[string]int{}, 0
-	for _, change := range r.Changes {
+	for _, change := range d.Changes {
 		counts[change.Category]++
 		if len(change.Reviews) == 0 {
 			unreviewed++
@@ -73,19 +74,19 @@ func (r report) Tally() string {
 			parts = append(parts, fmt.Sprint(counts[category], " ", strings.Replace(category, schemas.CategoryNone, "with no difference", 1)))
 		}
 	}
-	return fmt.Sprintf("%s: %s. Not yet reviewed: %d.", counted(len(r.Changes), "change"), strings.Join(parts, ", "), unreviewed)
+	return fmt.Sprintf("%s: %s. Not yet reviewed: %d.", counted(len(d.Changes), "change"), strings.Join(parts, ", "), unreviewed)
 }
 
 // Cautions are the reasons why the digest may not be the whole story.
-func (r report) Cautions() (cautions []string) {
-	c := r.Coverage
+func (d Digest) Cautions() (cautions []string) {
+	c := d.Coverage
 	if len(c.Scopes) == 0 {
 		cautions = append(cautions, "DailyMed was never polled, so this covers only the files that were ingested.")
 	}
 	short := 0
 	for _, scope := range c.Scopes {
 		// DailyMed's day ends after UTC's, so a poll that reaches yesterday is up to date.
-		if scope.Through < min(r.Until, r.MadeAt.UTC().AddDate(0, 0, -1).Format(time.DateOnly)) || scope.Since > r.Since {
+		if scope.Through < min(d.Until, d.MadeAt.UTC().AddDate(0, 0, -1).Format(time.DateOnly)) || scope.Since > d.Since {
 			short++
 		}
 	}
@@ -97,8 +98,8 @@ func (r report) Cautions() (cautions []string) {
 		{c.GapCount, "Versions that DailyMed lists and would not give"},
 		{c.Waiting, "Versions listed and not yet fetched"},
 		{c.Missing, "Labels found gone once, which the next poll confirms or clears"},
-		{r.Backlog.Waiting, "Documents not yet compared"},
-		{r.Backlog.Failed, "Documents that could not be read or compared (labelwire dlq list)"},
+		{d.Backlog.Waiting, "Documents not yet compared"},
+		{d.Backlog.Failed, "Documents that could not be read or compared (labelwire dlq list)"},
 	} {
 		if count.n > 0 {
 			cautions = append(cautions, fmt.Sprintf("%s: %d.", count.what, count.n))

@@ -1,0 +1,10 @@
+package app
+
+import "github.com/labelwire/labelwire/internal/web"
+
+func (a *App) wireWeb() error {
+	if a.needs.Serve {
+		web.Mount(a.mux, a.guard, a.log)
+	}
+	return nil
+}

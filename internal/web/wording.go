@@ -1,0 +1,112 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+var functions = template.FuncMap{
+	"at":          at,
+	"static":      func(name string) string { return "/static/" + name + "?v=" + staticTag() },
+	"counted":     counted,
+	"words":       func(code string) string { return strings.ReplaceAll(code, "_", " ") },
+	"sentence":    sentence,
+	"present":     present,
+	"join":        strings.Join,
+	"when":        func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") + " UTC" },
+	"seconds":     func(n int) time.Duration { return time.Duration(n) * time.Second },
+	"step":        step,
+	"sectionName": redline.SectionName,
+	"indented":    indented,
+	"lastReview":  lastReview,
+	"list":        func(items ...any) []any { return items },
+	"options":     options,
+	"categories":  categories,
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// sentence starts a message, which was written for a terminal, with a capital.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+func present(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func step(c schemas.Change) string {
+	switch {
+	case c.Event == schemas.EventChanged:
+		return fmt.Sprintf("v%d → v%d", c.FromVersion, c.ToVersion)
+	case c.Event == schemas.EventAdded && c.FromVersion == 0:
+		return fmt.Sprintf("new, v%d", c.ToVersion)
+	case c.Event == schemas.EventAdded:
+		return "listed again"
+	}
+	return c.Event
+}
+
+func lastReview(c schemas.Change) *schemas.Review {
+	if len(c.Reviews) == 0 {
+		return nil
+	}
+	return &c.Reviews[len(c.Reviews)-1]
+}
+
+func indented(value json.RawMessage) string {
+	var out bytes.Buffer
+	if json.Indent(&out, value, "", "  ") != nil {
+		return string(value)
+	}
+	return out.String()
+}
+
+type option struct {
+	Value, Text string
+	Chosen      bool
+}
+
+// options fills a select element from values and texts in turn.
+func options(chosen string, pairs ...string) (all []option) {
+	for pair := range slices.Chunk(pairs, 2) {
+		all = append(all, option{pair[0], pair[1], pair[0] == chosen})
+	}
+	return all
+}
+
+// categories are the choices of a lowest category.
+func categories(chosen string) []option {
+	return options(chosen, schemas.CategorySafety, "Safety only", schemas.CategoryUse, "Use and above", schemas.CategoryOther, "Other and above",
+		schemas.CategoryPackaging, "Packaging and above", schemas.CategoryEditorial, "Editorial and above", schemas.CategoryNone, "Every version")
+}
+
+// lines returns the entries of a text area.
+func lines(text string) []string {
+	all := []string{}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			all = append(all, line)
+		}
+	}
+	return all
+}
