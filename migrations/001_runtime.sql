@@ -44,6 +44,8 @@ CREATE TABLE feed (
     topic      text NOT NULL,
     event_id   text NOT NULL,
     type       text NOT NULL,
+    key        bytea,
+    headers    jsonb NOT NULL DEFAULT '[]',
     value      json NOT NULL,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );

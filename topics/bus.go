@@ -93,6 +93,9 @@ func (b *Bus) createTopics(ctx context.Context) error {
 			Topic: b.Prefix + topic.name, NumPartitions: b.Partitions, ReplicationFactor: b.Replication, ConfigEntries: settings,
 		})
 	}
+	if err := b.refill(ctx, *request); err != nil {
+		return err
+	}
 	response, err := b.client.CreateTopics(ctx, request)
 	if err != nil {
 		return err

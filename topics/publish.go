@@ -21,6 +21,8 @@ const (
 	maxValue = 1000 * 1000
 	// relaySignal wakes the relay.
 	relaySignal = "relay"
+	// begin has Postgres end a transaction whose process is frozen or cut off, since its locks would stop the others.
+	begin = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '45s'`
 )
 
 // Pace says how an event competes with others.
@@ -64,7 +66,7 @@ func InTx(ctx context.Context, pool *pgxpool.Pool, apply func(*Tx) error) error 
 }
 
 func inTx(ctx context.Context, pool *pgxpool.Pool, cause *record, apply func(*Tx) error) error {
-	return pgx.BeginFunc(ctx, pool, func(inner pgx.Tx) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: begin}, func(inner pgx.Tx) error {
 		tx := &Tx{Tx: inner, cause: cause}
 		if err := apply(tx); err != nil {
 			return err
@@ -117,7 +119,8 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 			stage, r.id, r.correlationID, state, m.Pace, r.topic, r.key, r.headers, r.value)
 	}
 	if t.fed {
-		tx.queued.Queue(`INSERT INTO feed (topic, event_id, type, value) VALUES ($1, $2, $3, $4)`, t.name, r.id, eventType, string(value))
+		tx.queued.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
+			t.name, r.id, eventType, r.key, r.headers, string(value))
 	}
 	return nil
 }

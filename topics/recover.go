@@ -128,3 +128,28 @@ func (b *Bus) resend(ctx context.Context, stage string, before time.Time) error 
 		return err
 	})
 }
+
+// refill queues the recent changes and revisions again if their topics are about to be created. A broker that lost
+// them may not have given them to every subscriber. It comes first, so that a crash can only repeat it.
+func (b *Bus) refill(ctx context.Context, request kafka.CreateTopicsRequest) error {
+	request.ValidateOnly = true
+	trial, err := b.client.CreateTopics(ctx, &request)
+	if err != nil {
+		return err
+	}
+	var missing []string
+	for _, topic := range catalogue {
+		if fault, tried := trial.Errors[b.Prefix+topic.name]; topic.fed && tried && fault == nil {
+			missing = append(missing, topic.name)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	_, err = b.Pool.Exec(ctx, `
+		INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, convert_to(value::text, 'UTF8') FROM feed
+		WHERE topic = ANY($1) AND created_at > now() - $2::interval
+			AND NOT EXISTS (SELECT FROM outbox WHERE outbox.topic = feed.topic AND outbox.headers = feed.headers)
+		ORDER BY id`, missing, b.Retention)
+	return err
+}

@@ -184,7 +184,7 @@ func (b *Bus) number(ctx context.Context) (more bool, err error) {
 	if err != nil || !waiting {
 		return false, err
 	}
-	err = pgx.BeginFunc(ctx, b.Pool, func(tx pgx.Tx) error {
+	err = pgx.BeginTxFunc(ctx, b.Pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
 		// A relay that has lost its place may not know it yet.
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, numberLock); err != nil {
 			return err

@@ -239,3 +239,29 @@ func TestOffsetsStopAtTheFirstUnfinishedRecord(t *testing.T) {
 		t.Fatalf("committed %v", commits)
 	}
 }
+
+func TestANewBrokerGetsTheRevisionsThatTheOldOneHad(t *testing.T) {
+	pool := pgtest.Pool(t)
+	_, stop := start(t, pool, t.TempDir())
+	err := InTx(t.Context(), pool, func(tx *Tx) error {
+		return AnswerRevised.Publish(tx, Message[schemas.Revision]{ID: "first", Key: "set", Value: schemas.Revision{AnswerID: "a"}})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sent := func() bool { return count(t, pool, "outbox") == 0 }
+	testenv.Eventually(t, "it is sent", sent)
+	stop()
+
+	dir := t.TempDir()
+	for range 2 {
+		bus, stop := start(t, pool, dir)
+		testenv.Eventually(t, "it is sent again", sent)
+		var offset int64
+		records, err := (&consumer{Bus: bus, stage: Stage{topic: AnswerRevised.spec}}).fetch(t.Context(), 0, &offset)
+		if err != nil || len(records) != 1 || records[0].id != "first" || string(records[0].key) != "set" {
+			t.Fatalf("the topic holds %v (%v)", records, err)
+		}
+		stop()
+	}
+}
