@@ -6,7 +6,7 @@ BENCHFLAGS ?=
 .PHONY: bench bench-tiny
 
 bench: setup kafka $(if $(PEER),$(PEER)/requirements.txt) ## measure labelwire beside Haystack; see docs/benchmarks.md
-	cd bench && go test -run '^$$' -bench 'Rows/$(ROWS)' -benchtime 1x -timeout 0 \
+	cd bench && go test -run '^$$' -bench 'Rows/($(ROWS))' -benchtime 1x -timeout 0 \
 		-labelwire ../bin/labelwire -out ../bin/bench.md -python '$(if $(PEER),$(abspath $(PEER))/bin/python)' $(BENCHFLAGS)
 
 bench-tiny: override BENCHFLAGS += -size tiny
