@@ -27,14 +27,14 @@ import (
 
 // GoldRow is a question and what counts as right: all of Evidence if it has any, and otherwise one of Reasons.
 type GoldRow struct {
-	ID       string   `json:"id,omitempty"`
-	Kind     string   `json:"kind,omitempty" doc:"the heading under which it is counted"`
-	Question string   `json:"question" minLength:"1" maxLength:"4000"`
-	SetID    string   `json:"set_id,omitempty"`
-	Version  int      `json:"version,omitempty"`
-	AsOf     string   `json:"as_of,omitempty"`
-	Evidence []GoldNeed   `json:"evidence,omitempty"`
-	Reasons  []string `json:"reasons,omitempty"`
+	ID       string     `json:"id,omitempty"`
+	Kind     string     `json:"kind,omitempty" doc:"the heading under which it is counted"`
+	Question string     `json:"question" minLength:"1" maxLength:"4000"`
+	SetID    string     `json:"set_id,omitempty"`
+	Version  int        `json:"version,omitempty"`
+	AsOf     string     `json:"as_of,omitempty"`
+	Evidence []GoldNeed `json:"evidence,omitempty"`
+	Reasons  []string   `json:"reasons,omitempty"`
 }
 
 // GoldNeed is met when the quotes from one of the labels hold one of the phrases. With no labels named, any will do.

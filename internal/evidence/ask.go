@@ -33,6 +33,9 @@ type concept struct {
 	topic *topic
 	// number is set for a figure, which a range in the label may also meet.
 	number *float64
+	// floor is the level at which it counts as met where it is not found. inSlot is set after "for", "with" and the like.
+	floor  float64
+	inSlot bool
 }
 
 // ask is the topic of a question, understood against one label.
@@ -60,11 +63,14 @@ func (d *Document) understand(topic string, names []string) ask {
 			a.notes = append(a.notes, fmt.Sprintf("Read '%s' as '%s'.", word, mended))
 		}
 	}
-	a.sections, a.whole = namedSections(said)
+	a.sections, a.whole = namedSections(slices.DeleteFunc(slices.Clone(said), func(word string) bool {
+		return d.productRole(concept{role: binding}, word) == everyday
+	}))
 	var text []string
 	var previous concept
 	var compounds []concept
-	for len(said) > 0 {
+	for all := said; len(said) > 0; {
+		before := all[:len(all)-len(said)]
 		meaning, n := vocabulary().longest(said)
 		phrase := said[:max(n, 1)]
 		said = said[len(phrase):]
@@ -73,6 +79,10 @@ func (d *Document) understand(topic string, names []string) ask {
 		if !ok || n == 0 && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, phrase[0]) }) {
 			previous = concept{}
 			continue
+		}
+		c.inSlot = c.role == binding && (previous.inSlot || inSlot(before))
+		if (n == 0 || n == 1 && meaning.lay) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
+			c.floor = doubt
 		}
 		if !slices.ContainsFunc(a.concepts, c.same) {
 			a.concepts = append(a.concepts, c)
@@ -137,6 +147,11 @@ func (d *Document) newConcept(phrase []string, meaning sense) (concept, bool) {
 	case meaning.idea != nil && (l.everyday[lexical.Stem(meaning.name)] || isNumber(meaning.name) && c.number == nil):
 		c.role = everyday
 	}
+	if meaning.idea == nil {
+		c.role = d.productRole(c, c.said)
+	} else {
+		c.role = d.productRole(c, meaning.name)
+	}
 	return c, true
 }
 
@@ -145,10 +160,16 @@ func isNumber(word string) bool { return word != "" && unicode.IsDigit(rune(word
 // relatives finds the forms of a word that the stemmer leaves apart, such as "thrombocytopenia" and "thrombocytopenic".
 func (d *Document) relatives(stem string) []form {
 	const shortest, ending, level = 6, 2, 0.85
-	if len(stem) < shortest || isNumber(stem) || strings.ContainsAny(stem, "0123456789") {
+	if strings.ContainsAny(stem, "0123456789") {
 		return nil
 	}
 	var found []form
+	if len(d.postings[stem+"i"]) > 0 && len(stem) > 3 { // an adjective in -y
+		found = append(found, form{stems: []string{stem + "i"}, level: level})
+	}
+	if len(stem) < shortest {
+		return found
+	}
 	for other := range d.postings {
 		shared := 0
 		for shared < min(len(stem), len(other)) && stem[shared] == other[shared] {
@@ -167,6 +188,9 @@ func (d *Document) relatives(stem string) []form {
 func (d *Document) respell(word string) string {
 	const shortest = 7
 	l, stem := vocabulary(), lexical.Stem(word)
+	if american := britishSpelling.Replace(word); len(word) > 4 && len(d.postings[stem]) == 0 && !l.spelled[word] && d.spelled[american] != "" {
+		return american
+	}
 	if len(word) < shortest || strings.ContainsAny(word, "0123456789") || len(d.postings[stem]) > 0 ||
 		l.spelled[word] || l.everyday[stem] || l.filler[stem] || lexical.IsStopWord(word) {
 		return word

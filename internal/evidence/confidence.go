@@ -39,7 +39,7 @@ var fitted = sync.OnceValue(func() (m Model) {
 
 // Factors are the grounds for trusting a unit as an answer, each from 0 to 1.
 type Factors struct {
-	// Retrieval is how relevant the cross-encoder finds it.
+	// Retrieval is how relevant the cross-encoder finds it, and how clearly its passage leads the others.
 	Retrieval float64 `json:"retrieval"`
 	// Constraint is how well it meets the condition of the question that it meets least.
 	Constraint float64 `json:"constraint"`
@@ -63,29 +63,35 @@ func FactorsOf(f Features) Factors {
 }
 
 // Overall is the confidence that the factors give together.
-func (f Factors) Overall() float64 {
-	weights := fitted().Confidence
-	return round(logistic(weights["bias"] + weights.Score(f.Features())))
+func (f Factors) Overall() float64 { return f.Under(fitted().Confidence) }
+
+// Under is the confidence under other weights, for fitting them.
+func (f Factors) Under(weights Weights) float64 {
+	// No likeness makes up for a condition that is not met: the dose for another disease reads very like the answer.
+	ceiling := min(1+f.Constraint, 1+2*f.Specificity) / 2
+	return round(min(logistic(weights["bias"]+weights.Score(f.Features())), ceiling))
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 func (s *Search) factors(ref Ref, f Features) Factors {
-	const softening = 4 // the cross-encoder's logits run from about -11 to 11
+	// The cross-encoder's logits run from about -11 to 11, and few passages that answer score above 0.
+	const middle, softening, byLead = -4, 3, 0.4
+	const shapeless = 0.35 // what is left to a passage on the topic that lacks the amount, time or rate asked for
 	constraint, onTopic := 1.0, 1.0
 	for k := range s.found {
 		p := &s.found[k]
 		switch level := p.near(s.doc, s.doc.index(ref)); p.role {
 		case binding:
-			constraint = min(constraint, level)
+			constraint = min(constraint, max(level, p.floor))
 		case topical:
 			onTopic = min(onTopic, max(level, p.preference(s.doc.at(ref).kinds)/2))
 		}
 	}
 	return Factors{
-		Retrieval:   round(logistic(f["reranker"] * logitScale / softening)),
+		Retrieval:   round((1-byLead)*logistic((f["reranker"]*logitScale-middle)/softening) + byLead*f["lead"]),
 		Constraint:  round(constraint),
-		Specificity: round((onTopic + f["shape"]) / 2),
+		Specificity: round(onTopic * (shapeless + (1-shapeless)*f["shape"])),
 		Coverage:    round(f["near"]),
 	}
 }

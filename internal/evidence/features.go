@@ -39,7 +39,7 @@ func (s *Search) unitFeatures(i int) Features {
 		f["framed"] += share * p.framed[i]
 		f["near"] += share * near
 		f["title"] += share * p.levelIn(d.titles[u.Section])
-		if p.role != everyday && p.inLabel > 0 {
+		if p.role != everyday && p.inLabel > 0 && p.floor == 0 {
 			f["weakest"] = min(f["weakest"], near)
 		}
 		if k > 0 && adjacent(u.stems, s.found[k-1].concept, p.concept) {

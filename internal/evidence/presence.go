@@ -53,7 +53,7 @@ func (d *Document) locate(c concept) presence {
 	}
 	// A small label would make every word look common, so rarity is judged as if it had some length.
 	const least = 200
-	p.weight = roleWeight[c.role] * math.Log(1+float64(len(d.units)+least)/(holders+2))
+	p.weight = roleWeight[c.role] * (1 - c.floor) * math.Log(1+float64(len(d.units)+least)/(holders+2))
 	return p
 }
 

@@ -193,7 +193,14 @@ func (s *Search) Rank(pool []Candidate, logits []float32) []Candidate {
 func (s *Search) Keep(pool, ranked []Candidate) []Match {
 	var matches []Match
 	best := map[int]Candidate{}
+	odds, byChunk := 0.0, map[int]float64{}
 	for _, c := range ranked {
+		odds += math.Exp(c.Score - ranked[0].Score)
+		byChunk[c.Chunk] += math.Exp(c.Score - ranked[0].Score)
+	}
+	for _, c := range ranked {
+		c.Features = maps.Clone(c.Features)
+		c.Features["lead"] = byChunk[c.Chunk] / odds
 		if _, kept := best[c.Chunk]; !kept {
 			if len(best) == KeptChunks {
 				continue
@@ -205,7 +212,7 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 	for _, c := range pool[len(ranked):] {
 		if leader, kept := best[c.Chunk]; kept {
 			features := maps.Clone(c.Features)
-			features["reranker"] = leader.Features["reranker"]
+			features["reranker"], features["lead"] = leader.Features["reranker"], leader.Features["lead"]
 			matches = append(matches, Match{Ref: c.Ref, Factors: s.factors(c.Ref, features)})
 		}
 	}

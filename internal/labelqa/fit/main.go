@@ -1,0 +1,122 @@
+// Fit sets the weights in internal/evidence/data/weights.json from the questions in questions.jsonl.
+//
+//	go run ./internal/labelqa/fit -fit shortlist ../shared/data/spl/labels ../shared/data/spl/release.zip
+//
+// Each model learns from what the one before it puts forward, so fit shortlist, then rank, then confidence, in
+// separate runs. With no -fit it scores the present weights on those questions, or on a gold set.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/labelwire/labelwire/internal/evaluate"
+	"github.com/labelwire/labelwire/internal/index"
+	"github.com/labelwire/labelwire/internal/labelqa"
+	"github.com/labelwire/labelwire/internal/labelqa/shelf"
+	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/vectors"
+)
+
+var (
+	part      = flag.String("fit", "", "the model to fit: shortlist, rank or confidence")
+	weights   = flag.String("weights", "internal/evidence/data/weights.json", "the file to rewrite")
+	questions = flag.String("questions", "internal/labelqa/fit/questions.jsonl", "the questions to fit to")
+	gold      = flag.String("gold", "", "score this gold set; it is never fitted to")
+	details   = flag.String("details", "", "write each answer to this file, as JSON lines")
+	memo      = flag.String("memo", filepath.Join(os.TempDir(), "labelwire-fit.gob"), "where the models' outputs are kept between runs")
+)
+
+func main() {
+	flag.Parse()
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) (err error) {
+	if flag.NArg() == 0 {
+		return errors.New("name the folders or ZIPs that hold the labels")
+	}
+	cache, err := model.DefaultCache()
+	if err != nil {
+		return err
+	}
+	models, err := model.Open(model.Config{Cache: cache, Threads: 1})
+	if err != nil {
+		return err
+	}
+	defer models.Close()
+	window, err := models.Window()
+	if err != nil {
+		return err
+	}
+	labels := shelf.New(window)
+	if err := labels.Load(flag.Args()...); err != nil {
+		return err
+	}
+	outputs, err := openMemo(*memo)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, outputs.save(*memo)) }()
+	config := labelqa.Config{
+		Planner: question.NewPlanner(labels.Catalog), Labels: labels,
+		Searcher: index.NewSearcher(vectors.New(memoEmbedder{models.Embedder, outputs}, nil), nil),
+		Reranker: memoReranker{models.Reranker, outputs},
+	}
+	if *part == "shortlist" {
+		config.Reranker = indifferent{}
+	}
+	if *gold != "" {
+		return score(ctx, labelqa.New(config))
+	}
+	config.Threshold = math.SmallestNonzeroFloat64 // so that what would be refused can be judged too
+	return develop(ctx, labelqa.New(config))
+}
+
+func score(ctx context.Context, corpus *labelqa.Corpus) error {
+	file, err := os.Open(*gold)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	rows, err := evaluate.Read(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", *gold, err)
+	}
+	grades := make([]evaluate.Grade, len(rows))
+	for i, row := range rows {
+		if grades[i], err = evaluate.Ask(ctx, corpus, row); err != nil {
+			return err
+		}
+	}
+	for _, line := range evaluate.Summarize(grades).Lines() {
+		fmt.Printf("%-16s %3d of %3d right, %3d refused, precision %s, context precision %s\n",
+			line.Name, line.Right, line.Rows, line.Refused, line.Precision, line.ContextPrecision)
+	}
+	return writeDetails(grades)
+}
+
+func writeDetails[T any](rows []T) error {
+	if *details == "" {
+		return nil
+	}
+	var out []byte
+	for _, row := range rows {
+		line, err := json.Marshal(row)
+		if err != nil {
+			return err
+		}
+		out = append(append(out, line...), '\n')
+	}
+	return os.WriteFile(*details, out, 0o644)
+}
