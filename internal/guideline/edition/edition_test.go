@@ -87,13 +87,14 @@ func TestEveryFormReadsAlike(t *testing.T) {
 	}
 	want := mustRead(t, guidelinetest.Edition(1))
 	for name, source := range map[string][]byte{
-		"plain text":      []byte(plainText()),
-		"PDF":             pdfOf(plainText(), "[3 0 R]"),
-		"CRLF":            edited("\n", "\r\n"),
-		"UTF-16":          utf16,
-		"Windows bullets": edited("\n- ", "\n\x95 "),
-		"number in a tag": edited("1.1.2 ", "<h3>1.1.2</h3>\n"),
-		"page break":      edited("aged 47 and over", "aged 47\n\nPage 2 of 3\n\fand over"),
+		"plain text":       []byte(plainText()),
+		"PDF":              pdfOf(plainText(), "[3 0 R]"),
+		"terminal colours": edited("1.1.2 ", "\x1b[1;31m1.1.2\x1b[0m "),
+		"CRLF":             edited("\n", "\r\n"),
+		"UTF-16":           utf16,
+		"Windows bullets":  edited("\n- ", "\n\x95 "),
+		"number in a tag":  edited("1.1.2 ", "<h3>1.1.2</h3>\n"),
+		"page break":       edited("aged 47 and over", "aged 47\n\nPage 2 of 3\n\fand over"),
 	} {
 		got := mustRead(t, source)
 		same := slices.EqualFunc(got.Recommendations, want.Recommendations, func(a, b Recommendation) bool { return a.Citation() == b.Citation() && a.Text == b.Text })

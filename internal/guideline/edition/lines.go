@@ -29,6 +29,7 @@ var (
 	headingMark = regexp.MustCompile(`^#{1,6}\s+`)
 	bulletMark  = regexp.MustCompile(`^(?:([*+\-–—?o])\s+|([•●▪◦○·－\x{f0b7}])\s*)`)
 	ruler       = regexp.MustCompile(`^[-=_*|: ]{3,}$`)
+	colourCode  = regexp.MustCompile(`\x1b\[[\d;]*m`)
 	wideGap     = regexp.MustCompile(`\s{2,}`)
 	furniture   = regexp.MustCompile(`(?i)^(©|\(c\) |\S+ NICE \d{4}\. All rights|page \d+ of( \d+)?$|\d+$|\S*notice-of-rights)`)
 	codeInLink  = regexp.MustCompile(`(?i)/guidance/([a-z]{2,3}\d+)`)
@@ -41,7 +42,7 @@ var (
 func splitLines(text string) []line {
 	var lines []line
 	gap := true
-	for raw := range strings.SplitSeq(typography.Replace(flattenHTML(norm.NFC.String(text))), "\n") {
+	for raw := range strings.SplitSeq(typography.Replace(flattenHTML(norm.NFC.String(colourCode.ReplaceAllString(text, "")))), "\n") {
 		l := parseLine(raw)
 		if l.text == "" {
 			gap = true

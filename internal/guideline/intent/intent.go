@@ -65,6 +65,8 @@ func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bo
 	asks := strings.Contains(t.Source, "?") || t.Has("question")
 	described := len(facts.Findings)+len(facts.Readings) > 0
 	switch {
+	case t.Has("note") && !inCase && !described && slices.Contains([]string{"how", "what", "should", "when", "do", "must"}, t.Tokens[0].Word):
+		return false, false // how to write one
 	case t.Has("note"), facts.Age != nil && facts.HasSymptom() && !namesAgeBand(t):
 		return true, false
 	case t.Has("patient") && (described || !t.Has("general", "paperwork")):

@@ -180,11 +180,14 @@ func (x *Index) result(hits []candidate, q topic) (r Result) {
 	if best.fields > 0 {
 		r.Retrieval, r.Constraint = max(r.Retrieval, r.Coverage), best.fields
 		r.Specificity = min(1, mostNamed/float64(len(hits)))
+		if q.things != nil && q.inScope {
+			r.Retrieval = max(r.Retrieval, (best.fields+r.Coverage)/2)
+		}
 	} else if q.cancers == nil {
 		r.Retrieval = max(r.Retrieval, (r.Retrieval+r.Coverage)/2)
-		r.Constraint = min(1, 0.5+r.Coverage) * min(1, 2*r.Specificity)
+		r.Constraint = min(1, best.similarity+r.Coverage) * min(1, 2*r.Specificity)
 	}
-	if held, _ := x.share(q, hits[:1]); !q.inScope && held < 0.5 && best.similarity < 0.8 {
+	if held, _ := x.share(q, hits[:1]); !q.inScope && held < 0.5 && best.similarity < 0.75 {
 		// One word in common, as in a question about cough syrup, does not make it the guideline's subject.
 		r.Retrieval, r.Constraint = min(1, best.similarity), r.Constraint*held
 	}

@@ -61,7 +61,7 @@ func topicOf(text string) topic {
 }
 
 func (t *topic) add(m clinical.Mention) {
-	t.inScope = t.inScope || m.Kind == clinical.Condition || m.Kind == clinical.Cue && !m.Is("asking", "definition", "explain")
+	t.inScope = t.inScope || m.Kind == clinical.Condition || m.Kind == clinical.Measure && !clinical.HasTrait(m.Name, "general") || clinical.HasTrait(m.Name, "test") || m.Kind == clinical.Cue && !m.Is("asking", "definition", "explain")
 	if m.Is("asking", "guideline") || m.Name == "people" {
 		return
 	}

@@ -26,16 +26,15 @@ func (a Assessment) FollowUps() []FollowUp {
 	if a.Case.Age == nil {
 		asked.add(criteria.Question{Text: criteria.AskAge})
 	}
-	if !a.Case.HasSymptom() {
-		asked.add(criteria.Question{Text: "What symptoms, signs or test results does the patient have?"})
-		return asked.list
-	}
 	for _, f := range a.Case.Findings {
 		if f.NeedsSite() {
 			asked.add(criteria.Question{Text: "Where is the " + f.Thing.String() + "?"})
 		} else if _, truth := a.Case.Lookup(f.Thing); f.Present == clinical.Unknown && truth == clinical.Unknown {
 			asked.add(criteria.Question{Thing: f.Thing})
 		}
+	}
+	if !a.Case.HasSymptom() {
+		asked.add(criteria.Question{Text: "What symptoms, signs or test results does the patient have?"})
 	}
 	// What could undo the most urgent recommendation that is met ranks with it.
 	pending := slices.Concat(a.Met, a.Open)
@@ -45,7 +44,7 @@ func (a Assessment) FollowUps() []FollowUp {
 			asked.add(m.Open...)
 		}
 	}
-	if len(a.Met) == 0 && !a.Case.NothingElse && len(asked.list) < mostFollowUps {
+	if len(a.Met) == 0 && a.Case.HasSymptom() && !a.Case.NothingElse {
 		asked.add(criteria.Question{Text: askMore})
 	}
 	return asked.list[:min(len(asked.list), mostFollowUps)]
