@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/labelwire/labelwire/internal/broker"
 	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/llm"
 	"github.com/labelwire/labelwire/internal/model"
@@ -19,6 +20,7 @@ type Config struct {
 	DataDir, Cache string
 	Postgres       string
 	Kafka          []string
+	KafkaSecurity  broker.Security
 	TopicPrefix    string
 	Partitions     int
 	Replication    int
@@ -46,6 +48,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&c.Cache, "cache", cache, "folder for models and runtimes")
 	flags.StringVar(&c.Postgres, "postgres", "", "URL of an outside Postgres, in place of the managed one")
 	flags.StringSliceVar(&c.Kafka, "kafka", nil, "addresses of an outside Kafka cluster, in place of the embedded broker")
+	c.KafkaSecurity.Bind(flags)
 	flags.StringVar(&c.TopicPrefix, "topic-prefix", topics.DefaultPrefix, "start of the names of topics and consumer groups")
 	flags.IntVar(&c.Partitions, "partitions", 6, "partitions of each topic that is created on an outside cluster")
 	flags.IntVar(&c.Replication, "replication", -1, "replicas of each such topic; -1 takes the cluster's default")

@@ -9,15 +9,23 @@ import (
 	"github.com/labelwire/labelwire/topics"
 )
 
-func (a *App) openPostgres(ctx context.Context) (err error) {
-	url := a.Config.Postgres
-	if url == "" {
-		server, err := postgres.Start(ctx, a.Config.DataDir, a.Config.Cache)
-		if err != nil {
-			return err
-		}
-		a.onClose(server.Stop)
-		url = server.URL("postgres")
+// postgresURL starts the managed server, unless an outside one is named.
+func (a *App) postgresURL(ctx context.Context) (string, error) {
+	if a.Config.Postgres != "" {
+		return a.Config.Postgres, nil
+	}
+	server, err := postgres.Start(ctx, a.Config.DataDir, a.Config.Cache)
+	if err != nil {
+		return "", err
+	}
+	a.onClose(server.Stop)
+	return server.URL("postgres"), nil
+}
+
+func (a *App) openPostgres(ctx context.Context) error {
+	url, err := a.postgresURL(ctx)
+	if err != nil {
+		return err
 	}
 	if a.Pool, err = postgres.Connect(ctx, url); err != nil {
 		return err
@@ -36,6 +44,9 @@ func (a *App) openBus(ctx context.Context) (*topics.Bus, error) {
 		Retention: c.Retention, InternalRetention: min(c.Retention, 24*time.Hour),
 		Feed: a.needs.Feed, Workers: c.Workers,
 	}
+	if err := c.KafkaSecurity.Configure(&config); err != nil {
+		return nil, err
+	}
 	if len(c.Kafka) > 0 {
 		// Whichever process is the relay feeds the workers of all, and there can be one process for each partition.
 		config.Feed, config.Workers = Serving(nil).Feed, max(c.Workers, c.Partitions)
@@ -53,7 +64,7 @@ func (a *App) openBus(ctx context.Context) (*topics.Bus, error) {
 	}
 	bus, err := topics.Open(ctx, config)
 	if err != nil {
-		return nil, err
+		return nil, broker.Explain(ctx, config, err)
 	}
 	a.Brokers = config.Brokers
 	a.onClose(bus.Close)
