@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +31,8 @@ func auditExportCommand(c *cli) *cobra.Command {
 				if path == "" || path == "-" {
 					_, err = io.Copy(c.out, trail)
 				} else {
-					err = saveTrail(path, trail)
+					// The start of a trail verifies too, so half a file must never get the name.
+					err = saveWhole(path, func(file io.Writer) error { _, err := io.Copy(file, trail); return err })
 				}
 				if err != nil {
 					return fmt.Errorf("the export is not complete: %w", err)
@@ -44,23 +43,6 @@ func auditExportCommand(c *cli) *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write to this file, which only you can read")
 	return cmd
-}
-
-// saveTrail gives the file its name only when it is whole, because the start of a trail verifies too.
-func saveTrail(path string, trail io.Reader) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file", path)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".part-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = io.Copy(file, trail)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 func auditVerifyCommand(c *cli) *cobra.Command {

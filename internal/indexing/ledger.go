@@ -28,11 +28,14 @@ type Ledger struct {
 	Qdrant *index.Qdrant
 }
 
+// inQdrant joins the model and the collection in the name of a target.
+const inQdrant = " in "
+
 func (l *Ledger) target() string {
 	if l.Qdrant == nil {
 		return l.Model()
 	}
-	return l.Model() + " in " + l.Qdrant.Collection()
+	return l.Model() + inQdrant + l.Qdrant.Collection()
 }
 
 // Entry is what the index should hold of a set.
@@ -99,6 +102,13 @@ func (l *Ledger) Rebuild(ctx context.Context) error {
 	if err == nil {
 		_, err = l.Pool.Exec(ctx, postgres.SignalSQL, wakeSignal)
 	}
+	return err
+}
+
+// DistrustQdrant has every point written again, and any other removed. After a restore, Qdrant may be empty or
+// hold later versions than Postgres, and equal counts would not show that.
+func DistrustQdrant(ctx context.Context, db postgres.DB) error {
+	_, err := db.Exec(ctx, `UPDATE index_targets SET pass = `+nextPass+`, complete = false WHERE strpos(target, $1) > 0`, inQdrant)
 	return err
 }
 

@@ -99,3 +99,9 @@ func (c cluster) command(ctx context.Context, program string, args ...string) *e
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: c.owner, Setpgid: true, Pdeathsig: syscall.SIGINT}
 	return cmd
 }
+
+// Exists reports whether dataDir may hold a database.
+func Exists(dataDir string) bool {
+	_, err := os.Stat(filepath.Join(dataDir, "postgres", "PG_VERSION"))
+	return !errors.Is(err, os.ErrNotExist)
+}

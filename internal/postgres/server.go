@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/private"
 )
@@ -68,6 +69,17 @@ func Start(ctx context.Context, dataDir, cache string, settings ...string) (*Ser
 func (s *Server) URL(database string) string {
 	query := url.Values{"host": {s.socketDir}, "port": {"5432"}, "sslmode": {"disable"}}
 	return "postgres://" + role + "@/" + database + "?" + strings.ReplaceAll(query.Encode(), "+", "%20")
+}
+
+// OpenRunning opens a pool on the server that another process manages under dataDir.
+func OpenRunning(ctx context.Context, dataDir string) (*pgxpool.Pool, error) {
+	const socketLine = 4
+	notice, _ := os.ReadFile(filepath.Join(dataDir, "postgres", "postmaster.pid"))
+	lines := strings.Split(string(notice), "\n")
+	if len(lines) <= socketLine || lines[socketLine] == "" {
+		return nil, fmt.Errorf("no managed Postgres is running in %s", dataDir)
+	}
+	return Open(ctx, (&Server{socketDir: lines[socketLine]}).URL("postgres"))
 }
 
 // Stop shuts the server down cleanly.
