@@ -63,6 +63,11 @@ func applyEnvironment(cmd *cobra.Command) (faults error) {
 			}
 			value = strings.TrimRight(string(content), "\r\n")
 		}
+		// Taken for a path, a private key would be printed as the name of a missing file.
+		if strings.Contains(value, "-----BEGIN") {
+			faults = errors.Join(faults, fmt.Errorf("%s takes the path of a PEM file, not its content: set it without _FILE", name))
+			return
+		}
 		// The parser's own message would repeat the value, which may be a secret.
 		if value != "" && cmd.Flags().Set(flag.Name, value) != nil {
 			faults = errors.Join(faults, fmt.Errorf("%s is not a valid %s", name, flag.Value.Type()))

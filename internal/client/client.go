@@ -3,6 +3,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -87,7 +88,8 @@ func (c *Client) Do(ctx context.Context, method, path string, query url.Values, 
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, body)
 	if err != nil {
-		return nil, err
+		// The parser's message repeats the address, with any password in it.
+		return nil, fmt.Errorf("the address of --server is not valid: %w", cmp.Or(errors.Unwrap(err), err))
 	}
 	if contentType != "" {
 		request.Header.Set("Content-Type", contentType)
