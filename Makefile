@@ -38,6 +38,13 @@ $(CACHE)/test-schemathesis/installed: tools/apicheck/requirements.txt
 	$(@D)/bin/pip install -q -r $<
 	touch $@
 
+FUZZTIME ?= 30s
+.PHONY: fuzz
+fuzz: setup ## run each fuzzer for FUZZTIME; their seeds run in every test
+	@set -e; grep -rHo --include='*_test.go' '^func Fuzz\w*' . | sed 's/:func / /' | while read -r file name; do \
+		echo "== $$name in $${file%/*}"; go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) "$${file%/*}"; \
+	done
+
 lint: ## check format, lint, types and import boundaries; needs golangci-lint, ruff and mypy
 	go vet ./...
 	golangci-lint run ./...
