@@ -19,6 +19,7 @@ type Stage struct {
 	Corpora query.Corpora
 	// LiveFor limits how long answers are rechecked. Zero sets no limit.
 	LiveFor time.Duration
+	Metrics *Metrics
 }
 
 // Handle validates one question's extraction.
@@ -40,6 +41,10 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Advanced]) (top
 		if q.Recheck {
 			return recall.Conclude(ctx, tx, q, result)
 		}
-		return recall.Give(ctx, tx, q, result, s.LiveFor)
+		if err := recall.Give(ctx, tx, q, result, s.LiveFor); err != nil {
+			return err
+		}
+		s.Metrics.count(result.Answer)
+		return nil
 	}, nil
 }

@@ -14,7 +14,8 @@ func (a *App) wireQuestions() error {
 	workers := 3 * a.Config.Workers
 	a.addStage(topics.QueryRequested.Stage("retrieve", workers, (&retrieve.Stage{DB: a.Pool, Corpora: a.corpora}).Handle))
 	a.addStage(topics.QueryRetrieved.Stage("extract", workers, (&extract.Stage{DB: a.Pool, Corpora: a.corpora}).Handle))
-	a.addStage(topics.QueryExtracted.Stage("validate", workers, (&validate.Stage{DB: a.Pool, Corpora: a.corpora, LiveFor: a.Config.LiveFor}).Handle))
+	validator := &validate.Stage{DB: a.Pool, Corpora: a.corpora, LiveFor: a.Config.LiveFor, Metrics: validate.NewMetrics(a.metrics)}
+	a.addStage(topics.QueryExtracted.Stage("validate", workers, validator.Handle))
 	api.Questions(a.api, a.Pool, a.Signals)
 	return nil
 }
