@@ -30,6 +30,7 @@ type remote struct {
 	client *openai.Client
 	model  string
 	host   string
+	key    string
 }
 
 func newRemote(api API, model string) (*remote, error) {
@@ -47,7 +48,7 @@ func newRemote(api API, model string) (*remote, error) {
 	config := openai.DefaultConfig(api.Key)
 	config.BaseURL = strings.TrimRight(api.URL, "/")
 	config.HTTPClient = &http.Client{Transport: transport, Timeout: time.Minute}
-	return &remote{openai.NewClientWithConfig(config), model, base.Host}, nil
+	return &remote{openai.NewClientWithConfig(config), model, base.Host, api.Key}, nil
 }
 
 // ID holds the host, because two servers can give one name to different models.
@@ -76,6 +77,10 @@ func (r *remote) request(ctx context.Context, texts []string) ([][]float32, erro
 		input[i] = acceptable(text)
 	}
 	reply, err := r.client.CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: input, Model: openai.EmbeddingModel(r.model)})
+	if err != nil && r.key != "" && strings.Contains(err.Error(), r.key) {
+		// Some servers repeat a key that they refuse, and this message goes to the log and to `status`.
+		return nil, errors.New(strings.ReplaceAll(err.Error(), r.key, "[key]"))
+	}
 	if err != nil {
 		return nil, err
 	}
