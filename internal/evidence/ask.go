@@ -139,10 +139,12 @@ func (d *Document) newConcept(phrase []string, meaning sense) (concept, bool) {
 	if value, err := strconv.ParseFloat(c.said, 64); err == nil && isNumber(c.said) {
 		c.number = &value
 	}
+	// The stemmer takes "systemic" for "system", but the adjective is no everyday word.
+	plain := l.everyday[stem] && (!adjective.MatchString(c.said) || slices.Contains(strings.Fields(everydayFile), c.said))
 	switch {
 	case c.topic != nil && !c.topic.Loose:
 		c.role = topical
-	case c.topic != nil, meaning.idea == nil && l.everyday[stem], lexical.IsStopWord(c.said):
+	case c.topic != nil, meaning.idea == nil && plain, lexical.IsStopWord(c.said):
 		c.role = everyday
 	case meaning.idea != nil && (l.everyday[lexical.Stem(meaning.name)] || isNumber(meaning.name) && c.number == nil):
 		c.role = everyday

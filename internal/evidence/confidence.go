@@ -85,6 +85,9 @@ func (s *Search) factors(ref Ref, f Features) Factors {
 		case binding:
 			constraint = min(constraint, max(level, p.floor))
 		case topical:
+			if p.topic.Binds {
+				constraint = min(constraint, level)
+			}
 			onTopic = min(onTopic, max(level, p.preference(s.doc.at(ref).kinds)/2))
 		}
 	}

@@ -31,6 +31,7 @@ type topic struct {
 	Shape    pattern
 	Overview string
 	Loose    bool
+	Binds    bool
 }
 
 // form is one wording of an idea.

@@ -17,17 +17,13 @@ func (Local) Method() (extractor, prompt string) { return "local", "" }
 
 // Extract never fails.
 func (Local) Extract(_ context.Context, task Task) (Pick, error) {
-	const leastScore, fewestUnits, mostUnits, gap = 0.015, 3, 9, 4
+	const leastScore, mostUnits, gap = 0.015, 9, 4
 	units := slices.Clone(task.Units)
 	slices.SortStableFunc(units, func(a, b Offered) int { return cmp.Compare(b.Score, a.Score) })
 	var pick Pick
 	var taken []Offered
 	quoted, room := map[[2]string]bool{}, answerRoom
-	// The runners-up are always worth their room: the ranking is too often sure of a sentence that only names the topic.
-	likely := slices.IndexFunc(units, func(u Offered) bool { return u.Score < leastScore })
-	if likely >= 0 {
-		units = units[:max(likely, min(len(units), fewestUnits))]
-	}
+	units = slices.DeleteFunc(units, func(u Offered) bool { return u.Score < leastScore })
 	if len(units) > 0 {
 		units = append(units, neighbours(task.Units, units[0])...)
 	}

@@ -209,6 +209,7 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 		}
 		matches = append(matches, Match{c.Ref, round(math.Exp(c.Score - ranked[0].Score)), s.factors(c.Ref, c.Features)})
 	}
+	demote(matches)
 	for _, c := range pool[len(ranked):] {
 		if leader, kept := best[c.Chunk]; kept {
 			features := maps.Clone(c.Features)
@@ -217,6 +218,17 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 		}
 	}
 	return matches
+}
+
+// demote takes the score from units that miss a condition which the best one meets. Beside a good answer,
+// the dose for another disease would be read as part of it.
+func demote(matches []Match) {
+	const met = 0.8
+	for i, m := range matches {
+		if matches[0].Factors.Constraint >= met && m.Factors.Constraint == 0 {
+			matches[i].Score = 0
+		}
+	}
 }
 
 // round keeps stored state short, and hides the last bits in which machines differ.

@@ -4,6 +4,7 @@
 #   shape:    what a sentence that answers looks like (matched in lower case)
 #   overview: the section that answers when nothing else is asked
 #   loose:    the words are a turn of phrase, which the answer need not repeat
+#   binds:    it is a condition too: the usual dose, though in a likely section, is no answer about this population
 - words: >-
     dosage, dose, dosing, regimen < how many mg, how many milligrams, how many tablets, how many pills,
     how many capsules, how many puffs, how many drops, how many sprays, posology, sig, dosing schedule ~ mg, mcg
@@ -93,10 +94,12 @@
 - words: >-
     pregnancy, pregnant < expecting, while expecting, unborn baby, unborn child, trying to conceive, gestation, prenatal ~ fetal, fetus, teratogenic, embryo, trimester
   sections: {pregnancy: 1, boxed: 0.5, contraindications: 0.5, warnings: 0.4}
+  binds: true
   overview: pregnancy
 - words: >-
     breastfeeding, lactation, nursing, breast feeding, breastfed, breast fed, human milk, breast milk, lactating < breastfeed, breast feed, breastmilk
   sections: {lactation: 1}
+  binds: true
   overview: lactation
 - words: >-
     pediatric, children, child < kid, kids, paediatric, peds, pedi, toddler, youngster, minors, childhood ~ adolescent, infant, years of age
@@ -105,16 +108,19 @@
 - words: >-
     geriatric, elderly, older patients, older adults < seniors, senior, old people, older people, old age, aged ~ 65 years
   sections: {geriatric: 1, dosage: 0.5}
+  binds: true
   overview: geriatric
 - words: >-
     renal impairment, renal insufficiency, impaired renal, renal dysfunction, kidney disease, renal disease, kidney problems, renally impaired
     < ckd, bad kidneys, poor kidney function, kidney impairment, renal dosing, renally, chronic kidney disease, weak kidneys, reduced kidney function
     ~ creatinine clearance, renal function, egfr, renal failure, crcl, clcr
   sections: {renal: 1, dosage: 0.6, populations: 0.5}
+  binds: true
 - words: >-
     hepatic impairment, hepatic insufficiency, impaired hepatic, hepatic dysfunction, liver disease, hepatic disease, liver problems, liver impairment
     < bad liver, poor liver function, impaired liver ~ cirrhosis, child pugh, hepatic function, liver function, hepatic failure
   sections: {hepatic: 1, dosage: 0.6, populations: 0.5, contraindications: 0.4}
+  binds: true
 - words: >-
     overdose, overdosage < od, too much, too many, poisoning, overdosing, toxic dose
   sections: {overdosage: 1}

@@ -115,10 +115,8 @@ func refit(examples []*example) error {
 		return fmt.Errorf("%s: %w", *weights, err)
 	}
 	switch *part {
-	case "shortlist":
-		m.Shortlist = descend(rankings(examples, func(r labelqa.Retrieval) []evidence.Candidate { return r.Pool }))
 	case "rank":
-		m.Rank = descend(rankings(examples, func(r labelqa.Retrieval) []evidence.Candidate { return r.Ranked }))
+		m.Rank = descend(rankings(examples))
 	case "confidence":
 		m.Confidence = fitConfidence(examples)
 	default:
@@ -130,10 +128,10 @@ func refit(examples []*example) error {
 	return os.WriteFile(*weights, append(data, '\n'), 0o644)
 }
 
-func rankings(examples []*example, candidates func(labelqa.Retrieval) []evidence.Candidate) (lists []choice) {
+func rankings(examples []*example) (lists []choice) {
 	for _, e := range examples {
 		var list choice
-		for _, c := range candidates(e.retrieval) {
+		for _, c := range e.retrieval.Ranked {
 			list = append(list, option{c.Features, e.answeredBy(c.Ref)})
 		}
 		if slices.ContainsFunc(list, func(o option) bool { return o.right }) {

@@ -1,9 +1,10 @@
 // Fit sets the weights in internal/evidence/data/weights.json from the questions in questions.jsonl.
 //
-//	go run ./internal/labelqa/fit -fit shortlist ../shared/data/spl/labels ../shared/data/spl/release.zip
+//	go run ./internal/labelqa/fit -fit rank ../shared/data/spl/labels ../shared/data/spl/release.zip
 //
-// Each model learns from what the one before it puts forward, so fit shortlist, then rank, then confidence, in
-// separate runs. With no -fit it scores the present weights on those questions, or on a gold set.
+// Confidence learns from what the ranking puts forward, so fit rank and then confidence, in separate runs.
+// The shortlist's weights are set by hand: fitted ones did no better on the held-out questions.
+// With no -fit it scores the present weights on those questions, or on a gold set.
 package main
 
 import (
@@ -27,7 +28,7 @@ import (
 )
 
 var (
-	part      = flag.String("fit", "", "the model to fit: shortlist, rank or confidence")
+	part      = flag.String("fit", "", "the model to fit: rank or confidence")
 	weights   = flag.String("weights", "internal/evidence/data/weights.json", "the file to rewrite")
 	questions = flag.String("questions", "internal/labelqa/fit/questions.jsonl", "the questions to fit to")
 	gold      = flag.String("gold", "", "score this gold set; it is never fitted to")
@@ -50,7 +51,7 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	models, err := model.Open(model.Config{Cache: cache, Threads: 1})
+	models, err := model.Open(model.Config{Cache: cache})
 	if err != nil {
 		return err
 	}
@@ -72,9 +73,6 @@ func run(ctx context.Context) (err error) {
 		Planner: question.NewPlanner(labels.Catalog), Labels: labels,
 		Searcher: index.NewSearcher(vectors.New(memoEmbedder{models.Embedder, outputs}, nil), nil),
 		Reranker: memoReranker{models.Reranker, outputs},
-	}
-	if *part == "shortlist" {
-		config.Reranker = indifferent{}
 	}
 	if *gold != "" {
 		return score(ctx, labelqa.New(config))

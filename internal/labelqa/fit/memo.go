@@ -87,12 +87,3 @@ func (m memoReranker) Score(ctx context.Context, query string, passages []string
 	}
 	return logits, err
 }
-
-// indifferent stands in for the cross-encoder while the step before it is fitted.
-type indifferent struct{}
-
-func (indifferent) ID() string { return "none" }
-
-func (indifferent) Score(_ context.Context, _ string, passages []string) ([]float32, error) {
-	return make([]float32, len(passages)), nil
-}
