@@ -8,7 +8,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/schemas"
 )
 
 func tokensOf(items []*item) []token {
@@ -129,7 +128,7 @@ func cells(tokens []token) []string {
 	return keys
 }
 
-// onlySpelling reports whether every difference between two units mends a word's spelling or form.
+// onlySpelling reports whether every difference between two units mends a word's spelling or agreement.
 func (c *comparison) onlySpelling(a, b *item) bool {
 	texts := func(tokens []token) (all []string) {
 		for _, t := range tokens {
@@ -149,7 +148,7 @@ func (c *comparison) onlySpelling(a, b *item) bool {
 			return false
 		}
 		for i := range was {
-			if was[i].text != is[i].text && !c.mends(was[i], is[i]) && !mendsGrammar(a, d.Start+i, is[i]) {
+			if was[i].text != is[i].text && !c.mends(was[i], is[i]) && !agrees(was[i].text, is[i].text) {
 				return false
 			}
 		}
@@ -158,19 +157,10 @@ func (c *comparison) onlySpelling(a, b *item) bool {
 		slices.Equal(unitCases(a.tokens, b.tokens), unitCases(b.tokens, a.tokens))
 }
 
-// mendsGrammar holds where a word is put in another of its forms, such as "stool" to "stools". Where things are counted or
-// dosed, a plural is substance: one drop is not drops, nor the eye the eyes.
-func mendsGrammar(it *item, at int, is token) bool {
-	was := it.tokens[at]
-	short, long := min(was.text, is.text), max(was.text, is.text)
-	if pattern("grammar").MatchString(short + " " + long) {
-		return true
-	}
-	ending, ok := strings.CutPrefix(long, short)
-	counted := at > 0 && it.tokens[at-1].kind == number || pattern("unit").MatchString(long) || it.topic.category == schemas.CategoryUse
-	abbreviation := strings.ToUpper(was.raw[:min(len(was.raw), 4)]) == was.raw[:min(len(was.raw), 4)]
-	return ok && len(short) >= 5 && !counted && !abbreviation && (ending == "s" || ending == "d" || ending == "ed") &&
-		isEnglish(short) && isEnglish(long)
+// agrees holds for the two forms of an auxiliary verb or of the indefinite article, which the words around them dictate.
+// Any other pair of real words may differ in meaning: one death is not deaths, nor is "discontinue" "discontinued".
+func agrees(a, b string) bool {
+	return singular[a] == b || singular[b] == a || min(a, b) == "a" && max(a, b) == "an"
 }
 
 // namesSameProduct holds where only "USP" or the label's one dosage form comes or goes after the product's name.
@@ -204,7 +194,7 @@ func (c *comparison) mends(wasToken, isToken token) bool {
 	switch {
 	case len(was) < 4 || len(is) < 4 || len(is) > 40 || was[0] != is[0] || !oneSlip(was, is):
 		return false
-	case len(was) < 6 && wasToken.raw == strings.ToUpper(was): // an abbreviation
+	case len(was) < 6 && strings.ContainsFunc(wasToken.raw[1:], unicode.IsUpper): // an abbreviation, or VIIa
 		return false
 	case pattern("unit").MatchString(was) || isEnglish(was) || c.old.count(was) > 3 || c.new.count(was) >= c.old.count(was):
 		return false

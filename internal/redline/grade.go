@@ -103,7 +103,7 @@ func (it *item) isBare() bool {
 func (c *comparison) onlyContacts(a, b *item) bool {
 	masked := func(it *item, labeler string) string {
 		text := normalize(it.text)
-		if pattern("contact").MatchString(text) {
+		if pattern("contact").MatchString(text) && pattern("contact-cue").MatchString(text) {
 			text = pattern("contact-company").ReplaceAllString(text, "$1 at")
 			text = pattern("contact").ReplaceAllString(text, " contact ")
 		}

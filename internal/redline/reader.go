@@ -77,9 +77,7 @@ func withoutNumbering(text string, kind spl.UnitKind) string {
 	marker := pattern("item-number").FindString(text)
 	if (kind == titleKind || kind == spl.Heading) && marker == "" {
 		marker = pattern("title-number").FindString(text)
-		// In "2.5 mg tablets" the number is a strength. In "2 Doses a Day" it is a count, and in doubt it stays.
-		if next := scan(text[len(marker):]); len(next) > 0 && (next[0].kind != word || pattern("unit").MatchString(next[0].text) &&
-			(len(next[0].text) <= 3 || !strings.Contains(marker, "."))) {
+		if next := scan(text[len(marker):]); len(next) > 0 && isQuantity(marker, next[0]) {
 			marker = ""
 		}
 	}
@@ -88,6 +86,13 @@ func withoutNumbering(text string, kind spl.UnitKind) string {
 		text = pattern("exhibit-number").ReplaceAllString(text, "$1$2 ")
 	}
 	return text
+}
+
+// isQuantity reports whether the number that opens a title belongs to its words. In "2.5 mg tablets" it is a strength, in
+// "2 Doses a Day" a count, and in "6 to 11 Years" an age. In doubt it stays.
+func isQuantity(number string, next token) bool {
+	return next.kind != word || next.raw == next.text || pattern("after-quantity").MatchString(next.text) ||
+		pattern("unit").MatchString(next.text) && (len(next.text) <= 3 || !strings.Contains(number, "."))
 }
 
 // withoutSpans empties the repeats of a header cell that spans columns, since labelers also write that with empty cells.

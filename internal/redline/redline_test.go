@@ -103,6 +103,14 @@ func TestRewordingOfAWarning(t *testing.T) {
 			{"Stop after 1 injection.", "Stop after 1 injections."},
 			{"Skip the next dose.", "Skip the next doses."},
 			{"Keep it from the eye.", "Keep it from the eyes."},
+			{"The reported death followed a fall.", "The reported deaths followed a fall."},
+			{"If it swells, discontinue.", "If it swells, discontinued."},
+			{"Examine the breast.", "Examine the breasts."},
+			{"It may affect clotting.", "It may effect clotting."},
+			{"Avoid factor VIIa.", "Avoid factor VIII."},
+			{"Harm was seen at 300 and 1000 mg.", "Harm was seen at 400 and 1000 mg."},
+			{"Raise it by steps of 500-750-1000 mg.", "Raise it by steps of 500-850-1000 mg."},
+			{"Call us if you took between 500 and 1000 mg.", "Call us if you took between 500 and 2000 mg."},
 			{"It may harm men.", "It may harm women."},
 			{"Avoid Testamol tablets.", "Avoid Testamol injection."},
 			{"Avoid Testamol.", "Avoid Testamol injection."},
@@ -119,8 +127,7 @@ func TestRewordingOfAWarning(t *testing.T) {
 			{"To report problems, contact Acme Inc. at 1-800-555-0100.", "To report problems, contact Apex Labs at 1-888-555-0199."},
 		},
 		"editorial": {
-			{"A fall can effect the hip, and bruises is common.", "A fall can affect the hip, and bruises are common."},
-			{"Report any tarry stool that was observe.", "Report any tarry stools that was observed."},
+			{"Bruises is common after a injection.", "Bruises are common after an injection."},
 			{"Testamol is harmful to cats.", "Testamol Tablets, USP are harmful to cats."},
 			{"It falls (see\nOVERDOSAGE for effects of food).", "It falls (see OVERDOSAGE for effects of food)."},
 			{"Give 1,000 mg.", "Give 1000mg."},
@@ -141,6 +148,23 @@ func TestRewordingOfAWarning(t *testing.T) {
 			if got := compare(t, []section{warning(pair[0])}, []section{warning(pair[1])}); got.Category != want {
 				t.Errorf("%q to %q: want %s, got %s", pair[0], pair[1], want, describe(got))
 			}
+		}
+	}
+}
+
+func TestNumberThatOpensATitle(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{"6 to 11 Years of Age", "2 to 11 Years of Age", "safety"},
+		{"65 AND OLDER", "75 AND OLDER", "safety"},
+		{"1.5 times the limit", "2.5 times the limit", "safety"},
+		{"5.1 Falls", "5.2 Falls", "editorial"},
+		{"5.1 eGFR Decline", "5.2 eGFR Decline", "editorial"},
+	} {
+		titled := func(title string) []section {
+			return under(warning(""), section{Title: title, Text: "Watch for falls."})
+		}
+		if got := compare(t, titled(c.old), titled(c.new)); got.Category != c.want {
+			t.Errorf("%q to %q: want %s, got %s", c.old, c.new, c.want, describe(got))
 		}
 	}
 }
