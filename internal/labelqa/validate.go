@@ -45,6 +45,9 @@ func (c *Corpus) validate(ctx context.Context, s state) (query.Result, error) {
 			return query.Result{}, err
 		}
 		verdicts = append(verdicts, v)
+		if v.target.Removed {
+			basis.Removed = append(basis.Removed, v.target.Choice.SetID)
+		}
 		for _, version := range append([]query.Version{versionOf(v.target.Choice)}, consulted...) {
 			if !slices.Contains(basis.Versions, version) {
 				basis.Versions = append(basis.Versions, version)

@@ -45,6 +45,8 @@ type Result struct {
 type Basis struct {
 	// Versions are the documents that were searched, whether or not they were quoted.
 	Versions []Version `json:"versions"`
+	// Removed names the sets that were chosen although their publisher no longer lists them, as the answer warns.
+	Removed []string `json:"removed,omitempty"`
 	// Subjects are opaque keys, such as drug names and classes. A new label under one may alter the answer.
 	Subjects []string `json:"subjects"`
 }

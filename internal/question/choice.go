@@ -188,6 +188,7 @@ func newTarget(name string, chosen Candidate, why string, family []Group) (Targe
 		best := ranked(kind)[0]
 		alternatives, names = append(alternatives, describe(best)), append(names, fmt.Sprintf("%s (%d)", best.Kind, countLabels(kind)))
 	}
+	t.Removed = chosen.Removed
 	t.Choice.Warning = warning(chosen, names, slices.ContainsFunc(kinds, func(kind []Group) bool { return kind[0].Kind.Release != chosen.Kind.Release }))
 
 	peers := slices.DeleteFunc(slices.Clone(family), func(g Group) bool { return g.Kind.String() != chosen.Kind.String() || g.Incomplete || g.Retired })

@@ -36,6 +36,8 @@ type Target struct {
 	Names  []string            `json:"names,omitempty"`
 	RxCUI  string              `json:"rxcui,omitempty"`
 	Choice schemas.LabelChoice `json:"choice"`
+	// Removed is set when DailyMed no longer lists the chosen label.
+	Removed bool `json:"removed,omitempty"`
 	// Siblings are a few other labels of the same drug, nearest first, which may hold a section that this one lacks.
 	Siblings []schemas.LabelChoice `json:"siblings,omitempty"`
 	// Brand is the originator's label of the same kind, when the chosen label is not that one.

@@ -50,7 +50,7 @@ func shareLock(ctx context.Context, tx *topics.Tx) error {
 
 // form returns the cohort for a result, which it makes if need be, and locks.
 func form(ctx context.Context, tx *topics.Tx, request schemas.Request, result query.Result) (string, error) {
-	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Answer.Status, gist(result.Answer)})
+	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Basis.Removed, result.Answer.Status, gist(result.Answer)})
 	if err != nil {
 		return "", err
 	}
@@ -62,7 +62,7 @@ func form(ctx context.Context, tx *topics.Tx, request schemas.Request, result qu
 	_, err = tx.Exec(ctx, `
 		INSERT INTO cohorts AS c (id, answer, basis, subjects) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET subjects = ARRAY(SELECT DISTINCT unnest(c.subjects || excluded.subjects))`,
-		id, cited, query.Basis{Versions: result.Basis.Versions}, subjectsOf(result.Basis))
+		id, cited, query.Basis{Versions: result.Basis.Versions, Removed: result.Basis.Removed}, subjectsOf(result.Basis))
 	return id, err
 }
 

@@ -64,7 +64,7 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh query.R
 	if r.next, err = form(ctx, tx, q.Request, fresh); err != nil {
 		return err
 	}
-	if r.next != r.cohort || r.delisted() {
+	if r.next != r.cohort {
 		if err := r.reviseMembers(ctx, tx); err != nil {
 			return err
 		}
@@ -76,16 +76,13 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh query.R
 	return catchUp(ctx, tx, r.next, q.SeenCause, fresh.Basis)
 }
 
-// delisted reports whether a label that the answers rest on has left DailyMed, which changes no version.
-func (r *recheck) delisted() bool {
-	return r.cause.Kind == schemas.EventRemoved && slices.Contains(setsOf(r.old.Basis), r.cause.SetID)
-}
-
 // outcome returns the state to which an answer moves, or "" if it stays as it is.
 func (r *recheck) outcome(a schemas.Answer) string {
 	answered := r.fresh.Answer.Status == schemas.StatusValidated
+	// An answer warns that its label has left DailyMed, so the same quotes need a new answer when it goes or returns.
+	sameListing := slices.Equal(r.old.Basis.Removed, r.fresh.Basis.Removed)
 	switch {
-	case answered && slices.Equal(gist(r.old.Answer), gist(r.fresh.Answer)) && !r.delisted():
+	case answered && sameListing && slices.Equal(gist(r.old.Answer), gist(r.fresh.Answer)):
 		return schemas.StateReconfirmed
 	case answered:
 		return schemas.StateSuperseded
