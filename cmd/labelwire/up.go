@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
 )
@@ -18,6 +19,9 @@ func upCommand(c *cli) *cobra.Command {
 		Short: "Run the pipeline, the API and the web page",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flag := idlePollFlag(cmd.Flags()); flag != "" && len(only) == 0 {
+				return usagef("--%s only limits polling; add --poll to turn it on", flag)
+			}
 			if c.logLevel == "" {
 				c.level.Set(slog.LevelInfo)
 			}
@@ -46,4 +50,15 @@ func upCommand(c *cli) *cobra.Command {
 	scopeFlags(flags, "poll-", &c.config.Poll.Order)
 	asSettings(flags)
 	return cmd
+}
+
+// idlePollFlag returns a flag that says what to poll for although --poll was left out. The server would look
+// healthy, and raise no alert.
+func idlePollFlag(flags *pflag.FlagSet) (name string) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if strings.HasPrefix(flag.Name, "poll-") && flag.Name != "poll-interval" && !flags.Changed("poll") {
+			name = flag.Name
+		}
+	})
+	return name
 }
