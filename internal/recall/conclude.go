@@ -14,6 +14,7 @@ import (
 	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/evidence"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -81,8 +82,10 @@ func (r *recheck) outcome(a schemas.Answer) string {
 	answered := r.fresh.Answer.Status == schemas.StatusValidated
 	// An answer warns that its label has left DailyMed, so the same quotes need a new answer when it goes or returns.
 	sameListing := slices.Equal(r.old.Basis.Removed, r.fresh.Basis.Removed)
+	// The same words under another title, such as "Children" for "Adults", say something else.
+	sameWords := slices.Equal(gist(r.old.Answer), gist(r.fresh.Answer)) && evidence.SameQuotes(r.old.Answer.Quotes, r.fresh.Answer.Quotes)
 	switch {
-	case answered && sameListing && slices.Equal(gist(r.old.Answer), gist(r.fresh.Answer)):
+	case answered && sameListing && sameWords:
 		return schemas.StateReconfirmed
 	case answered:
 		return schemas.StateSuperseded

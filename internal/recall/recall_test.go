@@ -174,6 +174,22 @@ func TestNewLabelRevisesAnswers(t *testing.T) {
 	})
 }
 
+func TestSameWordsUnderAnotherTitle(t *testing.T) {
+	titled := func(version int, title string) []byte {
+		return samples.Spec{Drug: "Titlol", Version: version, Sections: []samples.Section{{
+			Code: samples.Dosage, Title: "2 DOSAGE AND ADMINISTRATION",
+			Sections: []samples.Section{{Title: title, Text: "The recommended dosage of Titlol is 10 mg once daily."}},
+		}}}.XML()
+	}
+	s := apptest.Start(t)
+	ingest(t, s, titled(1, "2.1 Adults and Children"))
+	dose := ask(t, s, schemas.StatusValidated, schemas.Request{Question: "What is the recommended dosage of Titlol?"})
+	ingest(t, s, titled(2, "2.2 Adults and Children"))
+	wantState(t, s, dose.ID, schemas.StateReconfirmed, 2)
+	ingest(t, s, titled(3, "2.2 Adults"))
+	wantState(t, s, dose.ID, schemas.StateSuperseded, 3)
+}
+
 func TestAnswersThatCannotBeCheckedAreWithdrawn(t *testing.T) {
 	s := apptest.Start(t, "--live-for", "1h")
 	ingest(t, s, samples.Veltrazor(1))
