@@ -37,7 +37,7 @@ func readsAlike(a, b *spl.Section) bool {
 		return false
 	}
 	for i := range a.Units {
-		if spaced(a.UnitText(i)) != spaced(b.UnitText(i)) || !slices.Equal(a.Units[i].Needs, b.Units[i].Needs) {
+		if wording(a.UnitText(i)) != wording(b.UnitText(i)) || !slices.Equal(a.Units[i].Needs, b.Units[i].Needs) {
 			return false
 		}
 	}
@@ -45,6 +45,9 @@ func readsAlike(a, b *spl.Section) bool {
 }
 
 func spaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// wording leaves out commas between words, which are no news in text that is not itself quoted.
+func wording(text string) string { return strings.ReplaceAll(spaced(text), ", ", " ") }
 
 func plainPath(path string) string {
 	titles := strings.Split(path, spl.PathSeparator)
@@ -73,6 +76,8 @@ func (s *Search) News(other *Document) bool {
 				return true
 			case u.declared.has("panel"): // a carton repeats "dosage" and "tablets" whatever changed
 				return false
+			case u.declared.has("supplied"): // every pack is listed in mg, which elsewhere hints at a dose
+				return p.framed[i] == 1
 			}
 			return p.framed[i] > 0 && (p.role == topical || !conditional)
 		}
@@ -84,14 +89,13 @@ func (s *Search) News(other *Document) bool {
 }
 
 // identity includes what a unit is read under: the same row below another header says something else.
-// A comma between words, outside the quoted sections, is no news.
 func (d *Document) identity(i int) string {
 	u := &d.units[i]
 	parts := []string{plainPath(d.section(u).Path), spaced(u.text)}
 	for _, need := range u.Needs {
 		parts = append(parts, spaced(d.at(Ref{u.Section, need}).text))
 	}
-	return strings.ReplaceAll(strings.Join(parts, "\x00"), ", ", " ")
+	return wording(strings.Join(parts, "\x00"))
 }
 
 // SameQuotes reports whether two answers quote the same words from the same labels under the same titles,

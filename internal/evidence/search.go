@@ -209,7 +209,7 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 		}
 		matches = append(matches, Match{c.Ref, round(math.Exp(c.Score - ranked[0].Score)), s.factors(c.Ref, c.Features)})
 	}
-	demote(matches)
+	s.demote(matches)
 	for _, c := range pool[len(ranked):] {
 		if leader, kept := best[c.Chunk]; kept {
 			features := maps.Clone(c.Features)
@@ -220,12 +220,14 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 	return matches
 }
 
-// demote takes the score from units that miss a condition which the best one meets. Beside a good answer,
-// the dose for another disease would be read as part of it.
-func demote(matches []Match) {
+// demote takes the score from units that miss a condition which the best one meets, and from animal studies
+// that were not asked about. Beside a good answer, a dose for another disease or for rats would be read as part of it.
+func (s *Search) demote(matches []Match) {
 	const met = 0.8
 	for i, m := range matches {
-		if matches[0].Factors.Constraint >= met && m.Factors.Constraint == 0 {
+		u := s.doc.at(m.Ref)
+		misses := matches[0].Factors.Constraint >= met && m.Factors.Constraint == 0
+		if i > 0 && (misses || u.kinds.has("toxicology") && s.aside(u) > 0) {
 			matches[i].Score = 0
 		}
 	}

@@ -7,7 +7,7 @@
   asked: 'renal|kidney|dialy|creatinine|glomerular'
 - said: 'hepatic (impairment|insufficiency)|impaired hepatic|cirrho|child-pugh'
   asked: 'hepat|liver|cirrho|pugh'
-- said: '\b(rats?|mice|mouse|rabbits?|dogs?|monkeys?|animals?)\b'
+- said: '\b(rats?|mice|mouse|rabbits?|dogs?|monkeys?|animals?)\b|nonclinical|carcinogenesis'
   asked: '\b(rats?|mice|mouse|rabbits?|dogs?|monkeys?|animals?|rodents?)\b|carcinog|mutagen|fertil|toxicolog'
 - said: 'overdos'
   asked: 'overdos|antidote|revers|dialy|poison'
