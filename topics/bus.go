@@ -34,7 +34,7 @@ type Bus struct {
 
 // Open connects to Kafka and creates the topics that are missing.
 func Open(ctx context.Context, config broker.Config) (*Bus, error) {
-	transport := &kafka.Transport{ClientID: "labelwire", TLS: config.TLS, SASL: config.SASL, MetadataTTL: 5 * time.Second}
+	transport := newTransport(config)
 	b := &Bus{
 		settings:  config,
 		transport: transport,
@@ -46,6 +46,10 @@ func Open(ctx context.Context, config broker.Config) (*Bus, error) {
 		return nil, fmt.Errorf("reach Kafka at %s: %w", b.client.Addr, err)
 	}
 	return b, nil
+}
+
+func newTransport(config broker.Config) *kafka.Transport {
+	return &kafka.Transport{ClientID: "labelwire", TLS: config.TLS, SASL: config.SASL, MetadataTTL: 5 * time.Second}
 }
 
 // Run runs the stages and, whenever no other process has that job, the relay, until ctx ends.
@@ -93,7 +97,7 @@ func (b *Bus) createTopics(ctx context.Context) error {
 			Topic: b.Prefix + topic.name, NumPartitions: b.Partitions, ReplicationFactor: b.Replication, ConfigEntries: settings,
 		})
 	}
-	if err := b.refill(ctx, *request); err != nil {
+	if err := b.refill(ctx); err != nil {
 		return err
 	}
 	response, err := b.client.CreateTopics(ctx, request)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -131,15 +132,17 @@ func (b *Bus) resend(ctx context.Context, stage string, before time.Time) error 
 
 // refill queues the recent changes and revisions again if their topics are about to be created. A broker that lost
 // them may not have given them to every subscriber. It comes first, so that a crash can only repeat it.
-func (b *Bus) refill(ctx context.Context, request kafka.CreateTopicsRequest) error {
-	request.ValidateOnly = true
-	trial, err := b.client.CreateTopics(ctx, &request)
+func (b *Bus) refill(ctx context.Context) error {
+	// The bus's own transport would answer from its cache, which is seconds old.
+	transport := newTransport(b.settings)
+	defer transport.CloseIdleConnections()
+	found, err := (&kafka.Client{Addr: b.client.Addr, Transport: transport, Timeout: requestTimeout}).Metadata(ctx, &kafka.MetadataRequest{})
 	if err != nil {
 		return err
 	}
 	var missing []string
 	for _, topic := range catalogue {
-		if fault, tried := trial.Errors[b.Prefix+topic.name]; topic.fed && tried && fault == nil {
+		if topic.fed && !slices.ContainsFunc(found.Topics, func(t kafka.Topic) bool { return t.Name == b.Prefix+topic.name }) {
 			missing = append(missing, topic.name)
 		}
 	}
