@@ -131,6 +131,8 @@ func catchEarlyCommit(t *testing.T, s *services, want reference) {
 	if breaches := r.verdict(want, false, patience); len(breaches) > 0 {
 		t.Fatalf("with no fault, the bug should do no harm: %q", breaches)
 	}
+	// The proper commits lag by a second, and one that came later would undo the early one.
+	time.Sleep(3 * time.Second)
 	r.proxies["Postgres"].Stop()
 	r.ask(schemas.Request{Question: r.sent.requests[0].Question, Ref: "doomed"}, true)
 	time.Sleep(3 * time.Second)

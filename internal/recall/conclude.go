@@ -16,6 +16,7 @@ import (
 	"github.com/labelwire/labelwire/internal/event"
 	"github.com/labelwire/labelwire/internal/evidence"
 	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -77,6 +78,25 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh query.R
 	return catchUp(ctx, tx, r.next, q.SeenCause, fresh.Basis)
 }
 
+// changeID spans all the versions that came while the recheck was on its way, since any of them may be the reason.
+func (r *recheck) changeID() string {
+	set, from, to, ok := redline.ParseChangeID(r.cause.ChangeID)
+	before, after := versionIn(r.old.Basis, set), versionIn(r.fresh.Basis, set)
+	if !ok || r.cause.Kind != schemas.EventChanged || before == 0 || after <= before {
+		return r.cause.ChangeID
+	}
+	return redline.ChangeID(set, min(from, before), max(to, after))
+}
+
+func versionIn(basis query.Basis, setID string) int {
+	for _, v := range basis.Versions {
+		if v.SetID == setID {
+			return v.Version
+		}
+	}
+	return 0
+}
+
 // outcome returns the state to which an answer moves, or "" if it stays as it is.
 func (r *recheck) outcome(a schemas.Answer) string {
 	answered := r.fresh.Answer.Status == schemas.StatusValidated
@@ -123,7 +143,7 @@ func (r *recheck) reviseMember(ctx context.Context, tx *topics.Tx, id string) er
 	}
 	revision := schemas.Revision{
 		State: r.outcome(answer), SetIDs: setsOf(r.old.Basis, r.fresh.Basis),
-		NewQuotes: r.fresh.Answer.Quotes, Cause: r.cause.Kind, ChangeID: r.cause.ChangeID,
+		NewQuotes: r.fresh.Answer.Quotes, Cause: r.cause.Kind, ChangeID: r.changeID(),
 	}
 	live := answer
 	if revision.State == schemas.StateSuperseded {

@@ -139,6 +139,19 @@ func TestNewVersionRevisesItsAnswers(t *testing.T) {
 	}
 }
 
+func TestVersionsInQuickSuccessionAllExplainARecall(t *testing.T) {
+	s := apptest.Start(t)
+	ingest(t, s, samples.Veltrazor(1))
+	dose := ask(t, s, schemas.StatusValidated, schemas.Request{Question: renalDose})
+	s.Ingest(samples.Veltrazor(2))
+	ingest(t, s, samples.Veltrazor(3))
+	s.Settle()
+	recalled, err := recall.Recalled(t.Context(), s.Pool, samples.VeltrazorSetID+"_v1_v2", "", 10)
+	if err != nil || len(recalled) != 1 || recalled[0].ID != dose.ID {
+		t.Errorf("the new dose recalled %v (%v); the revision is %+v", recalled, err, lastRevision(t, s, dose.ID))
+	}
+}
+
 func TestNewLabelRevisesAnswers(t *testing.T) {
 	s := apptest.Start(t)
 	for _, index := range samples.ClassIndexes() {
