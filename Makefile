@@ -38,6 +38,10 @@ $(CACHE)/test-schemathesis/installed: tools/apicheck/requirements.txt
 	$(@D)/bin/pip install -q -r $<
 	touch $@
 
+.PHONY: stored-backup
+stored-backup: ## write the backup that later releases must open; give NAME a new value once format-1 is released
+	go test -count=1 ./internal/backup -run TestARestoredSystem -update $(or $(NAME),format-1)
+
 FUZZTIME ?= 30s
 .PHONY: fuzz
 fuzz: setup ## run each fuzzer for FUZZTIME; their seeds run in every test
