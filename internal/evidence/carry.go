@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,10 +50,16 @@ func spaced(text string) string { return strings.Join(strings.Fields(text), " ")
 // wording leaves out commas between words, which are no news in text that is not itself quoted.
 func wording(text string) string { return strings.ReplaceAll(spaced(text), ", ", " ") }
 
+// quantityTitle opens with a number that is no section's, as in "6 to 11 Years" or "2.5 mg Tablets".
+var quantityTitle = regexp.MustCompile(`(?i)^\s*[\d.]+\s*(?:[-–%]\s*\d|%|(?:to|through|and|or|mg|mcg|g|kg|ml|(?:hour|day|week|month|year)s?)\b)`)
+
 func plainPath(path string) string {
 	titles := strings.Split(path, spl.PathSeparator)
 	for i, title := range titles {
 		titles[i] = plainTitle(title)
+		if quantityTitle.MatchString(title) {
+			titles[i] = spaced(strings.ToLower(title))
+		}
 	}
 	return strings.Join(titles, spl.PathSeparator)
 }

@@ -200,7 +200,11 @@ func TestSameWordsUnderAnotherTitle(t *testing.T) {
 	ingest(t, s, titled(2, "2.2 Adults and Children"))
 	wantState(t, s, dose.ID, schemas.StateReconfirmed, 2)
 	ingest(t, s, titled(3, "2.2 Adults"))
-	wantState(t, s, dose.ID, schemas.StateSuperseded, 3)
+	adults := wantState(t, s, dose.ID, schemas.StateSuperseded, 3).SupersededBy
+	ingest(t, s, titled(4, "12 Years and Older"))
+	fromTwelve := wantState(t, s, adults, schemas.StateSuperseded, 2).SupersededBy
+	ingest(t, s, titled(5, "18 Years and Older"))
+	wantState(t, s, fromTwelve, schemas.StateSuperseded, 2)
 }
 
 func TestAnswersThatCannotBeCheckedAreWithdrawn(t *testing.T) {
