@@ -3,7 +3,7 @@ CACHE   ?= $(or $(LABELWIRE_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/labelw
 LDFLAGS  = -X github.com/labelwire/labelwire/internal/app.release=$(VERSION)
 ARCHIVE  = labelwire-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: apicheck help build setup demo test test-long kafka lint generate release
+.PHONY: apicheck browser help build setup demo test test-long kafka lint generate release
 
 help: ## list the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
@@ -20,7 +20,7 @@ demo: build ## take invented labels through the pipeline
 test: setup ## run the tests that take a few minutes
 	go test -short ./...
 
-test-long: setup kafka ## run all tests, those on Apache Kafka and the large ones too
+test-long: setup kafka browser ## run all tests, those on Apache Kafka and the large ones too
 	go test -timeout 25m ./...
 
 kafka: $(CACHE)/test-kafka ## fetch Apache Kafka for tests; needs Java 17 and Maven
@@ -29,6 +29,13 @@ $(CACHE)/test-kafka:
 	rm -rf $@.part
 	mvn -q -B -f tools/kafka/pom.xml org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=$@.part
 	mv $@.part $@
+
+browser: $(CACHE)/test-browser/package.json ## fetch what drives Chromium in the web page's test; needs Node.js and npm
+
+$(CACHE)/test-browser/package.json: tools/browser/package.json
+	mkdir -p $(@D)
+	cp $< $@
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --loglevel=error || { rm $@; exit 1; }
 
 apicheck: setup $(CACHE)/test-schemathesis/installed ## check the API against its OpenAPI file with Schemathesis; needs Python 3
 	LABELWIRE_TEST_SCHEMATHESIS=$(CACHE)/test-schemathesis/bin/schemathesis go test -count=1 -v -timeout 25m ./tools/apicheck

@@ -111,26 +111,32 @@ var tableRule = regexp.MustCompile(`^\|(---\|)+$`)
 const widestBreak = 8
 
 func (e *excerpt) add(q schemas.Quote) {
-	gap := len(e.marks) > 0 && q.Start-e.marks[len(e.marks)-1].end > widestBreak
+	between := 0
+	if n := len(e.marks); n > 0 {
+		between = q.Start - e.marks[n-1].end
+	}
 	e.marks = append(e.marks, mark{q.SectionID, q.Start, q.End})
 	context, runsOn := q.Role == schemas.RoleContext, false
 	lines := strings.Split(q.Text, "\n")
 	for i, line := range lines {
-		last, cells := len(e.Parts)-1, cellsOf(line)
+		last, cells, gap := len(e.Parts)-1, cellsOf(line), between > widestBreak
 		switch {
 		case tableRule.MatchString(line):
 		case cells != nil:
 			startsTable := i+1 < len(lines) && tableRule.MatchString(lines[i+1])
 			if last < 0 || e.Parts[last].Rows == nil || startsTable {
 				e.Parts, last = append(e.Parts, quoted{Gap: gap}), last+1
+			} else if gap && between != len("\n|\n")+len(cells)*len("---|") {
+				// Some rows of a dose table must not pass for all of it.
+				e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: []cell{{"[…]", len(cells)}}})
 			}
-			e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: spanned(cells), Header: startsTable || context})
+			e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: spanned(cells), Header: startsTable || context && e.Parts[last].Rows == nil})
 			runsOn = false
 		case runsOn:
 			e.Parts[last].Text += "\n" + line
 		case line != "":
 			e.Parts, runsOn = append(e.Parts, quoted{Text: line, Context: context, Gap: gap}), true
 		}
-		gap = false
+		between = 0
 	}
 }

@@ -25,6 +25,7 @@ const (
 	// allDates stands for no first day, which the digest would take for the last week.
 	allDates       = "1900-01-01"
 	entriesPerPage = 30
+	everyEvent     = "changed,added,removed,replaced"
 	previewEdits   = 3
 )
 
@@ -101,7 +102,7 @@ func (s *site) isEmpty(ctx context.Context) (bool, error) {
 // firstDay starts the default period. An install that holds only history gets all of it, not an empty month.
 func (s *site) firstDay(ctx context.Context) (string, error) {
 	since := time.Now().UTC().AddDate(0, 0, 1-inboxDays).Format(time.DateOnly)
-	recent, err := fetch[page.Page[schemas.Change]](ctx, s.api, "/changes", url.Values{"since": {since}, "limit": {"1"}})
+	recent, err := fetch[page.Page[schemas.Change]](ctx, s.api, "/changes", url.Values{"since": {since}, "event": {everyEvent}, "limit": {"1"}})
 	if len(recent.Items) == 0 {
 		since = ""
 	}

@@ -61,7 +61,7 @@ func (s *site) label(r *http.Request) (view, error) {
 	if p.Set, err = s.set(ctx, label.SetID); err != nil {
 		return view{}, err
 	}
-	changes, err := fetchAll[schemas.Change](ctx, s.api, "/changes", url.Values{"set_id": {label.SetID}, "event": {"changed,added,removed,replaced"}})
+	changes, err := fetchAll[schemas.Change](ctx, s.api, "/changes", url.Values{"set_id": {label.SetID}, "event": {everyEvent}})
 	if err != nil {
 		return view{}, err
 	}
@@ -120,11 +120,16 @@ func (p *labelPage) typeset(marks []mark, origins search.Origins) {
 	depths := map[string]int{}
 	for i := range p.Sections {
 		section := &p.Sections[i]
+		// Such a section only holds a place for its Highlights.
+		if section.Title == "" && section.Text == "" && !slices.ContainsFunc(p.Sections, func(s spl.Section) bool { return s.ParentID == section.ID && s.Kind == section.Kind }) {
+			continue
+		}
 		part := &parts[max(0, slices.IndexFunc(parts, func(part labelPart) bool { return part.Kind == section.Kind }))]
 		depth := depths[section.Kind+section.ParentID]
 		title := section.Title
 		if depth == 0 {
-			title = cmp.Or(title, section.Path)
+			_, name := splitPath(section.Path)
+			title = cmp.Or(title, name)
 		}
 		// An untitled section adds no level to the headings below it.
 		if depths[section.Kind+section.ID] = depth; title != "" {

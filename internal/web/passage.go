@@ -23,8 +23,33 @@ type sectionEdits struct {
 
 // ShortName is the last step of its path.
 func (s sectionEdits) ShortName() string {
-	steps := strings.Split(s.Path, " > ")
-	return redline.SectionName(steps[len(steps)-1], s.Highlight)
+	_, last := splitPath(s.Path)
+	return redline.SectionName(last, s.Highlight)
+}
+
+// Under is the rest of its path.
+func (s sectionEdits) Under() string {
+	above, _ := splitPath(s.Path)
+	if s.Highlight && strings.EqualFold(above, "highlights") {
+		return ""
+	}
+	return above
+}
+
+// Was is its old path, unless its edits show the difference.
+func (s sectionEdits) Was() string {
+	if above, _ := splitPath(s.OldPath); above == s.Under() && s.Kind == schemas.KindModified {
+		return ""
+	}
+	return s.OldPath
+}
+
+func splitPath(path string) (above, last string) {
+	const separator = " > "
+	if at := strings.LastIndex(path, separator); at >= 0 {
+		return path[:at], path[at+len(separator):]
+	}
+	return "", path
 }
 
 // placedEdit is an edit, with what is known of its place in the label.

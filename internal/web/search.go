@@ -51,7 +51,12 @@ func (s *site) search(r *http.Request) (view, error) {
 		p.Question = answer.Question
 	}
 	if !p.ByPhrase {
-		sets, err := fetch[page.Page[labelstore.Set]](ctx, s.api, "/labels", url.Values{"name": {p.Text}, "cursor": {query.Get("cursor")}})
+		filter := url.Values{"name": {p.Text}, "cursor": {query.Get("cursor")}}
+		if p.Text != "" {
+			// Pages come in the order of set ids, so a drug's labels can be sorted only if they fit on one.
+			filter.Set("limit", "1000")
+		}
+		sets, err := fetch[page.Page[labelstore.Set]](ctx, s.api, "/labels", filter)
 		if err != nil {
 			return view{}, err
 		}

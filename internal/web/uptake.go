@@ -11,7 +11,6 @@ import (
 
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/internal/uptake"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -38,8 +37,8 @@ func (b bar) Percent(part int) string {
 
 type editBar struct {
 	uptake.AdoptedEdit
-	Bar   bar
-	Words []redline.Span
+	Bar      bar
+	Passages []passage
 }
 
 type peerBar struct {
@@ -94,7 +93,7 @@ func (p *uptakePage) chart() {
 		if p.Chosen != nil && !slices.ContainsFunc(p.Chosen, func(c schemas.Edit) bool { return c.Old == e.Old && c.New == e.New }) {
 			continue
 		}
-		p.Bars = append(p.Bars, editBar{e, bar{len(e.Has), len(e.Lacks), len(e.NotJudged)}, redline.Words(e.Old, e.New)})
+		p.Bars = append(p.Bars, editBar{e, bar{len(e.Has), len(e.Lacks), len(e.NotJudged)}, p.inContext(e)})
 		for _, label := range p.Labels {
 			b := bySet[label.SetID]
 			switch {
@@ -115,6 +114,19 @@ func (p *uptakePage) chart() {
 			p.Unjudged = append(p.Unjudged, label)
 		}
 	}
+}
+
+// inContext lays out an edit under the lead-in or table header that it has in the change.
+func (p *uptakePage) inContext(e uptake.AdoptedEdit) []passage {
+	edit := schemas.Edit{Kind: e.Kind, Old: e.Old, New: e.New}
+	for _, section := range p.Change.Sections {
+		for _, own := range section.Edits {
+			if section.Path == e.Path && own.Old == e.Old && own.New == e.New {
+				edit.Context = own.Context
+			}
+		}
+	}
+	return passages([]placedEdit{{Edit: edit}})
 }
 
 func (s *site) recalled(ctx context.Context, changeID, cursor string, chosen []schemas.Edit) (page.Page[recalled], error) {

@@ -80,6 +80,7 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	mux.HandleFunc("POST /sign-in", s.signIn)
 	mux.HandleFunc("POST /sign-out", s.signOut)
 	mux.HandleFunc("GET /static/{file}", serveStatic)
+	mux.Handle("/", s.show(func(*http.Request) (view, error) { return view{}, fault.NotFound("there is no such page") }))
 }
 
 func (s *site) show(show handler) http.HandlerFunc {

@@ -30,6 +30,9 @@ var functions = template.FuncMap{
 	"indented":    indented,
 	"lastReview":  lastReview,
 	"list":        func(items ...any) []any { return items },
+	"parted":      parted,
+	"padded":      padded,
+	"sameName":    strings.EqualFold,
 	"options":     options,
 	"categories":  categories,
 }
@@ -79,6 +82,29 @@ func indented(value json.RawMessage) string {
 		return string(value)
 	}
 	return out.String()
+}
+
+// parted puts a space between old words and new. Copied or read aloud, a dose cut from 10 to 5 would otherwise be 105.
+func parted(spans []redline.Span) []redline.Span {
+	spans = slices.Clone(spans)
+	for i := 1; i < len(spans); i++ {
+		if spans[i-1].Op == redline.Deleted && spans[i].Op == redline.Inserted {
+			spans[i-1].Text += " "
+		}
+	}
+	return spans
+}
+
+type padding struct{ Before, Words, After string }
+
+// padded parts changed words from the spaces around them, which look like stray dashes when struck.
+func padded(text string) padding {
+	words := strings.Trim(text, " ")
+	if words == "" {
+		return padding{Words: text}
+	}
+	before, after, _ := strings.Cut(text, words)
+	return padding{before, words, after}
 }
 
 type option struct {

@@ -26,6 +26,7 @@ async function refresh(part) {
   let served = part.outerHTML;
   while (part.dataset.refresh) {
     await pause(part.dataset.refresh);
+    if (document.hidden) await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
     const page = await poll(location.href);
     if (page === null) continue;
     const fresh = new DOMParser().parseFromString(page, "text/html").getElementById(part.id);
