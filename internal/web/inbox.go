@@ -23,10 +23,11 @@ import (
 const (
 	inboxDays = 30
 	// allDates stands for no first day, which the digest would take for the last week.
-	allDates       = "1900-01-01"
-	entriesPerPage = 30
-	everyEvent     = "changed,added,removed,replaced"
-	previewEdits   = 3
+	allDates        = "1900-01-01"
+	entriesPerPage  = 30
+	everyEvent      = "changed,added,removed,replaced"
+	previewSections = 4
+	previewEdits    = 3
 )
 
 type inbox struct {
@@ -48,7 +49,9 @@ type entry struct {
 	Category string
 	Changes  []member
 	Preview  []sectionEdits
-	More     int
+	// More counts the edits that the preview leaves out, and Elsewhere names the first sections that it leaves out.
+	More      int
+	Elsewhere []string
 
 	severity int
 	sections []schemas.SectionChange
@@ -158,6 +161,9 @@ func (e *entry) preview() {
 	for _, section := range e.sections {
 		var shown []placedEdit
 		for _, edit := range section.Edits {
+			if _, title := splitPath(section.Path); edit.Old == "" && edit.New == title && len(section.Edits) > 1 {
+				continue // the preview's own heading shows it
+			}
 			if room == 0 || edit.Severity < section.Severity {
 				e.More++
 				continue
@@ -167,6 +173,10 @@ func (e *entry) preview() {
 		}
 		if shown != nil {
 			e.Preview = append(e.Preview, sectionEdits{SectionChange: section, Passages: passages(shown)})
+		} else if len(e.Elsewhere) < previewSections {
+			e.Elsewhere = append(e.Elsewhere, sectionEdits{SectionChange: section}.ShortName())
+		} else {
+			e.Elsewhere = append(e.Elsewhere[:previewSections], "…")
 		}
 	}
 }

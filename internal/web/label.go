@@ -129,6 +129,9 @@ func (p *labelPage) typeset(marks []mark, origins search.Origins) {
 		title := section.Title
 		if depth == 0 {
 			_, name := splitPath(section.Path)
+			if section.TopLOINCCode == boxedWarningCode {
+				name = "Boxed warning" // its text starts with the words of its path
+			}
 			title = cmp.Or(title, name)
 		}
 		// An untitled section adds no level to the headings below it.

@@ -88,12 +88,17 @@ func chosenEdits(change schemas.Change, query url.Values) ([]schemas.Edit, error
 }
 
 func (p *uptakePage) chart() {
-	bySet := map[string]bar{}
+	// Labels of another kind can outnumber the rest, and would shrink each bar to a sliver. They are listed apart.
+	bySet, otherKinds := map[string]bar{}, map[string]bool{}
+	for _, label := range p.Labels {
+		otherKinds[label.SetID] = label.NotJudged != ""
+	}
 	for _, e := range p.Edits {
 		if p.Chosen != nil && !slices.ContainsFunc(p.Chosen, func(c schemas.Edit) bool { return c.Old == e.Old && c.New == e.New }) {
 			continue
 		}
-		p.Bars = append(p.Bars, editBar{e, bar{len(e.Has), len(e.Lacks), len(e.NotJudged)}, p.inContext(e)})
+		unjudged := slices.DeleteFunc(slices.Clone(e.NotJudged), func(setID string) bool { return otherKinds[setID] })
+		p.Bars = append(p.Bars, editBar{e, bar{len(e.Has), len(e.Lacks), len(unjudged)}, p.inContext(e)})
 		for _, label := range p.Labels {
 			b := bySet[label.SetID]
 			switch {

@@ -25,6 +25,7 @@ var functions = template.FuncMap{
 	"join":        strings.Join,
 	"when":        func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") + " UTC" },
 	"seconds":     func(n int) time.Duration { return time.Duration(n) * time.Second },
+	"summary":     summary,
 	"step":        step,
 	"sectionName": redline.SectionName,
 	"indented":    indented,
@@ -69,6 +70,14 @@ func step(c schemas.Change) string {
 	return c.Event
 }
 
+// summary says that a change's own summary names only its weightiest sections, lest the rest be thought unchanged.
+func summary(c schemas.Change) string {
+	if c.Event == schemas.EventChanged && ofSubstance(c.Category) && c.Summary != "" {
+		return "Most severe: " + c.Summary
+	}
+	return c.Summary
+}
+
 func lastReview(c schemas.Change) *schemas.Review {
 	if len(c.Reviews) == 0 {
 		return nil
@@ -88,8 +97,12 @@ func indented(value json.RawMessage) string {
 func parted(spans []redline.Span) []redline.Span {
 	spans = slices.Clone(spans)
 	for i := 1; i < len(spans); i++ {
-		if spans[i-1].Op == redline.Deleted && spans[i].Op == redline.Inserted {
-			spans[i-1].Text += " "
+		switch old := &spans[i-1]; {
+		case old.Op != redline.Deleted || spans[i].Op != redline.Inserted:
+		case old.Text == " " && strings.HasPrefix(spans[i].Text, " "):
+			old.Op = redline.Same // struck, it would look like a hyphen
+		default:
+			old.Text += " "
 		}
 	}
 	return spans

@@ -52,9 +52,3 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   actions[event.key]();
 });
-
-// A long list of contents would push the text off a narrow screen.
-if (matchMedia("(max-width: 56rem)").matches) {
-  for (const list of document.querySelectorAll("[data-wide-only]")) list.open = false;
-  document.getElementById(location.hash.slice(1))?.scrollIntoView();
-}
