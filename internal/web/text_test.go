@@ -60,6 +60,9 @@ func TestRealLabelsAreShownWhole(t *testing.T) {
 	}
 	for _, path := range paths {
 		p := labelPage{Label: readLabel(t, path)}
+		if p.Label == nil {
+			continue // another kind of SPL document
+		}
 		p.typeset(nil, search.Origins{})
 		page := rendered(t, "label", p, anyTag)
 		for _, section := range p.Sections {
