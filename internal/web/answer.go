@@ -120,6 +120,9 @@ func (e *excerpt) add(q schemas.Quote) {
 	lines := strings.Split(q.Text, "\n")
 	for i, line := range lines {
 		last, cells, gap := len(e.Parts)-1, cellsOf(line), between > widestBreak
+		if q.Metadata.Guideline != "" && strings.Contains(line, " | ") {
+			cells = strings.Split(line, " | ") // its rows have no outer bars
+		}
 		switch {
 		case tableRule.MatchString(line):
 		case cells != nil:

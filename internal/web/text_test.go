@@ -120,3 +120,11 @@ func TestQuotedTableShowsWhereRowsAreLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestGuidelineTableIsATable(t *testing.T) {
+	var e excerpt
+	e.add(schemas.Quote{Role: schemas.RoleContext, Text: "Table 1\nYears | Limit\nAbove 66 | More than 8", Metadata: schemas.Citation{Guideline: "XG1"}})
+	if len(e.Parts) != 2 || len(e.Parts[1].Rows) != 2 || !e.Parts[1].Rows[0].Header || e.Parts[1].Rows[1].Cells[1].Text != "More than 8" {
+		t.Errorf("got %+v", e.Parts)
+	}
+}

@@ -9,6 +9,10 @@ if (matchMedia("(max-width: 56rem)").matches) {
 const side = document.querySelector(".side");
 if (side) {
   const links = new Map([...side.querySelectorAll("a")].map((link) => [document.getElementById(link.hash.slice(1)), link]));
+  // A section too deep to be listed counts as part of the one before it.
+  for (const section of document.querySelectorAll(".label > section")) {
+    if (!links.has(section)) links.set(section, links.get(section.previousElementSibling));
+  }
   const passing = new IntersectionObserver((entries) => {
     const link = links.get(entries.findLast((entry) => entry.isIntersecting)?.target);
     if (!link) return;
