@@ -85,6 +85,22 @@ func TestWhatIsNotMetIsNeverReassuring(t *testing.T) {
 	}
 }
 
+func TestWordsThatWereNotUnderstoodAreNamed(t *testing.T) {
+	d := newDesk(t, guidelinetest.Edition(1))
+	for messages, want := range map[string]string{
+		"40M with drumstick digits":                              `"drumstick digits"`,
+		"40M hoarse, and his eyelid droops":                      `"eyelid droops"`,
+		"30F cough, hiccups // no other symptoms":                `"hiccups"`,
+		"30F cough, hiccups // new patient: 40M hoarse":          "",
+		"45M, SOB 6/52, no wt loss. Should I refer him, please?": "",
+	} {
+		_, note, _ := strings.Cut(strings.Join(d.converse(strings.Split(messages, " // ")...).Notes, "\n"), "not checked against any recommendation: ")
+		if got, _, _ := strings.Cut(note, ". If"); got != want {
+			t.Errorf("%s: got %s, want %s", messages, got, want)
+		}
+	}
+}
+
 func TestAPassageThatIsNotStoredIsNotQuoted(t *testing.T) {
 	d := newDesk(t, guidelinetest.Edition(1))
 	state, _ := json.Marshal(draft{Version: 1, Answer: schemas.Answer{Status: schemas.StatusValidated}, Cited: []citation{{Passage: "1.1.1"}, {Passage: "1.9.9"}}})

@@ -94,6 +94,9 @@ func (d *draft) assess(l *loaded, h *hearing) (err error) {
 		}
 		return nil
 	}
+	if unread := h.dialogue.Unread(); unread != nil {
+		a.Notes = append(a.Notes, unreadNote(unread))
+	}
 	a.Confidence = confidence(assessment.Factors())
 	for _, f := range assessment.FollowUps() {
 		a.FollowUpQuestions = append(a.FollowUpQuestions, f.Text)
@@ -110,6 +113,16 @@ func (d *draft) assess(l *loaded, h *hearing) (err error) {
 		a.Notes = append(a.Notes, fmt.Sprintf("%s may apply, and this part of it is for you to judge: %q.", u.RuleID, u.Text))
 	}
 	return nil
+}
+
+// unreadNote is given even when a recommendation is met, since what was missed may be more urgent.
+func unreadNote(unread []string) string {
+	const most = 12
+	list := `"` + strings.Join(unread[max(0, len(unread)-most):], `", "`) + `"`
+	if len(unread) > most {
+		list += fmt.Sprintf(", and %d earlier", len(unread)-most)
+	}
+	return "Not understood, so not checked against any recommendation: " + list + ". If that holds a finding, give it in other words or judge it yourself."
 }
 
 // decide answers, asks or refuses, by the confidence.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
@@ -98,6 +99,7 @@ func inferFindings(c *clinical.Case) {
 			add(map[bool]string{true: "visible-hematuria", false: "non-visible-hematuria"}[visible], clinical.Yes, blood.Said, "").Add(blood)
 		}
 	}
+	placeSpotting(c)
 	if bleeding := has("bleeding", "vagina"); bleeding != nil && !c.Denies(clinical.Thing{What: "postmenopausal-bleeding"}) {
 		switch _, menopause := c.Lookup(clinical.Thing{What: "menopause"}); {
 		case menopause == clinical.Yes:
@@ -114,6 +116,17 @@ func inferFindings(c *clinical.Case) {
 		}
 	}
 	inferOutlasting(c)
+}
+
+// placeSpotting reads a woman's "spotting" as vaginal, unless another site was named.
+func placeSpotting(c *clinical.Case) {
+	for i, f := range c.Findings {
+		if c.Sex == clinical.Female && f.Thing == (clinical.Thing{What: "bleeding"}) && strings.EqualFold(f.Said, "spotting") {
+			placed := *f
+			placed.Where = "vagina"
+			c.Findings[i] = &placed
+		}
+	}
 }
 
 // inferOutlasting reads "the infection was treated, and the bleeding has come back" as bleeding that outlasts treatment.

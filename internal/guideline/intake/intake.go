@@ -21,6 +21,7 @@ type Record struct {
 	sexStated int
 	// latest holds the findings of the last sentence that had any, which is what "it" and "for 3 weeks" refer to.
 	latest []*clinical.Finding
+	unread []string
 }
 
 // Read adds a message. Later statements replace earlier ones.
@@ -34,6 +35,7 @@ func (r *Record) Read(message string) {
 			start = end + 1
 		}
 	}
+	m.noteUnread()
 }
 
 // Case returns the facts so far, with what follows from them.

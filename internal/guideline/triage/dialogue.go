@@ -71,6 +71,9 @@ func (d *Dialogue) reply(asked []FollowUp, message string) (rest string, remarks
 	return rest, taken(first)
 }
 
+// Unread returns the words about this patient that were not understood.
+func (d *Dialogue) Unread() []string { return d.record.Unread() }
+
 // Assess checks the facts so far.
 func (d *Dialogue) Assess() Assessment { return Assess(d.Rules, d.record.Case()) }
 
