@@ -21,11 +21,12 @@ func init() { register(verifyCommand) }
 
 func verifyCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
-		Use:   "verify ANSWER.json SOURCE.xml...",
+		Use:   "verify ANSWER.json SOURCE...",
 		Short: "Derive an answer's quotes again from the source files alone",
 		Long: `Check that each quote of an answer is whole sentences, items or rows of the cited file, with their context and a
 true citation, and that the answer's text is made of those quotes. No database or model is needed.
 ANSWER.json holds one answer, or many as bulk writes them; "-" reads stdin. Sources may be folders and ZIPs too.
+For answers from the guideline, the source is the copy that was loaded.
 The status is 1 on any mismatch.`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -33,13 +34,13 @@ The status is 1 on any mismatch.`,
 			if err != nil {
 				return err
 			}
-			sources, unread, err := c.citedSources(cmd, answers, args[1:])
+			verify, unread, err := c.verifier(cmd, answers, args[1:])
 			if err != nil {
 				return err
 			}
 			failed := 0
 			for i, answer := range answers {
-				v := labelqa.Verify(answer, sources)
+				v := verify(answer)
 				if !v.Verified {
 					failed++
 				}
@@ -79,11 +80,21 @@ func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err er
 			return nil, fmt.Errorf("%s: value %d is not an answer as `ask --json` prints it: %w", path, len(answers)+1, err)
 		case answer.Status == "":
 			return nil, fmt.Errorf("%s: value %d is not an answer as `ask --json` prints it: it has no status", path, len(answers)+1)
-		case answer.Corpus == schemas.CorpusGuideline:
-			return nil, fmt.Errorf("%s: value %d is an answer from a guideline, and verify reads only labels", path, len(answers)+1)
+		case len(answers) > 0 && (answer.Corpus == schemas.CorpusGuideline) != (answers[0].Corpus == schemas.CorpusGuideline):
+			return nil, fmt.Errorf("%s: value %d is from another corpus than the first: verify labels and the guideline apart", path, len(answers)+1)
 		}
 		answers = append(answers, answer)
 	}
+}
+
+// verifier reads the sources of the answers' corpus, and counts the files that it could not read.
+func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []string) (verify func(schemas.Answer) labelqa.Verification, unread int, err error) {
+	if answers[0].Corpus == schemas.CorpusGuideline {
+		verify, err = guidelineVerifier(paths)
+		return verify, 0, err
+	}
+	sources, unread, err := c.citedSources(cmd, answers, paths)
+	return func(a schemas.Answer) labelqa.Verification { return labelqa.Verify(a, sources) }, unread, err
 }
 
 // citedSources keeps only the labels that are cited, so that a whole release can serve as the source.

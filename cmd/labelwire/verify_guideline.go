@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/labelwire/labelwire/internal/evidence"
+	"github.com/labelwire/labelwire/internal/guideline"
+	"github.com/labelwire/labelwire/internal/guideline/edition"
+	"github.com/labelwire/labelwire/internal/labelqa"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// guidelineVerifier checks answers against copies of the guideline, and reports as for labels.
+func guidelineVerifier(paths []string) (func(schemas.Answer) labelqa.Verification, error) {
+	var copies []*edition.Edition
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		parsed, err := edition.Read(source)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		copies = append(copies, parsed)
+	}
+	return func(a schemas.Answer) labelqa.Verification {
+		v := labelqa.Verification{ID: a.ID, Ref: a.Ref, Status: a.Status, Quotes: len(a.Quotes), Faults: []evidence.Check{}}
+		for _, fault := range guideline.Verify(a, copies) {
+			v.Faults = append(v.Faults, evidence.Check{Name: "guideline", Fault: fault})
+		}
+		v.Verified = len(v.Faults) == 0
+		return v
+	}, nil
+}
