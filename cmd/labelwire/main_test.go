@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
 	"github.com/labelwire/labelwire/internal/model/modeltest"
 	"github.com/labelwire/labelwire/internal/samples"
 	"github.com/labelwire/labelwire/internal/testenv/pgtest"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"labelwire": main})
 }
 
-// TestScripts runs testdata/script. Each script has a data directory of its own, and the sample labels in its folder.
+// TestScripts runs testdata/script. Each script has a data directory of its own, and the sample labels and guideline in its folder.
 func TestScripts(t *testing.T) {
 	modeltest.Open(t)
 	testscript.Run(t, testscript.Params{
@@ -35,9 +36,9 @@ func TestScripts(t *testing.T) {
 					return err
 				}
 			}
-			return nil
+			return os.WriteFile(filepath.Join(env.WorkDir, "guideline.md"), guidelinetest.Edition(1), 0o600)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "field": keepField},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "field": keepField, "replace": replaceText},
 	})
 }
 
@@ -46,6 +47,15 @@ func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
 	if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
 		ts.Fatalf("want exit status %s, got %v", args[0], err)
 	}
+}
+
+// replaceText is `replace FILE OLD NEW`, which changes each OLD in a file that must have one.
+func replaceText(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not hold %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
 }
 
 // keepField is `field NAME VARIABLE`, which keeps a field of the JSON on stdout in a variable.
