@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -55,7 +54,7 @@ func serve(args []string) {
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
-func startServer(t *testing.T, args ...string) (api *client.Client, kill func()) {
+func startServer(t *testing.T, args ...string) (api *client.Client, pid int, kill func()) {
 	t.Helper()
 	cmd := exec.Command(os.Args[0], append([]string{"serve"}, args...)...)
 	cmd.Stderr = t.Output()
@@ -65,15 +64,14 @@ func startServer(t *testing.T, args ...string) (api *client.Client, kill func())
 	check(t, err)
 	check(t, cmd.Start())
 	kill = sync.OnceFunc(func() {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-		t.Logf("peak memory: %s", regexp.MustCompile(`VmHWM:\s*\d+ kB`).Find(status))
+		t.Logf("peak memory: %d MiB", peakMiB(cmd.Process.Pid))
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	})
 	t.Cleanup(kill)
 	address, err := bufio.NewReader(out).ReadString('\n')
 	check(t, err)
-	return client.Remote(strings.TrimSpace(address), "", http.DefaultTransport), kill
+	return client.Remote(strings.TrimSpace(address), "", http.DefaultTransport), cmd.Process.Pid, kill
 }
 
 func TestAJobKilledTwiceHasOneAnswerForEachRow(t *testing.T) {
@@ -83,7 +81,7 @@ func TestAJobKilledTwiceHasOneAnswerForEachRow(t *testing.T) {
 	modeltest.Open(t)
 	database := pgtest.URL(t)
 	args := []string{"--data", pgtest.DataDir(t), "--postgres", database}
-	api, kill := startServer(t, args...)
+	api, _, kill := startServer(t, args...)
 	j := submit(t, api, cheapSheet(*killRows), nil)
 	// Asking without waiting leaves the feeding to the server.
 	reach := func(settled int) {
@@ -103,7 +101,7 @@ func TestAJobKilledTwiceHasOneAnswerForEachRow(t *testing.T) {
 		if t.Logf("killed at %d of %d", j.Settled, j.Rows); j.State != job.Running {
 			t.Fatal("the job ended before it could be killed")
 		}
-		api, kill = startServer(t, args...)
+		api, _, kill = startServer(t, args...)
 	}
 	reach(j.Rows)
 
