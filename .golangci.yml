@@ -17,12 +17,15 @@ linters:
             - "**/internal/redline/*.go"
             - "**/internal/question/*.go"
             - "**/internal/evidence/*.go"
-            - "**/internal/guideline/*.go"
+            - "**/internal/guideline/{clinical,criteria,edition,intake,intent,triage}/*.go"
             - "!$test"
           deny:
             - {pkg: github.com/jackc/pgx, desc: domain packages hold no database code}
             - {pkg: github.com/segmentio/kafka-go, desc: domain packages hold no broker code}
             - {pkg: net/http, desc: domain packages hold no HTTP code}
+    staticcheck:
+      # The QF checks offer rewrites of taste, and find no faults.
+      checks: [all, "-QF*", -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
     misspell:
       mode: restricted
   exclusions:

@@ -2,8 +2,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 CACHE   ?= $(or $(LABELWIRE_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/labelwire)
 LDFLAGS  = -X github.com/labelwire/labelwire/internal/app.release=$(VERSION)
 ARCHIVE  = labelwire-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+LONG     = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir=bench 'testing\.Short|kafkatest\.Start' .)))
 
-.PHONY: apicheck browser help build setup demo test test-long kafka lint generate release
+.PHONY: browser apicheck browser help build setup demo test test-long kafka lint generate release
 
 help: ## list the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
@@ -20,8 +21,8 @@ demo: build ## take invented labels through the pipeline
 test: setup ## run the tests that take a few minutes
 	go test -short ./...
 
-test-long: setup kafka browser ## run all tests, those on Apache Kafka and the large ones too
-	go test -timeout 25m ./...
+test-long: setup kafka browser ## run the packages that have long tests: on Apache Kafka, in Chromium, on large inputs
+	go test -timeout 25m $(LONG)
 
 kafka: $(CACHE)/test-kafka ## fetch Apache Kafka for tests; needs Java 17 and Maven
 

@@ -79,7 +79,7 @@ func (c *cli) pollForEver(cmd *cobra.Command, order dailymed.PollOrder) error {
 		var failed pollError
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // an interrupt is how this loop is meant to end
 		case errors.As(err, &failed):
 			wait = min(wait, 5*time.Minute)
 			c.notef("%v\ntrying again in %s", err, wait)

@@ -19,11 +19,11 @@ const content = "the whole file"
 
 var digest = fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
 
-func whole(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, content) }
+func whole(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, content) }
 
 func half(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Length", fmt.Sprint(len(content)))
-	io.WriteString(w, content[:5])
+	_, _ = io.WriteString(w, content[:5])
 	w.(http.Flusher).Flush()
 }
 

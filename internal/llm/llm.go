@@ -133,7 +133,7 @@ func (c *Client) chat(request Request, schema *jsonschema.Definition) openai.Cha
 		chat.Temperature, limit = math.SmallestNonzeroFloat32, replyTokens
 	}
 	if c.oldTokenLimit.Load() {
-		chat.MaxTokens = limit
+		chat.MaxTokens = limit //nolint:staticcheck // some compatible servers know only the old name
 	} else {
 		chat.MaxCompletionTokens = limit
 	}

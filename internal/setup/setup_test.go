@@ -215,7 +215,7 @@ func TestSourceIsBuiltAsATopLevelMake(t *testing.T) {
 	t.Setenv("MAKELEVEL", "2")
 	archive := tarball(t, "postgresql/configure", `#!/bin/sh
 		printf 'install:\n\techo $(MAKELEVEL) > "%s/built"\n' "${1#--prefix=}" > Makefile`)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write(archive) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive) }))
 	defer server.Close()
 	source := download.File{URL: server.URL + "/source.tar.gz", SHA256: fmt.Sprintf("%x", sha256.Sum256(archive))}
 	err := in.postgresFromSource(t.Context(), source, in.Cache)

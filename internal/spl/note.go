@@ -240,7 +240,7 @@ func leadingMark(text string) string {
 	case strings.ContainsRune(noteSymbols, r):
 		return text[:len(text)-len(strings.TrimLeft(text, string(r)))]
 	case r >= utf8.RuneSelf && fromRaised[r] != 0:
-		return text[:len(text)-len(strings.TrimLeft(text, raised))]
+		return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return strings.ContainsRune(raised, r) }))]
 	case strings.HasPrefix(text, "^("):
 		return text[:strings.IndexByte(text[:min(len(text), 24)], ')')+1]
 	case r == '^' && len(text) > 1 && text[1] < utf8.RuneSelf && isAlnum(rune(text[1])):
