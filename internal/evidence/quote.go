@@ -106,7 +106,7 @@ func Render(quotes []schemas.Quote) string {
 	for i, q := range quotes {
 		out.WriteString(q.Text)
 		if i+1 < len(quotes) && sameSection(q, quotes[i+1]) {
-			if out.WriteString("\n"); quotes[i+1].Start-q.End > separator {
+			if out.WriteString("\n"); quotes[i+1].Start-q.End > separator && !partedByRule(quotes, i) {
 				out.WriteString("[…]\n")
 			}
 			continue
@@ -116,6 +116,21 @@ func Render(quotes []schemas.Quote) string {
 	}
 	return strings.TrimSpace(out.String())
 }
+
+// partedByRule reports whether quote i ends with a table's header, and the next begins just under its rule.
+// A short row can be as long as the rule, so the length counts only after the first row that is quoted.
+func partedByRule(quotes []schemas.Quote, i int) bool {
+	q := quotes[i]
+	header := lastLine(q.Text)
+	if q.Role != schemas.RoleContext || !strings.HasPrefix(header, "|") || strings.Contains(q.Text, "|\n|") ||
+		i > 0 && sameSection(quotes[i-1], q) && header == q.Text && strings.HasPrefix(lastLine(quotes[i-1].Text), "|") {
+		return false
+	}
+	columns := strings.Count(header, "|") - strings.Count(header, `\|`) - 1
+	return quotes[i+1].Start-q.End == len("\n|\n")+columns*len("---|")
+}
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func sameSection(a, b schemas.Quote) bool {
 	return a.SectionID == b.SectionID && a.Metadata.SetID == b.Metadata.SetID && a.Metadata.Version == b.Metadata.Version

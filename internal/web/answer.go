@@ -110,6 +110,11 @@ var tableRule = regexp.MustCompile(`^\|(---\|)+$`)
 // widestBreak is the most white space, in bytes, that parts two neighbouring units of prose.
 const widestBreak = 8
 
+// onlyRule reports whether the bytes left out after rows are just the rule. Further down, they could be a short row.
+func onlyRule(rows []row, between, columns int) bool {
+	return len(rows) == 1 && rows[0].Header && between == len("\n|\n")+columns*len("---|")
+}
+
 func (e *excerpt) add(q schemas.Quote) {
 	between := 0
 	if n := len(e.marks); n > 0 {
@@ -129,7 +134,7 @@ func (e *excerpt) add(q schemas.Quote) {
 			startsTable := i+1 < len(lines) && tableRule.MatchString(lines[i+1])
 			if last < 0 || e.Parts[last].Rows == nil || startsTable {
 				e.Parts, last = append(e.Parts, quoted{Gap: gap}), last+1
-			} else if gap && between != len("\n|\n")+len(cells)*len("---|") {
+			} else if gap && !onlyRule(e.Parts[last].Rows, between, len(cells)) {
 				// Some rows of a dose table must not pass for all of it.
 				e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: []cell{{"[…]", len(cells)}}})
 			}

@@ -100,16 +100,22 @@ func TestRedlineShowsBothSidesOfEachEdit(t *testing.T) {
 }
 
 func TestQuotedTableShowsWhereRowsAreLeftOut(t *testing.T) {
-	const text = "| Stage | Dose |\n|---|---|\n| Mild | 10 mg |\n| Moderate | 5 mg |\n| Severe | 2 mg |"
+	const text = "| Stage | Dose |\n|---|---|\n| Mild | 10 mg |\n| Moderate | 5 mg |\n| Severe | 2 mg |\n| X | 1 |\n| Dialysis | none |"
 	for _, c := range []struct{ rows, want []string }{
 		{[]string{"| Mild | 10 mg |", "| Moderate | 5 mg |"}, []string{"Stage", "Mild", "Moderate"}},
 		{[]string{"| Mild | 10 mg |", "| Severe | 2 mg |"}, []string{"Stage", "Mild", "[…]", "Severe"}},
 		{[]string{"| Severe | 2 mg |"}, []string{"Stage", "[…]", "Severe"}},
+		// The row between these is exactly as long as the rule.
+		{[]string{"| Severe | 2 mg |", "| Dialysis | none |"}, []string{"Stage", "[…]", "Severe", "[…]", "Dialysis"}},
 	} {
 		var e excerpt
 		for _, line := range append([]string{"| Stage | Dose |"}, c.rows...) {
 			start := strings.Index(text, line)
-			e.add(schemas.Quote{Text: line, Start: start, End: start + len(line)})
+			q := schemas.Quote{Role: schemas.RoleEvidence, Text: line, Start: start, End: start + len(line)}
+			if start == 0 {
+				q.Role = schemas.RoleContext
+			}
+			e.add(q)
 		}
 		var got []string
 		for _, row := range e.Parts[0].Rows {
