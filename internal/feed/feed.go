@@ -2,11 +2,12 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -41,44 +42,69 @@ type FeedPage struct {
 // Read returns up to limit events after a cursor, of one topic or, given "", of all. The cursor "" is the
 // beginning, and "now" is the end.
 func Read(ctx context.Context, db postgres.DB, topic, cursor string, limit int) (FeedPage, error) {
-	var end int64
-	if err := db.QueryRow(ctx, `SELECT coalesce(max(seq), 0) FROM feed`).Scan(&end); err != nil {
-		return FeedPage{}, fmt.Errorf("read the feed: %w", err)
-	}
-	after, err := place(cursor, end)
+	end, err := find(ctx, db, `ORDER BY seq DESC LIMIT 1`)
 	if err != nil {
 		return FeedPage{}, err
 	}
+	after := end
+	if cursor != "now" {
+		if after, err = locate(ctx, db, cursor); err != nil {
+			return FeedPage{}, err
+		}
+	}
 	rows, _ := db.Query(ctx, `
-		SELECT seq::text AS cursor, event_id, topic, type, created_at, value FROM feed
-		WHERE seq > $1 AND seq <= $2 AND $3 IN ('', topic) ORDER BY seq LIMIT $4`, after, end, topic, limit)
+		SELECT `+cursorSQL+`, event_id, topic, type, created_at, value FROM feed
+		WHERE seq > $1 AND seq <= $2 AND $3 IN ('', topic) ORDER BY seq LIMIT $4`, after.seq, end.seq, topic, limit)
 	items, err := pgx.CollectRows(rows, pgx.RowToStructByPos[FeedItem])
 	if err != nil {
 		return FeedPage{}, fmt.Errorf("read the feed: %w", err)
 	}
 	if len(items) < limit {
-		return FeedPage{Items: items, Cursor: strconv.FormatInt(end, 10)}, nil
+		return FeedPage{Items: items, Cursor: end.cursor}, nil
 	}
-	reached := strconv.FormatInt(after, 10)
+	reached := after.cursor
 	if limit > 0 {
 		reached = items[limit-1].Cursor
 	}
 	return FeedPage{Items: items, Next: reached, Cursor: reached}, nil
 }
 
-func place(cursor string, end int64) (int64, error) {
-	if cursor == "now" {
-		return end, nil
+// cursorSQL spells a row's cursor. After a restore the same numbers go to other events, so it has the row's time too.
+const cursorSQL = `seq || '-' || to_hex((extract(epoch FROM created_at) * 1000000)::bigint)`
+
+type place struct {
+	seq    int64
+	cursor string
+}
+
+var beginning = place{0, "0"}
+
+// find returns the place of the event that the rest of a query picks, or else the beginning.
+func find(ctx context.Context, db postgres.DB, rest string, args ...any) (p place, err error) {
+	err = db.QueryRow(ctx, `SELECT seq, `+cursorSQL+` FROM feed WHERE seq IS NOT NULL `+rest, args...).Scan(&p.seq, &p.cursor)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return beginning, nil
+	} else if err != nil {
+		return p, fmt.Errorf("read the feed: %w", err)
 	}
-	after, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
-	switch {
-	case err != nil || after < 0:
-		return 0, fault.Invalid("the cursor is not one that the feed gave")
-	case after > end:
-		// Waiting for the feed to get there would skip events in silence.
-		return 0, fault.Conflict("the feed ends at %d, before the cursor, which is from another server or from before a restore: read it again from the beginning", end)
+	return p, nil
+}
+
+func locate(ctx context.Context, db postgres.DB, cursor string) (place, error) {
+	if cursor == "" || cursor == beginning.cursor {
+		return beginning, nil
 	}
-	return after, nil
+	number, _, marked := strings.Cut(cursor, "-")
+	seq, err := strconv.ParseInt(number, 10, 64)
+	if err != nil || !marked {
+		return place{}, fault.Invalid("the cursor is not one that the feed gave")
+	}
+	p, err := find(ctx, db, `AND seq = $1`, seq)
+	if err == nil && p.cursor != cursor {
+		// Going on from its number would skip events in silence.
+		err = fault.Conflict("the feed has no event at this cursor, which is from another server or was undone by a restore: read it again from the beginning")
+	}
+	return p, err
 }
 
 // Follow calls visit with each event after a cursor, as they come, until ctx ends or there is an error.

@@ -14,7 +14,7 @@ import (
 // FeedQuery says which events a subscriber wants.
 type FeedQuery struct {
 	Topic  string `query:"topic" enum:"label.changed,answer.revised" doc:"both by default"`
-	Cursor string `query:"cursor" pattern:"^([0-9]{1,18}|now)$" doc:"give the events after this one; now skips all so far, and the default is the beginning"`
+	Cursor string `query:"cursor" pattern:"^(0|[0-9]{1,18}-[0-9a-f]{1,16}|now)$" doc:"give the events after this one; now skips all so far, and the default is the beginning"`
 }
 
 // Feed adds the routes for subscribers that have no Kafka.
@@ -33,7 +33,7 @@ func Feed(api huma.API, db postgres.DB, signals *postgres.Signals) {
 		map[string]*huma.Schema{"start": schemaOf[feedStart](api.OpenAPI()), "label.changed": entry, "answer.revised": entry})
 	register(api, stream, func(ctx context.Context, in *struct {
 		FeedQuery
-		Resume string `header:"Last-Event-ID" pattern:"^[0-9]{1,18}$" doc:"sent by a client that reconnects; it takes the place of cursor"`
+		Resume string `header:"Last-Event-ID" pattern:"^(0|[0-9]{1,18}-[0-9a-f]{1,16})$" doc:"sent by a client that reconnects; it takes the place of cursor"`
 	},
 	) (*huma.StreamResponse, error) {
 		start, err := feed.Read(ctx, db, in.Topic, cmp.Or(in.Resume, in.Cursor), 0)

@@ -141,6 +141,6 @@ func TestSeveralServers(t *testing.T) {
 		if rest := decode[feed.FeedPage](front.call(t, "GET /v1/feed?cursor="+whole.Cursor, ""), 200); len(rest.Items) != 0 || rest.Cursor != whole.Cursor {
 			t.Errorf("after its end it gave %+v", rest)
 		}
-		front.call(t, "GET /v1/feed/events?cursor=999", "").text(409)
+		front.call(t, "GET /v1/feed/events?cursor=999-1", "").text(409)
 	})
 }
