@@ -66,3 +66,14 @@ func ask(t *testing.T, catalog Catalog, question string) Plan {
 	t.Helper()
 	return planFor(t, catalog, schemas.Request{Question: question})
 }
+
+func TestAPatentIsOutOfScopeButAPatentDuctusIsNot(t *testing.T) {
+	for question, out := range map[string]bool{
+		"When does the patent on indomethacin expire?":                true,
+		"What is the indomethacin dose for patent ductus arteriosus?": false,
+	} {
+		if got := ask(t, NewMemory(), question).Refusal.Reason; (got == schemas.ReasonOutOfScope) != out {
+			t.Errorf("%q is refused as %s", question, got)
+		}
+	}
+}
