@@ -36,6 +36,8 @@ type concept struct {
 	// floor is the level at which it counts as met where it is not found. inSlot is set after "for", "with" and the like.
 	floor  float64
 	inSlot bool
+	// drug is the generic name, if it is a drug that the word lists know.
+	drug string
 }
 
 // ask is the topic of a question, understood against one label.
@@ -76,12 +78,12 @@ func (d *Document) understand(topic string, names []string) ask {
 		said = said[len(phrase):]
 		text = append(text, forModels(phrase, meaning)...)
 		c, ok := d.newConcept(phrase, meaning)
-		if !ok || n == 0 && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, phrase[0]) }) {
+		if !ok || (n == 0 || meaning.drug) && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, phrase[0]) }) {
 			previous = concept{}
 			continue
 		}
 		c.inSlot = c.role == binding && (previous.inSlot || inSlot(before))
-		if (n == 0 || n == 1 && meaning.lay) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
+		if (n == 0 || n == 1 && meaning.lay && !meaning.drug) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
 			c.floor = doubt
 		}
 		if !slices.ContainsFunc(a.concepts, c.same) {
@@ -132,7 +134,10 @@ func (d *Document) newConcept(phrase []string, meaning sense) (concept, bool) {
 		c.forms = append(d.relatives(stem), form{stems: []string{stem}, level: 1})
 	} else {
 		c.forms, c.topic = slices.Clone(meaning.forms), meaning.topic
-		if meaning.lay && c.topic == nil {
+		if meaning.drug {
+			c.drug = meaning.name
+		}
+		if meaning.lay && c.topic == nil && !lexical.IsStopWord(stem) { // "AED" is stemmed to "a"
 			c.forms = append(c.forms, newForm(c.said, 1))
 		}
 	}

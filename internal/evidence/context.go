@@ -40,16 +40,24 @@ func (d *Document) context(ref Ref) []Ref {
 }
 
 // introduced returns the items or rows that a lead-in announces, as many as fit in a short answer.
+// A footnote to a dose table means nothing alone either, so it brings the rows that it is a note on.
 func (d *Document) introduced(ref Ref) []Ref {
 	const room = 900
 	u := d.at(ref)
 	if !strings.HasSuffix(strings.TrimSpace(tidy(u.text)), ":") && u.Kind == spl.Sentence {
 		return nil
 	}
+	others := d.sectionUnits(ref.Section)[ref.Unit+1:]
+	if u.Kind == spl.Footnote {
+		if !u.declared.has("dosage") {
+			return nil
+		}
+		others = d.sectionUnits(ref.Section)[:ref.Unit]
+	}
 	var items []Ref
 	size := 0
-	for _, next := range d.sectionUnits(ref.Section)[ref.Unit+1:] {
-		if u.Kind == spl.Footnote || !slices.Contains(next.Needs, ref.Unit) || !next.states() {
+	for _, next := range others {
+		if !d.follows(next.Ref, ref) || !next.states() {
 			continue
 		}
 		if size += utf8.RuneCountInString(next.text); size > room && len(items) > 0 {
@@ -61,11 +69,12 @@ func (d *Document) introduced(ref Ref) []Ref {
 }
 
 // Complete adds to chosen units the items that a lead-in among them announces, unless one is chosen already.
+// A table's header or footnote does not count as one.
 func (d *Document) Complete(chosen []Ref) []Ref {
 	complete := slices.Clone(chosen)
 	for _, ref := range chosen {
 		if !slices.ContainsFunc(chosen, func(other Ref) bool {
-			return other.Section == ref.Section && slices.Contains(d.at(other).Needs, ref.Unit)
+			return other.Section == ref.Section && !d.at(other).frames() && d.follows(other, ref)
 		}) {
 			complete = append(complete, d.introduced(ref)...)
 		}
@@ -73,6 +82,15 @@ func (d *Document) Complete(chosen []Ref) []Ref {
 	slices.SortFunc(complete, compareRefs)
 	return slices.Compact(complete)
 }
+
+// follows reports whether a unit is read under another of its section, which may stand above its table's caption.
+func (d *Document) follows(item, lead Ref) bool {
+	needs, caption := d.at(item).Needs, Ref{lead.Section, lead.Unit + 1}
+	return slices.Contains(needs, lead.Unit) ||
+		slices.Contains(needs, caption.Unit) && d.at(caption).Kind == spl.Caption && d.at(lead).Kind == spl.Sentence
+}
+
+func (u *unit) frames() bool { return u.Kind == spl.TableHeader || u.Kind == spl.Footnote }
 
 // companions returns all that is quoted with a unit when it alone is chosen.
 func (d *Document) companions(ref Ref) []Ref {

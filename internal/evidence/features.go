@@ -64,7 +64,7 @@ func (s *Search) addPlace(f Features, u *unit) {
 		"leaflet":   u.declared.has("leaflet") || u.declared.has("counseling") || u.declared.has("instructions"),
 		"studies":   u.declared.has("studies"),
 		"row":       u.Kind == spl.TableRow,
-		"frame":     u.Kind == spl.TableHeader || u.Kind == spl.Footnote,
+		"frame":     u.frames(),
 		"pointer":   pointer.MatchString(u.text),
 		"figures":   strings.ContainsAny(crossReference.ReplaceAllString(u.text, ""), "0123456789"),
 	} {

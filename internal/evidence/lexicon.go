@@ -18,6 +18,8 @@ var (
 	specialFile []byte
 	//go:embed data/synonyms.txt
 	synonymFile string
+	//go:embed data/drugs.txt
+	drugFile string
 	//go:embed data/filler.txt
 	fillerFile string
 	//go:embed data/everyday.txt
@@ -57,6 +59,8 @@ type idea struct {
 	name  string
 	forms []form
 	topic *topic
+	// drug is set for an entry of data/drugs.txt, whose related wording is its class.
+	drug bool
 }
 
 // sense is what a phrase in a question means. A lay phrase is one that labels do not use.
@@ -66,6 +70,7 @@ type sense struct {
 }
 
 type lexicon struct {
+	ideas []*idea
 	// byStems is keyed by stems joined with spaces. A lay word on its own is in byWord, unstemmed,
 	// because "periods" and "contacts" do not mean what their stems do.
 	byStems, byWord  map[string]sense
@@ -88,18 +93,23 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 	for _, line := range dataLines(synonymFile) {
 		l.add(line, nil)
 	}
+	for _, line := range dataLines(drugFile) {
+		l.addClass(line)
+	}
+	l.widenRelated()
 	l.filler, l.everyday = l.stemSet(fillerFile), l.stemSet(everydayFile)
 	return l
 })
 
 // add reads "wording, ... < lay words, ... ~ related wording, ...". The first idea to claim a phrase keeps it.
-func (l *lexicon) add(line string, t *topic) {
+func (l *lexicon) add(line string, t *topic) *idea {
 	for _, word := range words(line) {
 		l.spelled[word] = true
 	}
 	line, related, _ := strings.Cut(line, "~")
 	line, lay, _ := strings.Cut(line, "<")
 	entry := &idea{name: phrases(line)[0], topic: t}
+	l.ideas = append(l.ideas, entry)
 	claim := func(table map[string]sense, key string, lay bool) {
 		if _, taken := table[key]; !taken {
 			table[key] = sense{entry, lay}
@@ -118,6 +128,36 @@ func (l *lexicon) add(line string, t *topic) {
 			claim(l.byWord, phrase+"s", true)
 		} else {
 			claim(l.byStems, strings.Join(stems(parts), " "), true)
+		}
+	}
+	return entry
+}
+
+// addClass reads a line of data/drugs.txt.
+func (l *lexicon) addClass(line string) {
+	class, members, _ := strings.Cut(line, ":")
+	for _, member := range phrases(members) {
+		names := strings.Fields(member)
+		entry := names[0] + " < " + strings.Join(names[1:], ", ") + " ~ " + class
+		l.add(strings.ReplaceAll(entry, "_", " "), nil).drug = true
+	}
+}
+
+// widenRelated lets a related wording stand for all its own wordings, as "dialysis" does for "hemodialysis".
+// It goes one step only: what is related to a related thing is seldom the same thing.
+func (l *lexicon) widenRelated() {
+	for _, entry := range l.ideas {
+		for _, related := range entry.forms {
+			other, known := l.byStems[strings.Join(related.stems, " ")]
+			if entry.topic != nil || related.level == 1 || !known || other.topic != nil {
+				continue
+			}
+			for _, f := range other.forms {
+				if f.level == 1 && !slices.ContainsFunc(entry.forms, func(held form) bool { return slices.Equal(held.stems, f.stems) }) {
+					f.level = relatedLevel
+					entry.forms = append(entry.forms, f)
+				}
+			}
 		}
 	}
 }

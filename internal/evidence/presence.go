@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/labelwire/labelwire/internal/spl"
 )
 
 // presence says how surely one concept is found at each unit of a label, from 0 to 1.
@@ -87,6 +89,10 @@ func (p *presence) near(d *Document, i int) float64 {
 	const neighbour, paragraph, reach = 0.8, 0.6, 6
 	u := &d.units[i]
 	level := max(p.framed[i], inSameSection*p.inSection[u.Section])
+	if u.Kind == spl.TableRow && u.declared.has("studies") {
+		// A table of results leaves it to the prose around it to name the trial and its patients.
+		level = max(level, paragraph*p.inSection[u.Section])
+	}
 	for j := max(d.first[u.Section], i-reach); j < min(d.first[u.Section+1], i+reach); j++ {
 		switch {
 		case d.units[j].Block != u.Block && j != i-1:

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -35,6 +36,9 @@ func (d *Document) Search(topic string, names []string) *Search {
 		p := d.locate(c)
 		s.found = append(s.found, p)
 		s.total += p.weight
+		if c.drug != "" && p.inLabel == relatedLevel {
+			s.notes = append(s.notes, fmt.Sprintf("The label does not name %s, so its class was searched for.", c.drug))
+		}
 	}
 	return s
 }
@@ -119,13 +123,13 @@ type Candidate struct {
 // Candidates describes every unit of the fused chunks, most promising first.
 func (s *Search) Candidates(byWords, byMeaning, fused []lexical.Hit) []Candidate {
 	var pool []Candidate
-	seen := map[Ref]bool{}
+	seen, wantsDose := map[Ref]bool{}, s.asksDose()
 	for rank, hit := range fused {
 		passage := s.doc.Chunks[hit.Doc]
 		shared := chunkFeatures(hit.Doc, rank, byWords, byMeaning)
 		for _, u := range passage.Units {
 			ref := Ref{passage.Section, u}
-			if seen[ref] || !s.doc.at(ref).states() {
+			if seen[ref] || !s.doc.at(ref).states() || wantsDose && s.doc.at(ref).onlyReports() {
 				continue
 			}
 			seen[ref] = true
@@ -223,7 +227,7 @@ func (s *Search) Keep(pool, ranked []Candidate) []Match {
 // demote takes the score from units that miss a condition which the best one meets, and from animal studies
 // that were not asked about. Beside a good answer, a dose for another disease or for rats would be read as part of it.
 func (s *Search) demote(matches []Match) {
-	const met = 0.8
+	const met = relatedLevel
 	for i, m := range matches {
 		u := s.doc.at(m.Ref)
 		misses := matches[0].Factors.Constraint >= met && m.Factors.Constraint == 0

@@ -54,6 +54,7 @@
 - words: >-
     indicated, indication < used for, use for, used to treat, good for, prescribed for, approved for, approved to treat, approved, fda approved,
     what does it treat, uses, taken for, given for, help with, purpose, licensed for, why is prescribed, why take, what conditions
+    ~ be used for, for the treatment of
   sections: {indications: 1, purpose: 1, pediatric: 0.3}
   shape: 'indicat|used (to|for)|relie|treat|prevent|established|approved'
   overview: indications

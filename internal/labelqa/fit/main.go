@@ -33,6 +33,7 @@ var (
 	questions = flag.String("questions", "internal/labelqa/fit/questions.jsonl", "the questions to fit to")
 	gold      = flag.String("gold", "", "score this gold set; it is never fitted to")
 	details   = flag.String("details", "", "write each answer to this file, as JSON lines")
+	precision = flag.String("embedder-precision", model.FP32, "fp32 or int8; embedding the labels takes most of a first run")
 	memo      = flag.String("memo", filepath.Join(os.TempDir(), "labelwire-fit.gob"), "where the models' outputs are kept between runs")
 )
 
@@ -56,6 +57,11 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	defer models.Close()
+	embedding, err := model.Open(model.Config{Cache: cache, Precision: *precision})
+	if err != nil {
+		return err
+	}
+	defer embedding.Close()
 	window, err := models.Window()
 	if err != nil {
 		return err
@@ -71,7 +77,7 @@ func run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, outputs.save(*memo)) }()
 	config := labelqa.Config{
 		Planner: question.NewPlanner(labels.Catalog), Labels: labels,
-		Searcher: index.NewSearcher(vectors.New(memoEmbedder{models.Embedder, outputs}, nil), nil),
+		Searcher: index.NewSearcher(vectors.New(memoEmbedder{embedding.Embedder, outputs}, nil), nil),
 		Reranker: memoReranker{models.Reranker, outputs},
 	}
 	if *gold != "" {
