@@ -99,6 +99,18 @@ test("from a new version to the inbox, the redline and a review", async () => {
   assert.match(await page.getByRole("region", { name: "Reviews" }).innerText(), /action needed\s+dana/);
 });
 
+test("an inbox that is left open renews its line on freshness", async () => {
+  await page.clock.install();
+  await page.goto("/");
+  await page.route("/", async (route) => {
+    const response = await route.fetch();
+    const body = (await response.text()).replace(/id="freshness"[^>]*>/, "$&The poller has stopped.");
+    await route.fulfill({ response, body });
+  }, { times: 1 });
+  await page.clock.fastForward("02:01");
+  await see("The poller has stopped.");
+});
+
 test("from a recalled answer to its successor", async () => {
   await page.goto(firstAnswer);
   await see("Superseded.");
