@@ -35,3 +35,9 @@ func TestFuseCountsRanksFromOne(t *testing.T) {
 		t.Errorf("got %v, want 3 with 2/62, then 5", hits)
 	}
 }
+
+func TestAnInflammationKeepsItsOwnStem(t *testing.T) {
+	if Stem("conjunctivitis") == Stem("conjunction") {
+		t.Error("a question on conjunctivitis would be met by \"in conjunction with\"")
+	}
+}

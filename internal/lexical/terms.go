@@ -39,6 +39,9 @@ func IsStopWord(word string) bool { return stopwords[word] }
 
 // Stem returns the Snowball English stem of a lower-case word.
 func Stem(word string) string {
+	if strings.HasSuffix(word, "ivitis") {
+		return word // Snowball reads it as the plural of "-ivity", and would make "conjunctivitis" one with "conjunction"
+	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
