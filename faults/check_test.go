@@ -13,10 +13,10 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// reference is what an undisturbed run ended with, and what each question gets from the last versions.
+// reference is what an undisturbed run ended with, and what each question gets from each version.
 type reference struct {
 	outcome
-	quotes map[string][]string
+	quotes map[string]map[int][]string
 }
 
 // checker lists the ways in which an outcome breaks labelwire's promises.
@@ -83,7 +83,16 @@ func (c *checker) checkAlerts() {
 	for _, set := range c.Sets {
 		next[set.SetID] = map[int]int{}
 	}
-	for _, change := range events[schemas.Change](c, "label.changed") {
+	alerts := events[schemas.Change](c, "label.changed")
+	for id, bodies := range c.Hooks {
+		if len(slices.Compact(slices.Clone(bodies))) > 1 {
+			c.failf("the receiver got different bodies under the id %s", id)
+		}
+	}
+	if len(c.Hooks) > len(alerts) {
+		c.failf("the receiver got %d messages for %d alerts", len(c.Hooks), len(alerts))
+	}
+	for _, change := range alerts {
 		if change.Event != schemas.EventChanged {
 			continue
 		}
@@ -156,18 +165,30 @@ func (c *checker) checkQuestion(request schemas.Request) {
 	if held.Status == schemas.StatusError || held.Reason == schemas.ReasonValidationFailed || held.Reason == schemas.ReasonDrugNotFound {
 		c.failf("question %s got %q, which no version warrants", request.Ref, held.Answer)
 	}
-	for held.SupersededBy != "" {
+	byVersion := c.want.quotes[request.Question]
+	for {
+		if version := held.LabelChoice.Version; !slices.Equal(quotesOf(held), byVersion[version]) {
+			c.failf("question %s got %q from version %d, which says %q", request.Ref, held.Answer, version, byVersion[version])
+		}
+		if held.SupersededBy == "" {
+			break
+		}
 		held = c.Answers[held.SupersededBy]
 	}
 	var quotes []string
 	if held.State != schemas.StateWithdrawn {
 		quotes = quotesOf(held)
 	}
-	if want := c.want.quotes[request.Question]; !slices.Equal(quotes, want) && (len(quotes) > 0 || request.Standing) {
+	if want := byVersion[lastVersion]; !slices.Equal(quotes, want) && (len(quotes) > 0 || request.Standing) {
 		c.failf("question %s (%s) has the stale answer %q; the label now says %q", request.Ref, request.Question, quotes, want)
 	}
-	// The contraindications are in every version, so only a fault could leave them unanswered.
-	if strings.Contains(request.Question, "contraindications") && len(quotes) == 0 {
-		c.failf("question %s was refused or withdrawn, though every version answers it", request.Ref)
+	if held.State == schemas.StateWithdrawn {
+		silent := false
+		for version := held.LabelChoice.Version + 1; version <= lastVersion; version++ {
+			silent = silent || len(byVersion[version]) == 0
+		}
+		if !silent {
+			c.failf("question %s was withdrawn, though every later version answers it", request.Ref)
+		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-var seeds = flag.String("seeds", "1", "the schedules to run on the cluster, such as 7 or 1-20; each fourth also runs on the embedded default")
+var seeds = flag.String("seeds", "1", "the schedules to run on the cluster, such as 7 or 1-20; 1, 5, 9 and so on also run on the embedded default")
 
 func TestFaults(t *testing.T) {
 	if testing.Short() {
@@ -48,7 +48,7 @@ func undisturbed(t *testing.T, s *services, binary string) (want reference) {
 		r := startCluster(t, s, binary)
 		r.prepare()
 		r.flow()
-		want.quotes = map[string][]string{}
+		want.quotes = map[string]map[int][]string{}
 		r.insist("come to rest", func(ctx context.Context) (err error) {
 			if want.outcome, err = r.observe(ctx); err != nil {
 				return err
@@ -56,9 +56,15 @@ func undisturbed(t *testing.T, s *services, binary string) (want reference) {
 			return complete(want.outcome)
 		})
 		for _, request := range r.sent.requests {
-			var err error
-			want.quotes[request.Question], err = r.freshQuotes(t.Context(), request.Question, lastVersion)
-			must(t, err)
+			if want.quotes[request.Question] != nil {
+				continue
+			}
+			want.quotes[request.Question] = map[int][]string{}
+			for version := 1; version <= lastVersion; version++ {
+				quotes, err := r.freshQuotes(t.Context(), request.Question, version)
+				must(t, err)
+				want.quotes[request.Question][version] = quotes
+			}
 		}
 		for _, breach := range r.verdict(want, false, patience) {
 			t.Error(breach)
@@ -103,9 +109,10 @@ func (r *run) play(seed int, cluster bool, want reference, counts map[string]int
 }
 
 // verdict returns the breaches that remain after a while. Work that is still on DailyMed or on a topic shows in no
-// backlog, so a breach is final only then.
+// backlog, so a breach is final only then. It takes two sound looks to pass, in case a repeat is still on its way.
 func (r *run) verdict(want reference, repliesLost bool, wait time.Duration) (breaches []string) {
-	for deadline := time.Now().Add(wait); time.Now().Before(deadline); time.Sleep(time.Second) {
+	sound := 0
+	for deadline := time.Now().Add(wait); time.Now().Before(deadline); time.Sleep(2 * time.Second) {
 		ctx, cancel := context.WithTimeout(r.t.Context(), 30*time.Second)
 		o, err := r.observe(ctx)
 		cancel()
@@ -114,7 +121,9 @@ func (r *run) verdict(want reference, repliesLost bool, wait time.Duration) (bre
 			continue
 		}
 		c := checker{outcome: o, want: want, requests: r.sent.requests, poison: r.sent.poison, repliesLost: repliesLost}
-		if breaches = c.check(); len(breaches) == 0 {
+		if breaches = c.check(); len(breaches) > 0 {
+			sound = 0
+		} else if sound++; sound == 2 {
 			r.t.Logf("sound: %d answers, %d revisions, %d alerts, %d audit records",
 				len(o.Answers), len(events[schemas.Revision](&c, "answer.revised")), len(events[schemas.Change](&c, "label.changed")), o.Trail.Records)
 			return nil
