@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -37,11 +38,13 @@ func newConsumer(b *Bus, stage Stage) *consumer {
 
 func (c *consumer) run(ctx context.Context) error {
 	topic := c.Prefix + c.stage.topic.name
+	balancer := &watchfulBalancer{}
 	group, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
 		ID:                    c.Prefix + c.stage.name,
 		Brokers:               c.Brokers,
 		Topics:                []string{topic},
 		Dialer:                &kafka.Dialer{ClientID: "labelwire", Timeout: 10 * time.Second, TLS: c.TLS, SASLMechanism: c.SASL},
+		GroupBalancers:        []kafka.GroupBalancer{balancer},
 		StartOffset:           kafka.FirstOffset,
 		SessionTimeout:        c.SessionTimeout,
 		RebalanceTimeout:      c.SessionTimeout,
@@ -62,6 +65,10 @@ func (c *consumer) run(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("join the consumer group: %w", err)
 		}
+		if balancer.foundNothing.Load() {
+			// Leaving makes the group share out the partitions again.
+			return errors.Join(fmt.Errorf("topic %s is missing", topic), c.createTopics(ctx))
+		}
 		for _, assigned := range generation.Assignments[topic] {
 			generation.Start(func(turn context.Context) {
 				reading, stop := context.WithCancel(ctx)
@@ -73,6 +80,18 @@ func (c *consumer) run(ctx context.Context) error {
 			})
 		}
 	}
+}
+
+// watchfulBalancer notices when this member, as the leader, shares out a topic that is not there. If the topic
+// appears a moment later, kafka-go never sees it change, and the whole group reads nothing for ever.
+type watchfulBalancer struct {
+	kafka.RangeGroupBalancer
+	foundNothing atomic.Bool
+}
+
+func (b *watchfulBalancer) AssignGroups(members []kafka.GroupMember, partitions []kafka.Partition) kafka.GroupMemberAssignments {
+	b.foundNothing.Store(len(partitions) == 0)
+	return b.RangeGroupBalancer.AssignGroups(members, partitions)
 }
 
 // inHand is a record that has been read. handled may be read once ended is closed.

@@ -265,3 +265,24 @@ func TestANewBrokerGetsTheRevisionsThatTheOldOneHad(t *testing.T) {
 		stop()
 	}
 }
+
+func TestAStageWhoseTopicIsGoneMakesItAgain(t *testing.T) {
+	bus, _ := start(t, pgtest.Pool(t), t.TempDir())
+	topic := DefaultPrefix + QueryRequested.name
+	if gone, err := bus.client.DeleteTopics(t.Context(), &kafka.DeleteTopicsRequest{Topics: []string{topic}}); err != nil || gone.Errors[topic] != nil {
+		t.Fatal(gone, err)
+	}
+	var j journal
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer cancel()
+	running.Go(func() { bus.persist(ctx, "retrieve", newConsumer(bus, j.stage(1)).run) })
+
+	writer := &kafka.Writer{Addr: bus.client.Addr, Transport: bus.transport, Topic: topic, RequiredAcks: kafka.RequireAll, BatchSize: 1}
+	defer writer.Close()
+	testenv.Eventually(t, "the topic takes a question", func() bool {
+		return writer.WriteMessages(ctx, kafka.Message{Value: []byte(`{"question": "still there?"}`)}) == nil
+	})
+	j.await(t, 1)
+}
