@@ -15,7 +15,7 @@ func (c *Config) bindModels(flags *pflag.FlagSet) {
 	flags.StringVar(&m.Preset, "model-preset", "default", "embedder and reranker: default, or biomedical (for non-commercial use only)")
 	flags.StringVar(&m.Embedder, "embedder", "", "BERT model on Hugging Face, or model at --embeddings-url, in place of the preset's")
 	flags.StringVar(&m.Reranker, "reranker", "", "BERT cross-encoder on Hugging Face, in place of the preset's")
-	flags.StringVar(&m.Precision, "precision", model.FP32, "fp32, or int8, which is faster and slightly less exact")
+	flags.StringVar(&m.Precision, "precision", model.Int8, "int8, or fp32, which is slower and matches the models' reference to five places")
 	flags.IntVar(&m.Threads, "model-threads", 0, "cores that the models may use; 0 is all")
 	flags.StringVar(&m.Runtime, "onnxruntime", "", "ONNX Runtime library, in place of the one that setup fetches")
 	flags.StringVar(&m.API.URL, "embeddings-url", "", "base URL of an OpenAI-compatible API that serves --embedder")

@@ -28,7 +28,7 @@ type Config struct {
 	Preset string
 	// Embedder and Reranker replace the preset's, as Hugging Face names: owner/name or owner/name@revision.
 	Embedder, Reranker string
-	// Precision is FP32, the default, or Int8.
+	// Precision is FP32 or Int8. Empty is FP32, in which the weights were trained.
 	Precision string
 	// Threads is how many sequences are computed at once. The default is one for each core.
 	Threads int
