@@ -65,7 +65,7 @@ func TestRepeatedTextIsEmbeddedOnceAndAnotherModelCatchesUp(t *testing.T) {
 	}
 	s.Close()
 
-	s = apptest.Start(t, "--postgres", db, "--precision", "int8")
+	s = apptest.Start(t, "--postgres", db, "--precision", "fp32")
 	second := indexed(t, s, 2)
 	if n := count(t, s, `SELECT count(*) FROM vectors WHERE model = $1`, second.Embedder); n != 2 || second.Embedder == first.Embedder {
 		t.Errorf("%s has %d vectors for 2 current passages", second.Embedder, n)
@@ -122,7 +122,7 @@ func TestQdrantFollowsPostgres(t *testing.T) {
 	s.Close()
 
 	t.Log("another model takes the alias once it is complete")
-	s = apptest.Start(t, append(flags, "--precision", "int8")...)
+	s = apptest.Start(t, append(flags, "--precision", "fp32")...)
 	second := indexed(t, s, labels)
 	if aliases, err := client.ListCollectionAliases(t.Context(), second.Collection); err != nil || len(aliases) != 1 || second.Collection == first.Collection {
 		t.Errorf("%s has the aliases %v (%v)", second.Collection, aliases, err)
