@@ -64,7 +64,7 @@ func (a *App) openBus(ctx context.Context) (*topics.Bus, error) {
 	}
 	bus, err := topics.Open(ctx, config)
 	if err != nil {
-		return nil, broker.Explain(ctx, config, err)
+		return nil, broker.Explain(err)
 	}
 	a.Brokers = config.Brokers
 	a.onClose(bus.Close)

@@ -1,31 +1,19 @@
 package broker
 
 import (
-	"context"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"syscall"
-	"time"
 
 	"github.com/segmentio/kafka-go"
 )
 
-// Explain finds why no broker was available, and adds the likely repair. The client library gives that one error
-// for every failure to connect, and the cause only to a request for metadata.
-func Explain(ctx context.Context, config Config, err error) error {
-	if !errors.Is(err, kafka.BrokerNotAvailable) {
-		return err
-	}
-	transport := &kafka.Transport{ClientID: "labelwire", TLS: config.TLS, SASL: config.SASL}
-	defer transport.CloseIdleConnections()
-	client := kafka.Client{Addr: kafka.TCP(config.Brokers...), Transport: transport, Timeout: 10 * time.Second}
-	if _, cause := client.Metadata(ctx, &kafka.MetadataRequest{}); cause != nil {
-		return fmt.Errorf("reach Kafka at %s: %w%s", client.Addr, cause, hint(cause))
-	}
-	return err
+// Explain adds the likely repair to a failure to connect.
+func Explain(err error) error {
+	return fmt.Errorf("%w%s", err, hint(err))
 }
 
 func hint(err error) string {
