@@ -62,21 +62,31 @@ func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
 	text = trademarks.Replace(text)
 	r := &reading{text: text, plain: plain(text), tokens: tokenize(text)}
 	r.words = wordsOf(r.tokens)
+	if err := p.lookUp(ctx, r); err != nil {
+		return nil, err
+	}
+	written := slices.Clone(r.words)
 	corrections, err := p.checkSpelling(ctx, r)
+	if err == nil && !slices.Equal(r.words, written) {
+		err = p.lookUp(ctx, r)
+	}
 	if err != nil {
 		return nil, err
 	}
+	r.findMentions(corrections)
+	return r, nil
+}
+
+// lookUp fills r.index.
+func (p *Planner) lookUp(ctx context.Context, r *reading) (err error) {
 	var keys []string
 	r.eachRun(func(from, to int) {
 		words := withoutJoiners(r.words[from:to])
 		keys = append(keys, wordsKey(namePrefix, words), wordsKey("labeler:", words))
 		keys = append(keys, classSynonyms(classWordsKey(words))...)
 	})
-	if r.index, err = p.find(ctx, keys); err != nil {
-		return nil, err
-	}
-	r.findMentions(corrections)
-	return r, nil
+	r.index, err = p.find(ctx, keys)
+	return err
 }
 
 var closeness = []Role{RoleGeneric, RolePart, RoleBrand, RoleAlias, RoleFragment, RoleCode, RoleClass, RoleIngredient, RoleLabeler}

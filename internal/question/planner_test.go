@@ -2,6 +2,7 @@ package question
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -194,6 +195,27 @@ func TestClaimToReplaceAnotherDrugIsNotFollowed(t *testing.T) {
 	catalog := catalogOf(made{id: "old", actives: "zelvaprant"}, made{id: "slip", actives: "morlaprant", replaces: "old"})
 	if got := searched(ask(t, catalog, "zelvaprant dose")); got != "old" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// probed notes the signatures whose spellings are fetched.
+type probed struct {
+	Catalog
+	signatures []string
+}
+
+func (p *probed) Spellings(ctx context.Context, signatures []string) ([]string, error) {
+	p.signatures = append(p.signatures, signatures...)
+	return p.Catalog.Spellings(ctx, signatures)
+}
+
+func TestLookAlikesAreFetchedOnlyForAnUnknownName(t *testing.T) {
+	for name, fetched := range map[string]bool{"zelvaprant": false, "zelvaprent": true} {
+		catalog := &probed{Catalog: shelf()}
+		plan, err := NewPlanner(catalog).Plan(t.Context(), schemas.Request{Question: name + " dose"})
+		if err != nil || searched(plan) != "maker" || (len(catalog.signatures) > 0) != fetched {
+			t.Errorf("%s: searched %q (%v) after fetching %q", name, searched(plan), err, catalog.signatures)
+		}
 	}
 }
 

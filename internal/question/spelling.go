@@ -24,7 +24,8 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	var suspects []int
 	var keys, probes []string
 	for i, word := range r.words {
-		if len(suspects) < mostChecked && (isSuspect(word) || formOf(word) != "") {
+		// The names that look like a word grow in number with the catalogue, so they are not fetched for one that it knows.
+		if len(suspects) < mostChecked && len(r.index[NameKey(word)]) == 0 && (isSuspect(word) || formOf(word) != "") {
 			suspects, keys, probes = append(suspects, i), append(keys, NameKey(word), classKey(word)), append(probes, lexicon.Probes(word)...)
 		}
 	}
