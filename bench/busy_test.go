@@ -30,7 +30,7 @@ func (r *run) busy(b *testing.B) {
 			if r.tiny {
 				return command(ctx, s.dir, "ingest", "--backfill", "--wait", "indexed", inventedRelease(b, b.TempDir(), 200, 500, 4))
 			}
-			return command(ctx, s.dir, "ingest", "--backfill", "--wait", "indexed", c.release)
+			return command(ctx, s.dir, "ingest", "--backfill", c.release)
 		}},
 		{"a bulk job", func(ctx context.Context, s *server) *exec.Cmd {
 			requests := make([]schemas.Request, 3000)

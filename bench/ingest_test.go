@@ -44,7 +44,7 @@ func takeCensus(b *testing.B, paths ...string) (c census) {
 	tokenizer, err := models.Window()
 	must(b, err)
 	var mu sync.Mutex
-	sizes := map[string]int{}
+	sizes, embedded := map[string]int{}, map[string]bool{}
 	eachDocument(b, func(xml []byte) error {
 		document, err := spl.Read(xml)
 		if err != nil || document.Label == nil {
@@ -56,8 +56,13 @@ func takeCensus(b *testing.B, paths ...string) (c census) {
 		c.labels++
 		for _, one := range chunks {
 			if sizes[one.ID] == 0 {
-				sizes[one.ID] = len(tokenizer.Single(one.Text))
-				c.distinctTokens, c.distinctChunks = c.distinctTokens+sizes[one.ID], c.distinctChunks+1
+				tokens := tokenizer.Single(one.Text)
+				sizes[one.ID] = len(tokens)
+				// Vectors are kept by tokens, which different texts can share.
+				if key := chunk.ID(fmt.Sprint(tokens)); !embedded[key] {
+					embedded[key] = true
+					c.distinctTokens, c.distinctChunks = c.distinctTokens+len(tokens), c.distinctChunks+1
+				}
 			}
 			c.tokens += sizes[one.ID]
 		}

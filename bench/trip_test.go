@@ -10,7 +10,9 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
+	"github.com/labelwire/labelwire/internal/audit"
 	"github.com/labelwire/labelwire/internal/broker"
+	"github.com/labelwire/labelwire/internal/page"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
@@ -65,16 +67,32 @@ func (r *run) trip(b *testing.B) {
 	s.warm()
 	// A whole section is found by its code, so this passes all three stages and no model.
 	request := schemas.Request{Question: "What are the contraindications of " + inventedName(warmLabel) + "?"}
-	ours, answer := roundTrips(b, r.trips, writerTo(b, s.kafka, topics.DefaultPrefix+topics.QueryRequested.Name()),
-		readerOf(b, s.kafka, topics.DefaultPrefix+topics.QueryReplied.Name()), request)
-	if answer.Status != schemas.StatusValidated || answer.Method.Extractor != "section" {
-		b.Fatalf("the question should be answered with no model, and was %s with %+v", answer.Status, answer.Method)
+	in, out := writerTo(b, s.kafka, topics.DefaultPrefix+topics.QueryRequested.Name()), readerOf(b, s.kafka, topics.DefaultPrefix+topics.QueryReplied.Name())
+	bareIn, bareOut := bareStages(b)
+	// They take turns, since the time of a write to disk drifts.
+	const turns = 5
+	var ours, bare, working timings
+	for range turns {
+		trips, answer := roundTrips(b, r.trips/turns, in, out, request)
+		if answer.Status != schemas.StatusValidated || answer.Method.Extractor != "section" {
+			b.Fatalf("the question should be answered with no model, and was %s with %+v", answer.Status, answer.Method)
+		}
+		ours, working = append(ours, trips...), append(working, s.working(answer.ID))
+		trips, _ = roundTrips(b, r.trips/turns, bareIn, bareOut, request)
+		bare = append(bare, trips...)
 	}
-	s.stop()
-
-	in, out := bareStages(b)
-	bare, _ := roundTrips(b, r.trips, in, out, request)
 	r.result("a question's trip through Kafka and Postgres, median", ours.percentile(50), bare.percentile(50), "4 hops and 3 commits", atMost(2))
+	r.figure("of that trip, reading the question, choosing the label and checking the quote", "%s", working.percentile(50))
+}
+
+// working adds up the stages' own work on a question, from its audit records.
+func (s *server) working(id string) (total time.Duration) {
+	var steps page.Page[audit.Step]
+	must(s.b, s.api.Get(s.b.Context(), "/audit/subjects/"+id, nil, &steps))
+	for _, step := range steps.Items {
+		total += time.Duration(step.DurationMS * float64(time.Millisecond))
+	}
+	return total
 }
 
 // bareStages runs three stages on the same broker and database as labelwire's. Each inserts a row and passes the record on.
