@@ -1,6 +1,7 @@
 -- +goose Up
 
--- A chunk's id is a hash of its text, so one row serves every label that repeats the text.
+-- chunk_id is a hash of the chunk's tokens, or of its text for a model behind an API, so one row serves every
+-- label that repeats the text.
 -- vector holds little-endian float32 values, and has length 1.
 CREATE TABLE vectors (
     model    text COLLATE "C" NOT NULL,

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -30,6 +31,8 @@ type Bus struct {
 	client    *kafka.Client
 	transport *kafka.Transport
 	metrics   *metrics
+	// relaying is set while this process is the relay.
+	relaying atomic.Bool
 }
 
 // Open connects to Kafka and creates the topics that are missing.

@@ -9,6 +9,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/labelwire/labelwire/internal/cores"
 )
 
 // The ways in which an event can end.
@@ -23,6 +27,9 @@ var errRepeat = errors.New("the event has been handled already")
 // process sees one record to its end. It returns false if ctx ended first.
 func (c *consumer) process(ctx context.Context, r *record) bool {
 	log := c.Log.With("stage", c.stage.name, "event_id", r.id, "correlation_id", r.correlationID)
+	if r.wasHeld() {
+		ctx = cores.Background(ctx)
+	}
 	delays := newBackoff()
 	for ctx.Err() == nil {
 		started := time.Now()
@@ -73,26 +80,25 @@ func (c *consumer) attempt(ctx context.Context, r *record, log *slog.Logger) (er
 	if err != nil {
 		return err
 	}
-	return inTx(ctx, c.Pool, r, func(tx *Tx) error {
+	return c.inTx(ctx, r, func(tx *Tx) error {
 		// Of two workers that hold the same event, the second waits here and then finds no row.
-		ended, err := tx.Exec(ctx, `DELETE FROM tasks WHERE stage = $1 AND event_id = $2`, c.stage.name, r.id)
-		switch {
-		case err != nil:
-			return err
-		case ended.RowsAffected() == 0 && !r.outside:
-			return errRepeat
-		case apply == nil:
+		tx.Require(`DELETE FROM tasks WHERE stage = $1 AND event_id = $2`, []any{c.stage.name, r.id}, func(ended pgconn.CommandTag) error {
+			if ended.RowsAffected() == 0 && !r.outside {
+				return errRepeat
+			}
 			return nil
-		default:
-			return apply(ctx, tx)
+		})
+		if apply == nil {
+			return nil
 		}
+		return apply(ctx, tx)
 	})
 }
 
 // bury keeps a bad record in Postgres, for redrive, and copies it intact to the dead-letter topic.
 func (c *consumer) bury(ctx context.Context, r *record, cause error) error {
 	reason := storable(cause)
-	return inTx(ctx, c.Pool, r, func(tx *Tx) error {
+	return c.inTx(ctx, r, func(tx *Tx) error {
 		kept := r.headers
 		if r.outside && kept.get(redrivenHeader) == "" {
 			kept = kept.with(redrivenHeader, r.id)

@@ -21,8 +21,6 @@ const (
 	maxValue = 1000 * 1000
 	// relaySignal wakes the relay.
 	relaySignal = "relay"
-	// begin has Postgres end a transaction whose process is frozen or cut off, since its locks would stop the others.
-	begin = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '45s'`
 )
 
 // Pace says how an event competes with others.
@@ -52,33 +50,55 @@ type Message[T any] struct {
 	Pace          Pace
 }
 
+// transaction is embedded under this name so that it stays out of the public API.
+type transaction = postgres.Tx
+
 // Tx is a transaction in which events can be published.
 type Tx struct {
-	pgx.Tx
+	*transaction
 	cause *record
-	// queued holds the statements that are sent together just before the commit.
-	queued pgx.Batch
+	// last holds the statements that run just before the commit. By then the transaction has its locks, so events
+	// that one lock orders get their places in the outbox in that order.
+	last pgx.Batch
 }
 
 // InTx runs apply in a transaction. What it stores and what it publishes commit together.
 func InTx(ctx context.Context, pool *pgxpool.Pool, apply func(*Tx) error) error {
-	return inTx(ctx, pool, nil, apply)
+	return inTx(ctx, pool, nil, func(tx *Tx) error {
+		tx.Signal(relaySignal)
+		return apply(tx)
+	})
+}
+
+// inTx is InTx for a stage. A relay in the same process is woken directly, since a signal through Postgres takes
+// longer than the commit, and commits that carry one take turns.
+func (b *Bus) inTx(ctx context.Context, cause *record, apply func(*Tx) error) error {
+	defer b.Signals.Wake(relaySignal)
+	return inTx(ctx, b.Pool, cause, func(tx *Tx) error {
+		err := apply(tx)
+		if !b.relaying.Load() {
+			tx.Signal(relaySignal)
+		}
+		return err
+	})
 }
 
 func inTx(ctx context.Context, pool *pgxpool.Pool, cause *record, apply func(*Tx) error) error {
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: begin}, func(inner pgx.Tx) error {
-		tx := &Tx{Tx: inner, cause: cause}
+	return postgres.InTx(ctx, pool, func(inner *postgres.Tx) error {
+		tx := &Tx{transaction: inner, cause: cause}
 		if err := apply(tx); err != nil {
 			return err
 		}
-		tx.Signal(relaySignal)
-		return inner.SendBatch(ctx, &tx.queued).Close()
+		for _, statement := range tx.last.QueuedQueries {
+			tx.Queue(statement.SQL, statement.Arguments...)
+		}
+		return nil
 	})
 }
 
 // Signal raises a postgres.Signals signal when the transaction commits.
 func (tx *Tx) Signal(name string) {
-	tx.queued.Queue(postgres.SignalSQL, name)
+	tx.last.Queue(postgres.SignalSQL, name)
 }
 
 // Publish adds an event to the transaction.
@@ -113,20 +133,20 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 		state = "held"
 	}
 	for _, stage := range t.stages {
-		tx.queued.Queue(`
+		tx.last.Queue(`
 			INSERT INTO tasks (stage, event_id, correlation_id, state, pace, topic, key, headers, value)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING`,
 			stage, r.id, r.correlationID, state, m.Pace, r.topic, r.key, r.headers, r.value)
 	}
 	if t.fed {
-		tx.queued.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
+		tx.last.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
 			t.name, r.id, eventType, r.key, r.headers, string(value))
 	}
 	return nil
 }
 
 func (tx *Tx) send(r record) {
-	tx.queued.Queue(`INSERT INTO outbox (topic, key, headers, value) VALUES ($1, $2, $3, $4)`, r.topic, r.key, r.headers, r.value)
+	tx.last.Queue(`INSERT INTO outbox (topic, key, headers, value) VALUES ($1, $2, $3, $4)`, r.topic, r.key, r.headers, r.value)
 }
 
 // stamp gives a new record its CloudEvents headers, and carries on the correlation id and trace of its cause.

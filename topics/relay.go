@@ -39,7 +39,11 @@ func (b *Bus) relay(ctx context.Context) error {
 	defer conn.Close(context.WithoutCancel(ctx))
 	// Its commits only release and delete records. Losing one in a crash repeats a record, which is allowed.
 	// The timeout takes the lock from a relay that hangs.
-	if _, err := conn.Exec(ctx, `SET synchronous_commit = off; SET idle_session_timeout = '45s'`); err != nil {
+	// Planning its statements takes longer than running them, so it is done once, and for tables that may grow.
+	_, err = conn.Exec(ctx, `
+		SET synchronous_commit = off; SET idle_session_timeout = '45s';
+		SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off`)
+	if err != nil {
 		return err
 	}
 	for held := false; !held; {
@@ -50,6 +54,8 @@ func (b *Bus) relay(ctx context.Context) error {
 			sleep(ctx, 500*time.Millisecond)
 		}
 	}
+	b.relaying.Store(true)
+	defer b.relaying.Store(false)
 	writer := &kafka.Writer{
 		Addr: b.client.Addr, Transport: b.transport, RequiredAcks: kafka.RequireAll, Balancer: kafka.Murmur2Balancer{},
 		BatchTimeout: time.Microsecond, BatchSize: relayBatch, BatchBytes: maxRecord, MaxAttempts: 3,
@@ -179,28 +185,21 @@ func runsThatFit(messages []kafka.Message) [][]kafka.Message {
 
 // number gives committed audit and feed rows their places. A cursor on these numbers misses no slow transaction.
 func (b *Bus) number(ctx context.Context) (more bool, err error) {
-	var waiting bool
-	err = b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM audit WHERE seq IS NULL) OR EXISTS (SELECT FROM feed WHERE seq IS NULL)`).Scan(&waiting)
-	if err != nil || !waiting {
+	var unsealed, unfed bool
+	err = b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM audit WHERE seq IS NULL), EXISTS (SELECT FROM feed WHERE seq IS NULL)`).Scan(&unsealed, &unfed)
+	if err != nil || !unsealed && !unfed {
 		return false, err
 	}
-	err = pgx.BeginTxFunc(ctx, b.Pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
-		// A relay that has lost its place may not know it yet.
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, numberLock); err != nil {
-			return err
-		}
-		fed, err := tx.Exec(ctx, `
-			UPDATE feed SET seq = numbered.seq FROM (
-				SELECT id, (SELECT coalesce(max(seq), 0) FROM feed) + row_number() OVER (ORDER BY id) AS seq
-				FROM feed WHERE seq IS NULL) numbered
-			WHERE feed.id = numbered.id`)
-		if err != nil {
-			return err
-		}
-		if fed.RowsAffected() > 0 {
-			if _, err := tx.Exec(ctx, postgres.SignalSQL, "feed"); err != nil {
-				return err
-			}
+	err = postgres.InTx(ctx, b.Pool, func(tx *postgres.Tx) error {
+		if unfed {
+			// A relay that has lost its place may not know it yet.
+			tx.Queue(`SELECT pg_advisory_xact_lock($1)`, numberLock)
+			tx.Queue(`
+				UPDATE feed SET seq = numbered.seq FROM (
+					SELECT id, (SELECT coalesce(max(seq), 0) FROM feed) + row_number() OVER (ORDER BY id) AS seq
+					FROM feed WHERE seq IS NULL) numbered
+				WHERE feed.id = numbered.id`)
+			tx.Queue(postgres.SignalSQL, "feed")
 		}
 		more, err = audit.Seal(ctx, tx)
 		return err

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/event"
 	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -25,7 +25,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topi
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.Vectors.Get(model.Background(ctx), chunks, vectors.All); err != nil {
+	if _, err := s.Vectors.Get(cores.Background(ctx), chunks, vectors.All); err != nil {
 		return nil, fmt.Errorf("embed label %s v%d: %w", setID, version, err)
 	}
 	return func(_ context.Context, tx *topics.Tx) error {

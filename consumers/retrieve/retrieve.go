@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/answers"
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
@@ -44,7 +44,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[schemas.Request]) (to
 	}
 	if q.Thorough {
 		// Nobody waits for this question alone, so it gives the models up to those for which somebody does.
-		ctx = model.Background(ctx)
+		ctx = cores.Background(ctx)
 	}
 	started := time.Now()
 	step, err := s.Corpora.For(q.Question).Retrieve(ctx, q.Question)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/labelwire/labelwire/consumers/retrieve"
 	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/internal/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
@@ -21,7 +21,7 @@ type watchingCorpus struct {
 }
 
 func (c watchingCorpus) Retrieve(ctx context.Context, q query.Question) (query.Step, error) {
-	c.background[q.ID] = model.IsBackground(ctx)
+	c.background[q.ID] = cores.IsBackground(ctx)
 	return query.Step{}, nil
 }
 

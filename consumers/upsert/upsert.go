@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/event"
 	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/indexing"
 	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -32,7 +32,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Embedded]) (top
 		return nil, err
 	}
 	// After a change of model the vectors are not there yet, whatever the event says.
-	if v.Vectors, err = s.Vectors.Get(model.Background(ctx), v.Chunks, vectors.All); err != nil {
+	if v.Vectors, err = s.Vectors.Get(cores.Background(ctx), v.Chunks, vectors.All); err != nil {
 		return nil, fmt.Errorf("index label %s v%d: %w", entry.SetID, entry.Version, err)
 	}
 	if qdrant := s.Ledger.Qdrant; qdrant != nil {

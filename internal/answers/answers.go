@@ -46,14 +46,12 @@ func orEmpty[T any](list []T) []T {
 }
 
 // Give stores an answer and publishes it.
-func Give(ctx context.Context, tx *topics.Tx, a schemas.Answer) error {
+func Give(tx *topics.Tx, a schemas.Answer) error {
 	body, err := json.Marshal(a)
 	if err != nil {
 		return topics.Bad(err)
 	}
-	if _, err := tx.Exec(ctx, `INSERT INTO answers (id, body) VALUES ($1, $2)`, a.ID, body); err != nil {
-		return fmt.Errorf("store answer %s: %w", a.ID, err)
-	}
+	tx.Queue(`INSERT INTO answers (id, body) VALUES ($1, $2)`, a.ID, body)
 	message := topics.Message[schemas.Answer]{ID: eventID(a, topics.QueryReplied.Name()), Key: a.ID, Value: forTopics(a)}
 	if err := topics.QueryReplied.Publish(tx, message); err != nil || a.Status != schemas.StatusValidated {
 		return err

@@ -111,7 +111,8 @@ func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 	return q, json.Unmarshal(q.request, &q.Request)
 }
 
-// Signal names the signal that is raised each time a question passes a stage.
+// Signal names the signal that is raised when a question passes its last stage. One from the API, whose asker may be
+// following it, raises it at each stage.
 func Signal(id string) string { return "question " + id }
 
 // Pass records that a question has passed a stage, with the state for the next and the step's audit record.
@@ -129,7 +130,9 @@ func Pass(ctx context.Context, tx *topics.Tx, q Asked, stage string, step query.
 		// The step holds the words that were erased. The stage tries again, on what is left.
 		return false, fmt.Errorf("question %s was erased during %s", q.ID, stage)
 	}
-	tx.Signal(Signal(q.ID))
+	if q.Origin == FromAPI || stage == Stages[len(Stages)-1] {
+		tx.Signal(Signal(q.ID))
+	}
 	if q.Origin == FromRecheck {
 		// The asker's words stay with the answers that are being rechecked, where erasing finds them.
 		step.Trace.Private = nil

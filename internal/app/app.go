@@ -20,6 +20,7 @@ import (
 	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/labelstore"
@@ -87,6 +88,7 @@ type App struct {
 	onErased []func(ctx context.Context, tx *topics.Tx, questionID string) error
 
 	// What the features share.
+	cores    *cores.Gate
 	models   *model.Set
 	llm      *llm.Client // nil unless it is configured
 	vectors  *vectors.Cache

@@ -14,7 +14,7 @@ import (
 func (a *App) wireChanges() error {
 	a.detector = &detect.Stage{DB: a.Pool, Labels: a.labels}
 	a.detector.OnListing = append(a.detector.OnListing, recallListing)
-	a.addStage(topics.SPLChunked.Stage("detect", a.Config.Workers, a.detector.Handle))
+	a.addStage(topics.SPLChunked.Stage("detect", a.Config.Workers, onACore(a.cores, a.detector.Handle)))
 	a.onListed = append(a.onListed, a.detector.SetListed)
 	api.Changes(a.api, a.Pool, a.labels)
 	api.Uptake(a.api, a.Pool, a.labels)

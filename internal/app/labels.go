@@ -16,8 +16,8 @@ func (a *App) wireLabels() error {
 	a.labels = labelstore.New(a.Pool, func() (labelstore.Tokenizer, error) { return a.models.Window() })
 	a.parser = &parse.Stage{DB: a.Pool, Labels: a.labels}
 	a.chunker = &chunk.Stage{Labels: a.labels}
-	a.addStage(topics.SPLPublished.Stage("parse", a.Config.Workers, a.parser.Handle))
-	a.addStage(topics.SPLParsed.Stage("chunk", a.Config.Workers, a.chunker.Handle))
+	a.addStage(topics.SPLPublished.Stage("parse", a.Config.Workers, onACore(a.cores, a.parser.Handle)))
+	a.addStage(topics.SPLParsed.Stage("chunk", a.Config.Workers, onACore(a.cores, a.chunker.Handle)))
 
 	api.Documents(a.api, a.Pool)
 	api.Labels(a.api, a.Pool, a.labels, func(ctx context.Context, name string) ([]string, error) {

@@ -1,13 +1,17 @@
 package app
 
 import (
+	"context"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/pflag"
 
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/index"
 	"github.com/labelwire/labelwire/internal/model"
 	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/topics"
 )
 
 func (c *Config) bindModels(flags *pflag.FlagSet) {
@@ -31,7 +35,20 @@ func (c Config) OpenModels() (*model.Set, error) {
 	return model.Open(c.Model)
 }
 
+// onACore has a handler that computes share the cores with the models, so that a backfill gives way as embedding does.
+func onACore[T any](gate *cores.Gate, handle topics.Handler[T]) topics.Handler[T] {
+	return func(ctx context.Context, e topics.Event[T]) (apply topics.Apply, err error) {
+		err = gate.Do(ctx, func() (err error) {
+			apply, err = handle(ctx, e)
+			return err
+		})
+		return apply, err
+	}
+}
+
 func (a *App) wireModels() (err error) {
+	a.cores = cores.New(runtime.GOMAXPROCS(0))
+	a.Config.Model.Cores = a.cores
 	if a.models, err = a.Config.OpenModels(); err != nil {
 		return err
 	}

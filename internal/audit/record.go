@@ -88,7 +88,7 @@ func Record(ctx context.Context, db postgres.DB, e Entry) error {
 	if err != nil {
 		return fmt.Errorf("audit %s: %w", e.Kind, err)
 	}
-	_, err = db.Exec(ctx, `
+	err = postgres.Queue(ctx, db, `
 		WITH record AS (INSERT INTO audit (subject, body) VALUES ($1, $2) RETURNING id)
 		INSERT INTO audit_private (audit_id, salt, body) SELECT id, $3, $4 FROM record WHERE $3 <> ''`,
 		e.Subject, string(text), salt, string(private))

@@ -27,7 +27,7 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 	for _, k := range keys {
 		texts, roles, drugs = append(texts, k.Text), append(roles, string(k.Role)), append(drugs, k.Drug)
 	}
-	_, err := tx.Exec(ctx, `
+	err := postgres.Queue(ctx, tx, `
 		WITH put AS (
 			INSERT INTO catalog_entries (set_id, rules, drug, status, route, release, form, source, originator, incomplete, entry)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
@@ -60,9 +60,8 @@ func addSpellings(ctx context.Context, tx postgres.DB, keys []string) error {
 		return nil
 	}
 	// A fixed order keeps two labels that bring the same new names from deadlocking.
-	_, err := tx.Exec(ctx, `INSERT INTO catalog_spellings SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING`,
+	return postgres.Queue(ctx, tx, `INSERT INTO catalog_spellings SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING`,
 		signatures, words)
-	return err
 }
 
 // PutClassIndex files one of FDA's class indexing files, unless a higher version of it is there.

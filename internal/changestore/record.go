@@ -53,8 +53,7 @@ func Summary(c schemas.Change) schemas.Change {
 
 // Lock holds off other writers of a set's changes until tx ends.
 func Lock(ctx context.Context, tx postgres.DB, setID string) error {
-	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended('changes of ' || $1, 0))`, setID)
-	return err
+	return postgres.Queue(ctx, tx, `SELECT pg_advisory_xact_lock(hashtextextended('changes of ' || $1, 0))`, setID)
 }
 
 // Has reports whether a change is recorded.
@@ -75,7 +74,7 @@ func Put(ctx context.Context, tx postgres.DB, c schemas.Change) error {
 	}
 	// A set's end sorts after the step that led to its last version.
 	step := fmt.Sprintf("%s %020d %020d %s", c.SetID, max(c.FromVersion, c.ToVersion), c.FromVersion, c.ID)
-	_, err = tx.Exec(ctx, `
+	err = postgres.Queue(ctx, tx, `
 		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
 		c.ID, c.Event, c.SetID, c.FromVersion, c.ToVersion, c.Category, c.Severity, c.Fingerprint, summary, body,
@@ -105,17 +104,16 @@ func Neighbours(ctx context.Context, db postgres.DB, setID string, version int) 
 // Settle takes off the list each change of a set that a late version has split, and dates the parts of an announced one.
 // A change stays until one of its parts is recorded, so that it does not vanish while the stage is behind.
 func Settle(ctx context.Context, tx postgres.DB, setID string) error {
-	_, err := tx.Exec(ctx, `
+	err := postgres.Queue(ctx, tx, `
 		UPDATE changes whole SET split = true
 		WHERE set_id = $1 AND event = 'changed' AND NOT split AND EXISTS (
 			SELECT FROM changes part WHERE `+partOfWhole+`)`, setID)
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `
+	return postgres.Queue(ctx, tx, `
 		UPDATE changes part SET announced_on = whole.announced_on FROM changes whole
 		WHERE whole.set_id = $1 AND whole.alerted AND whole.split AND part.announced_on IS NULL AND `+partOfWhole, setID)
-	return err
 }
 
 const partOfWhole = `part.set_id = whole.set_id AND part.event = 'changed' AND part.id <> whole.id

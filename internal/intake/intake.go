@@ -49,7 +49,7 @@ func Submit(ctx context.Context, tx *topics.Tx, d Document) (hash string, fresh 
 		ON CONFLICT (sha256) DO UPDATE SET xml = $2, name = $3, state = 'pending' WHERE s.state IN ('rejected', 'skipped')`,
 		hash, labelstore.Compress(d.XML), name)
 	if err == nil && d.Fingerprint != "" {
-		_, err = tx.Exec(ctx, `INSERT INTO source_fingerprints VALUES ($1, $2) ON CONFLICT (fingerprint) DO UPDATE SET sha256 = $2`, d.Fingerprint, hash)
+		tx.Queue(`INSERT INTO source_fingerprints VALUES ($1, $2) ON CONFLICT (fingerprint) DO UPDATE SET sha256 = $2`, d.Fingerprint, hash)
 	}
 	if err != nil {
 		return "", false, fmt.Errorf("store %s: %w", name, err)
@@ -80,8 +80,8 @@ func Known(ctx context.Context, db postgres.DB, fingerprints []string) (map[stri
 	known := map[string]string{}
 	var fingerprint, hash string
 	rows, _ := db.Query(ctx, `
-		SELECT fingerprint, sha256 FROM source_fingerprints JOIN sources USING (sha256)
-		WHERE fingerprint = ANY($1) AND state NOT IN ('rejected', 'skipped')`, fingerprints)
+		SELECT fingerprint, sha256 FROM source_fingerprints f
+		WHERE fingerprint = ANY($1) AND (SELECT state FROM sources WHERE sha256 = f.sha256) NOT IN ('rejected', 'skipped')`, fingerprints)
 	_, err := pgx.ForEachRow(rows, []any{&fingerprint, &hash}, func() error {
 		known[fingerprint] = hash
 		return nil
@@ -132,10 +132,11 @@ func Await(ctx context.Context, db postgres.DB, stages, hashes []string) ([]labe
 		if err := backlog.Outage(ctx, db, stages, since); err != nil {
 			return nil, err
 		}
+		// A short wait is ended promptly, and a long one costs little.
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(min(time.Duration(len(hashes))*10*time.Millisecond+time.Since(since)/50, 100*time.Millisecond)):
 		}
 	}
 }

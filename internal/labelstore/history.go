@@ -33,11 +33,10 @@ func Admit(ctx context.Context, tx postgres.DB, label *spl.Label) (Move, error) 
 		return m, err
 	}
 	m.Current, m.Previous = label.Version > m.Previous, max(m.Previous, 0)
-	_, err = tx.Exec(ctx, `
+	return m, postgres.Queue(ctx, tx, `
 		WITH moved AS (UPDATE label_sets SET current_version = $2 WHERE set_id = $1 AND current_version < $2)
 		INSERT INTO label_versions (set_id, version, effective_date, drug_name, generic_name, labeler) VALUES ($1, $2, $3, $4, $5, $6)`,
 		label.SetID, label.Version, label.EffectiveDate, label.DrugName, label.GenericName, label.Labeler)
-	return m, err
 }
 
 // Set is a label and its history.

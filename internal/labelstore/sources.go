@@ -48,11 +48,10 @@ func Source(ctx context.Context, db postgres.DB, sha256 string) ([]byte, error) 
 
 // Settle records what became of a document.
 func Settle(ctx context.Context, db postgres.DB, o Outcome) error {
-	_, err := db.Exec(ctx, `
+	return postgres.Queue(ctx, db, `
 		UPDATE sources SET state = $2, detail = $3, set_id = $4, version = $5,
 			xml = CASE WHEN $2 IN ('skipped', 'rejected') THEN NULL ELSE xml END
 		WHERE sha256 = $1`, o.SHA256, o.State, o.Detail, o.SetID, o.Version)
-	return err
 }
 
 // Text is a parsed version, ready to be stored.

@@ -139,7 +139,6 @@ func (s *Store) Cut(ctx context.Context, setID string, version int) (Cut, error)
 
 // Save stores the chunks.
 func (c Cut) Save(ctx context.Context, db postgres.DB) error {
-	_, err := db.Exec(ctx, `INSERT INTO label_chunks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+	return postgres.Queue(ctx, db, `INSERT INTO label_chunks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		c.Label.SetID, c.Label.Version, c.tokenizer, c.packed)
-	return err
 }

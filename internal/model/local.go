@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +14,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/download"
 	"github.com/labelwire/labelwire/internal/model/bert"
 	"github.com/labelwire/labelwire/internal/model/wordpiece"
@@ -30,7 +33,7 @@ type local struct {
 	precision string
 	dir       string
 	runtime   string
-	cores     *gate
+	cores     *cores.Gate
 
 	partsMu sync.Mutex
 	parts   *parts
@@ -184,7 +187,7 @@ func (m *local) compute(ctx context.Context, n int, encode func(t *wordpiece.Tok
 		return nil, err
 	}
 	results := make([][]float32, n)
-	err = m.cores.each(ctx, n, func(i int) (err error) {
+	err = m.cores.Each(ctx, n, func(i int) (err error) {
 		m.sessionMu.RLock()
 		defer m.sessionMu.RUnlock()
 		if m.closed {
@@ -211,6 +214,17 @@ func (m *local) close() {
 type localEmbedder struct{ model *local }
 
 func (e localEmbedder) ID() string { return e.model.id() }
+
+// Key is equal for texts that the model cannot tell apart, such as those that differ only in spacing.
+func (e localEmbedder) Key(text string) (string, error) {
+	parts, err := e.model.installed()
+	if err != nil {
+		return "", err
+	}
+	tokens, err := binary.Append(nil, binary.LittleEndian, parts.tokenizer.Single(text))
+	sum := sha256.Sum256(tokens)
+	return hex.EncodeToString(sum[:16]), err
+}
 
 func (e localEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors, err := e.model.compute(ctx, len(texts), func(t *wordpiece.Tokenizer, i int) ([]int32, int) {

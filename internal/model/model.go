@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/model/wordpiece"
 )
 
@@ -32,6 +33,8 @@ type Config struct {
 	Precision string
 	// Threads is how many sequences are computed at once. The default is one for each core.
 	Threads int
+	// Cores are shared with other work, unless Threads is set.
+	Cores *cores.Gate
 	// API, if its URL is set, serves the model named by Embedder.
 	API API
 }
@@ -65,14 +68,17 @@ func Open(c Config) (*Set, error) {
 		return nil, fmt.Errorf("models cannot run on %d threads", c.Threads)
 	}
 	s := &Set{runtime: cmp.Or(c.Runtime, RuntimePath(c.Cache))}
-	cores := newGate(cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
+	gate := c.Cores
+	if gate == nil || c.Threads > 0 {
+		gate = cores.New(cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
+	}
 	add := func(name string, scores bool) (*local, error) {
 		repo, err := parseRepository(name)
 		if err != nil {
 			return nil, err
 		}
 		m := &local{
-			repo: repo, scores: scores, precision: cmp.Or(c.Precision, FP32), runtime: s.runtime, cores: cores,
+			repo: repo, scores: scores, precision: cmp.Or(c.Precision, FP32), runtime: s.runtime, cores: gate,
 			dir: filepath.Join(c.Cache, "models", repo.folder()),
 		}
 		s.locals = append(s.locals, m)

@@ -190,6 +190,21 @@ func TestTextCannotSpellASpecialToken(t *testing.T) {
 	}
 }
 
+func TestKeysDifferJustWhenTheTokensDo(t *testing.T) {
+	embedder := modeltest.Open(t).Embedder.(interface{ Key(string) (string, error) })
+	key := func(text string) string {
+		key, err := embedder.Key(text)
+		must(t, err)
+		return key
+	}
+	if key("Take 5 mg (one tablet)") != key("TAKE 5 mg\n( one tablet )") {
+		t.Error("case and spacing changed the key")
+	}
+	if key("Take 5 mg") == key("Take 0.5 mg") {
+		t.Error("two doses have one key")
+	}
+}
+
 // BenchmarkModels times one core on passages of 128 tokens.
 func BenchmarkModels(b *testing.B) {
 	passage := []string{strings.Repeat("take one tablet with food each day. ", 16)}

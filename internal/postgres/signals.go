@@ -91,10 +91,15 @@ func (s *Signals) listenOnce(ctx context.Context, config *pgx.ConnConfig) error 
 		if err != nil {
 			return err
 		}
-		s.mu.Lock()
-		wakeAll(s.waiters[signal.Payload])
-		s.mu.Unlock()
+		s.Wake(signal.Payload)
 	}
+}
+
+// Wake raises a signal in this process alone.
+func (s *Signals) Wake(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	wakeAll(s.waiters[name])
 }
 
 func wakeAll(waiters map[chan struct{}]bool) {

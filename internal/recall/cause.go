@@ -47,14 +47,12 @@ func setSubject(setID string) string { return "searched " + setID }
 // change, or in a later one.
 func Outdate(ctx context.Context, tx *topics.Tx, cause Cause) error {
 	subjects := append([]string{setSubject(cause.SetID)}, cause.Subjects...)
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, causeLock); err != nil {
-		return err
-	}
-	rows, _ := tx.Query(ctx, `
+	tx.Queue(`SELECT pg_advisory_xact_lock($1)`, causeLock)
+	var touched []string
+	err := tx.QueryRow(ctx, `
 		WITH noted AS (INSERT INTO recall_causes (subjects, cause) VALUES ($1, $2)),
 			aged AS (DELETE FROM recall_causes WHERE created_at < now() - interval '1 day')
-		SELECT id FROM cohorts WHERE subjects && $1 ORDER BY id`, subjects, cause)
-	touched, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		SELECT ARRAY(SELECT id FROM cohorts WHERE subjects && $1 ORDER BY id)`, subjects, cause).Scan(&touched)
 	for _, cohort := range touched {
 		if err == nil {
 			err = queue(ctx, tx, cohort, cause)

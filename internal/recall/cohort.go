@@ -24,17 +24,13 @@ func Give(ctx context.Context, tx *topics.Tx, q answers.Asked, result query.Resu
 		until := answer.Timestamp.Add(liveFor)
 		answer.LiveUntil = &until
 	}
-	if err := answers.Give(ctx, tx, answer); err != nil || !live {
+	if err := answers.Give(tx, answer); err != nil || !live {
 		return err
 	}
-	if err := shareLock(ctx, tx); err != nil {
-		return err
-	}
-	cohort, err := form(ctx, tx, q.Request, result)
+	shareLock(tx)
+	cohort, err := form(tx, q.Request, result)
 	if err == nil {
-		err = join(ctx, tx, cohort, answer)
-	}
-	if err == nil {
+		join(tx, cohort, answer)
 		err = catchUp(ctx, tx, cohort, q.SeenCause, result.Basis)
 	}
 	if err != nil {
@@ -43,13 +39,10 @@ func Give(ctx context.Context, tx *topics.Tx, q answers.Asked, result query.Resu
 	return nil
 }
 
-func shareLock(ctx context.Context, tx *topics.Tx) error {
-	_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock_shared($1)`, causeLock)
-	return err
-}
+func shareLock(tx *topics.Tx) { tx.Queue(`SELECT pg_advisory_xact_lock_shared($1)`, causeLock) }
 
 // form returns the cohort for a result, which it makes if need be, and locks.
-func form(ctx context.Context, tx *topics.Tx, request schemas.Request, result query.Result) (string, error) {
+func form(tx *topics.Tx, request schemas.Request, result query.Result) (string, error) {
 	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Basis.Removed, result.Answer.Status, gist(result.Answer)})
 	if err != nil {
 		return "", err
@@ -59,17 +52,16 @@ func form(ctx context.Context, tx *topics.Tx, request schemas.Request, result qu
 		return "", err
 	}
 	id := event.ID("cohort", string(identity))
-	_, err = tx.Exec(ctx, `
+	tx.Queue(`
 		INSERT INTO cohorts AS c (id, answer, basis, subjects) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (id) DO UPDATE SET subjects = ARRAY(SELECT DISTINCT unnest(c.subjects || excluded.subjects))`,
 		id, cited, query.Basis{Versions: result.Basis.Versions, Removed: result.Basis.Removed}, subjectsOf(result.Basis))
-	return id, err
+	return id, nil
 }
 
-func join(ctx context.Context, tx *topics.Tx, cohort string, answer schemas.Answer) error {
-	_, err := tx.Exec(ctx, `INSERT INTO live_answers VALUES ($1, $2, $3) ON CONFLICT (answer_id) DO UPDATE SET cohort_id = $2`,
+func join(tx *topics.Tx, cohort string, answer schemas.Answer) {
+	tx.Queue(`INSERT INTO live_answers VALUES ($1, $2, $3) ON CONFLICT (answer_id) DO UPDATE SET cohort_id = $2`,
 		answer.ID, cohort, answer.LiveUntil)
-	return err
 }
 
 // catchUp queues a recheck if a cause came while the question was on its way.

@@ -47,9 +47,7 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh query.R
 		// This says nothing about the label, so it must neither withdraw nor reconfirm.
 		return topics.Bad(errors.New(fresh.Answer.Answer))
 	}
-	if err := shareLock(ctx, tx); err != nil {
-		return err
-	}
+	shareLock(tx)
 	r := recheck{id: q.ID, fresh: fresh}
 	var cited []byte
 	err := tx.QueryRow(ctx, `UPDATE cohorts SET recheck_id = NULL WHERE recheck_id = $1 RETURNING id, answer, basis, cause`, q.ID).
@@ -63,7 +61,7 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh query.R
 	if err := json.Unmarshal(cited, &r.old.Answer); err != nil {
 		return topics.Bad(err)
 	}
-	if r.next, err = form(ctx, tx, q.Request, fresh); err != nil {
+	if r.next, err = form(tx, q.Request, fresh); err != nil {
 		return err
 	}
 	if r.next != r.cohort {
@@ -160,7 +158,8 @@ func (r *recheck) reviseMember(ctx context.Context, tx *topics.Tx, id string) er
 	if r.fresh.Answer.Status != schemas.StatusValidated && !q.Standing {
 		return nil
 	}
-	return join(ctx, tx, r.next, live)
+	join(tx, r.next, live)
+	return nil
 }
 
 // succeed gives the fresh result as a new answer to the old one's question.
@@ -171,7 +170,7 @@ func (r *recheck) succeed(ctx context.Context, tx *topics.Tx, q answers.Asked, o
 	}
 	successor := answers.Complete(r.fresh.Answer, q.Question)
 	successor.Supersedes, successor.LiveUntil = old.ID, old.LiveUntil
-	if err := answers.Give(ctx, tx, successor); err != nil {
+	if err := answers.Give(tx, successor); err != nil {
 		return old, err
 	}
 	return successor, audit.Record(ctx, tx, audit.Entry{Kind: "succeed", Subject: q.ID, Detail: map[string]any{

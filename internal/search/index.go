@@ -21,7 +21,7 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 	for i := range label.Sections {
 		texts = append(texts, label.Sections[i].Title, label.Sections[i].Text)
 	}
-	_, err := tx.Exec(ctx, `
+	err := postgres.Queue(ctx, tx, `
 		WITH old AS (DELETE FROM search_filters WHERE set_id = $1)
 		INSERT INTO search_filters SELECT $1, unnest($2::bytea[])`, label.SetID, phrase.Filters(texts, filterBytes))
 	if err != nil {

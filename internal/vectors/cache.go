@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/labelwire/labelwire/internal/chunk"
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/model"
 )
 
@@ -34,6 +35,7 @@ type Cache struct {
 	store    Store
 	recent   *lru.Cache[string, []float32]
 	queries  *lru.Cache[string, []float32]
+	keys     *lru.Cache[string, string]
 
 	mu      sync.Mutex
 	flights map[string]*flight
@@ -51,7 +53,8 @@ type flight struct {
 func New(embedder model.Embedder, store Store) *Cache {
 	recent, _ := lru.New[string, []float32](recentChunks)
 	queries, _ := lru.New[string, []float32](recentQueries)
-	return &Cache{embedder: embedder, store: store, recent: recent, queries: queries, flights: map[string]*flight{}}
+	keys, _ := lru.New[string, string](recentChunks)
+	return &Cache{embedder: embedder, store: store, recent: recent, queries: queries, keys: keys, flights: map[string]*flight{}}
 }
 
 // Model returns the embedder's id.
@@ -73,6 +76,10 @@ func (c *Cache) Query(ctx context.Context, text string) ([]float32, error) {
 // Get returns the chunks' vectors, in order. Of those that are not cached it computes the first budget,
 // or all if budget is negative, and leaves the rest nil.
 func (c *Cache) Get(ctx context.Context, chunks []chunk.Chunk, budget int) ([][]float32, error) {
+	chunks, err := c.keyed(chunks)
+	if err != nil {
+		return nil, err
+	}
 	found := make(map[string][]float32, len(chunks))
 	var missing []chunk.Chunk
 	for _, one := range chunks {
@@ -82,8 +89,7 @@ func (c *Cache) Get(ctx context.Context, chunks []chunk.Chunk, budget int) ([][]
 			}
 		}
 	}
-	missing, err := c.load(ctx, missing, found)
-	if err != nil {
+	if missing, err = c.load(ctx, missing, found); err != nil {
 		return nil, err
 	}
 	if budget >= 0 {
@@ -100,6 +106,25 @@ func (c *Cache) Get(ctx context.Context, chunks []chunk.Chunk, budget int) ([][]
 		vectors[i] = found[one.ID]
 	}
 	return vectors, nil
+}
+
+// keyed returns the chunks under the ids by which their vectors are kept. An embedder that knows which texts are
+// the same to it gives its own, so that a change of case or spacing costs nothing.
+func (c *Cache) keyed(chunks []chunk.Chunk) (_ []chunk.Chunk, err error) {
+	embedder, ok := c.embedder.(interface{ Key(string) (string, error) })
+	if !ok {
+		return chunks, nil
+	}
+	chunks = slices.Clone(chunks)
+	for i, one := range chunks {
+		if chunks[i].ID, ok = c.keys.Get(one.ID); !ok {
+			if chunks[i].ID, err = embedder.Key(one.Text); err != nil {
+				return nil, err
+			}
+			c.keys.Add(one.ID, chunks[i].ID)
+		}
+	}
+	return chunks, nil
 }
 
 func without(chunks []chunk.Chunk, found map[string][]float32) []chunk.Chunk {
@@ -128,7 +153,7 @@ func (c *Cache) load(ctx context.Context, chunks []chunk.Chunk, found map[string
 
 // advance computes a batch that nobody else has in hand or, if there is none, waits for somebody else's.
 func (c *Cache) advance(ctx context.Context, missing []chunk.Chunk, found map[string][]float32) error {
-	mine := &flight{background: model.IsBackground(ctx), done: make(chan struct{})}
+	mine := &flight{background: cores.IsBackground(ctx), done: make(chan struct{})}
 	claimed, other := c.claim(mine, missing, found)
 	landed := mine
 	switch {
@@ -184,6 +209,8 @@ func (c *Cache) release(mine *flight, claimed []chunk.Chunk) {
 }
 
 func (c *Cache) compute(ctx context.Context, chunks []chunk.Chunk) (map[string][]float32, error) {
+	// With the shortest last, the cores finish together.
+	slices.SortStableFunc(chunks, func(a, b chunk.Chunk) int { return len(b.Text) - len(a.Text) })
 	texts := make([]string, len(chunks))
 	for i, one := range chunks {
 		texts[i] = one.Text

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -12,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/labelwire/labelwire/internal/chunk"
-	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/cores"
 	"github.com/labelwire/labelwire/internal/testenv/pgtest"
 	"github.com/labelwire/labelwire/internal/vectors"
 )
@@ -181,12 +182,33 @@ func TestConcurrentCallersShareTheWorkEvenIfOneGivesUp(t *testing.T) {
 
 func TestAQuestionDoesNotWaitForBackgroundWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r, release := held(model.IsBackground)
+		r, release := held(cores.IsBackground)
 		cache, chunks := vectors.New(r, nil), many(10)
-		go r.expect(model.Background(t.Context()), t, cache, chunks, vectors.All)
+		go r.expect(cores.Background(t.Context()), t, cache, chunks, vectors.All)
 		synctest.Wait()
 		r.expect(t.Context(), t, cache, chunks, vectors.All)
 		close(release)
 		synctest.Wait()
 	})
+}
+
+// caseless cannot tell upper case from lower.
+type caseless struct{ *recorder }
+
+func (caseless) Key(text string) (string, error) { return strings.ToLower(text), nil }
+
+func TestTextsThatAModelCannotTellApartAreEmbeddedOnce(t *testing.T) {
+	r, store := &recorder{id: "a"}, vectors.Postgres{DB: pgtest.Pool(t)}
+	r.expect(t.Context(), t, vectors.New(caseless{r}, store), chunksOf("dose"), vectors.All)
+	chunks := chunksOf("DOSE", "dose 2")
+	got, err := vectors.New(caseless{r}, store).Get(t.Context(), chunks, vectors.All)
+	if want := [][]float32{r.vector("dose"), r.vector("dose 2")}; err != nil || !cmp.Equal(got, want) {
+		t.Errorf("got %v (%v), want %v", got, err, want)
+	}
+	if want := []string{"dose", "dose 2"}; !slices.Equal(r.texts, want) {
+		t.Errorf("embedded %q, want %q", r.texts, want)
+	}
+	if !cmp.Equal(chunks, chunksOf("DOSE", "dose 2")) {
+		t.Errorf("the caller's chunks became %v", chunks)
+	}
 }

@@ -1,4 +1,4 @@
-package model
+package cores
 
 import (
 	"context"
@@ -12,13 +12,13 @@ import (
 
 func TestAQuestionOvertakesBackgroundWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGate(2)
+		g := New(2)
 		var mu sync.Mutex
 		var order strings.Builder
 		var callers sync.WaitGroup
 		run := func(ctx context.Context, mark string, jobs int) {
 			callers.Go(func() {
-				_ = g.each(ctx, jobs, func(int) error {
+				_ = g.Each(ctx, jobs, func(int) error {
 					mu.Lock()
 					order.WriteString(mark)
 					mu.Unlock()
@@ -40,7 +40,7 @@ func TestAQuestionOvertakesBackgroundWork(t *testing.T) {
 
 func TestCoresComeBackAfterFailureAndCancellation(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGate(3)
+		g := New(3)
 		broken := errors.New("broken")
 		var callers sync.WaitGroup
 		for i := range 40 {
@@ -50,7 +50,7 @@ func TestCoresComeBackAfterFailureAndCancellation(t *testing.T) {
 				if i%2 == 0 {
 					ctx = Background(ctx)
 				}
-				err := g.each(ctx, 1000, func(job int) error {
+				err := g.Each(ctx, 1000, func(job int) error {
 					time.Sleep(time.Second)
 					if job == 4 {
 						return broken
@@ -63,8 +63,33 @@ func TestCoresComeBackAfterFailureAndCancellation(t *testing.T) {
 			})
 		}
 		callers.Wait()
-		if g.free != 3 {
-			t.Errorf("%d of 3 cores are free", g.free)
+		if g.using != [classes]int{} {
+			t.Errorf("cores are still in use: %v", g.using)
+		}
+	})
+}
+
+func TestABriefJobWaitsForNoModelAndHoldsBackABackfill(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began := New(1), time.Now()
+		var callers sync.WaitGroup
+		var started [3]time.Duration
+		job := func(i int, length time.Duration) error {
+			started[i] = time.Since(began)
+			time.Sleep(length)
+			return nil
+		}
+		for _, call := range []func() error{
+			func() error { return g.Each(t.Context(), 1, func(int) error { return job(0, time.Second) }) },
+			func() error { return g.Do(Background(t.Context()), func() error { return job(1, time.Second) }) },
+			func() error { return g.Do(t.Context(), func() error { return job(2, 3*time.Second) }) },
+		} {
+			callers.Go(func() { _ = call() })
+			synctest.Wait()
+		}
+		callers.Wait()
+		if want := [3]time.Duration{0, 3 * time.Second, 0}; started != want {
+			t.Errorf("started after %v, want %v", started, want)
 		}
 	})
 }

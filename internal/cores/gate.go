@@ -1,0 +1,162 @@
+// Package cores shares the processor between work that somebody waits for and work that can wait.
+package cores
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+type backgroundKey struct{}
+
+// Background marks work that nobody is waiting on at a prompt: embedding, backfills, bulk rows and rechecks.
+func Background(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
+// IsBackground reports whether ctx was marked by Background.
+func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+
+// class says what work has to wait for.
+type class int
+
+const (
+	// brief work waits for nothing.
+	brief class = iota
+	// urgent work waits only for other urgent work. Background jobs that are in hand share its cores until they end.
+	urgent
+	// background work waits for a core that nothing else uses.
+	background
+	classes
+)
+
+// Gate hands out cores, first come, first served within each class.
+type Gate struct {
+	size int
+
+	mu      sync.Mutex
+	using   [classes]int
+	waiting [classes][]chan struct{}
+}
+
+// New returns a gate to so many cores.
+func New(size int) *Gate { return &Gate{size: size} }
+
+func (g *Gate) hasRoom(c class) bool {
+	switch c {
+	case urgent:
+		return g.using[urgent] < g.size
+	case background:
+		return g.using[brief]+g.using[urgent]+g.using[background] < g.size
+	}
+	return true
+}
+
+// admit lets in all who wait and have room. The caller holds the lock.
+func (g *Gate) admit() {
+	for c := range classes {
+		for len(g.waiting[c]) > 0 && g.hasRoom(c) {
+			close(g.waiting[c][0])
+			g.waiting[c] = g.waiting[c][1:]
+			g.using[c]++
+		}
+	}
+}
+
+func (g *Gate) enter(ctx context.Context, c class) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	turn := make(chan struct{})
+	g.mu.Lock()
+	g.waiting[c] = append(g.waiting[c], turn)
+	g.admit()
+	g.mu.Unlock()
+
+	select {
+	case <-turn:
+		return nil
+	case <-ctx.Done():
+	}
+	g.mu.Lock()
+	at := slices.Index(g.waiting[c], turn)
+	if at >= 0 {
+		g.waiting[c] = slices.Delete(g.waiting[c], at, at+1)
+	}
+	g.mu.Unlock()
+	if at < 0 {
+		// The turn came just as the caller gave up.
+		g.leave(c)
+	}
+	return ctx.Err()
+}
+
+func (g *Gate) leave(c class) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.using[c]--
+	g.admit()
+}
+
+func classOf(ctx context.Context, otherwise class) class {
+	if IsBackground(ctx) {
+		return background
+	}
+	return otherwise
+}
+
+// Do runs a brief job on one core. Unless it is background work it starts at once, even if models hold every core.
+func (g *Gate) Do(ctx context.Context, job func() error) error {
+	c := classOf(ctx, brief)
+	if err := g.enter(ctx, c); err != nil {
+		return err
+	}
+	defer g.leave(c)
+	return job()
+}
+
+// Each calls job for 0 to n-1, on as many cores as it can get. Background work gives up its core after
+// every job; other work keeps it, or background work would slip in between its jobs.
+func (g *Gate) Each(ctx context.Context, n int, job func(i int) error) error {
+	if n == 0 {
+		return nil
+	}
+	// Workers that still wait for a core are called off once every job has been taken.
+	wanted, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c := classOf(ctx, urgent)
+	var next atomic.Int64
+	var workers errgroup.Group
+	work := func() error {
+		defer g.leave(c)
+		for wanted.Err() == nil {
+			i := int(next.Add(1)) - 1
+			if i >= n-1 {
+				cancel()
+			}
+			if i >= n {
+				break
+			}
+			if err := job(i); err != nil || c == background {
+				return err
+			}
+		}
+		return nil
+	}
+	for range min(n, g.size) {
+		workers.Go(func() error {
+			for g.enter(wanted, c) == nil {
+				if err := work(); err != nil {
+					cancel()
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
