@@ -63,7 +63,7 @@ type lane struct {
 }
 
 var lanes = []lane{
-	{stages: []string{"parse", "chunk"}, window: 4},
+	{stages: []string{"parse", "chunk"}, window: 8},
 	{stages: []string{"retrieve", "extract", "validate"}, window: 2},
 }
 

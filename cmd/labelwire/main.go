@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,10 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		// Reading XML makes much garbage beside a small heap.
+		debug.SetGCPercent(200)
+	}
 	os.Exit(run())
 }
 

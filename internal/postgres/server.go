@@ -100,6 +100,8 @@ func (s *Server) supervise(life context.Context) {
 	for _, setting := range append([]string{
 		"listen_addresses=", `unix_socket_directories="` + strings.ReplaceAll(s.socketDir, `"`, `""`) + `"`,
 		"jit=off", "random_page_cost=1.1", "max_wal_size=512MB", "autovacuum_naptime=10s", "log_checkpoints=off",
+		// The system's own cache lies behind these buffers, so more would mostly hold the same pages twice.
+		"shared_buffers=48MB",
 		// Statements and error details can hold the text of questions.
 		"log_min_error_statement=panic", "log_error_verbosity=terse",
 	}, s.settings...) {
