@@ -20,36 +20,48 @@ import (
 const withoutEmbedding = "parse,chunk,detect,recheck,retrieve,extract,validate"
 
 func (r *run) scale(b *testing.B) {
-	type measured struct{ label, question, memory amount }
-	s, dir := upEmpty(b, "--only", withoutEmbedding), b.TempDir()
-	// grow times the last few labels up to end, and then questions spread over all that are loaded.
-	grow := func(end int) measured {
+	dir, asked := b.TempDir(), min(r.few, 40)
+	// ask times the i-th of the questions that are spread over so many labels.
+	ask := func(s *server, i, labels int) time.Duration {
+		n := (2*i + 1) * labels / (2 * asked)
+		// The first question has the label's vectors computed.
+		s.ask(inventedQuestion(n, 1))
+		answer, took := s.ask(inventedQuestion(n, 0))
+		if answer.Metadata.SetID != invent(n, 1, 0).SetID {
+			b.Fatalf("%q was not answered from its label: %s", answer.Question, answer.Answer)
+		}
+		return took
+	}
+	// grow times the last few labels up to end.
+	grow := func(s *server, end int) (each, most amount) {
 		release := inventedRelease(b, dir, end-r.few, end, 1)
 		peak := watchMemory(b, s.pid)
 		took := s.ingest("answerable", release)
-		var questions timings
-		asked := min(r.few, 40)
-		for i := range asked {
-			n := (2*i + 1) * end / (2 * asked)
-			// The first question has the label's vectors computed.
-			s.ask(inventedQuestion(n, 1))
-			answer, took := s.ask(inventedQuestion(n, 0))
-			if answer.Metadata.SetID != invent(n, 1, 0).SetID {
-				b.Fatalf("%q was not answered from its label: %s", answer.Question, answer.Answer)
-			}
-			questions = append(questions, took)
-		}
-		return measured{duration(took / time.Duration(r.few)), questions.percentile(50), memory(max(peak(), memoryOf(s.pid)))}
+		ask(s, 0, r.few)
+		return duration(took / time.Duration(r.few)), memory(max(peak(), memoryOf(s.pid)))
 	}
-	s.ingest("answerable", inventedRelease(b, dir, warmLabel, warmLabel+1, 1))
-	s.ask(inventedQuestion(warmLabel, 0))
-	few := grow(r.few)
-	s.ingest("answerable", inventedRelease(b, dir, r.few, r.many-r.few, 1))
-	many := grow(r.many)
+	start := func() *server {
+		s := upEmpty(b, "--only", withoutEmbedding)
+		s.ingest("answerable", inventedRelease(b, dir, warmLabel, warmLabel+1, 1))
+		s.ask(inventedQuestion(warmLabel, 0))
+		return s
+	}
+	large := start()
+	fewEach, fewMemory := grow(large, r.few)
+	large.ingest("answerable", inventedRelease(b, dir, r.few, r.many-r.few, 1))
+	manyEach, manyMemory := grow(large, r.many)
+
+	// Two servers take turns, since the processor's speed drifts by as much as the target allows.
+	small := start()
+	small.ingest("answerable", inventedRelease(b, dir, 0, r.few, 1))
+	var few, many timings
+	for i := 1; i < asked; i++ {
+		few, many = append(few, ask(small, i, r.few)), append(many, ask(large, i, r.many))
+	}
 	against := fmt.Sprint("at ", r.few)
-	r.result(fmt.Sprintf("time for each label, at %d labels", r.many), many.label, few.label, against, atMost(1.3))
-	r.result(fmt.Sprintf("time for each question, at %d labels", r.many), many.question, few.question, against, atMost(1.3))
-	r.result(fmt.Sprintf("peak memory with Postgres, at %d labels", r.many), many.memory, few.memory, against, atMost(1.3))
+	r.result(fmt.Sprintf("time for each label, at %d labels", r.many), manyEach, fewEach, against, atMost(1.3))
+	r.result(fmt.Sprintf("time for each question, at %d labels", r.many), many.percentile(50), few.percentile(50), against, atMost(1.3))
+	r.result(fmt.Sprintf("peak memory with Postgres, at %d labels", r.many), manyMemory, fewMemory, against, atMost(1.3))
 }
 
 func (r *run) workers(b *testing.B) {
