@@ -23,7 +23,7 @@ func (r *run) estimate() {
 	m := r.basis
 	if m.release.labels > 0 && m.tokenRate > 0 {
 		times := dailyMedLabels / float64(m.release.labels)
-		r.figure(fmt.Sprintf("**estimate** for all of DailyMed (%d labels)", dailyMedLabels), "answerable in %s, indexed in %s, %.0f GB",
+		r.figure(fmt.Sprintf("**estimate** for all of DailyMed (%d labels)", dailyMedLabels), "answerable in %s with no server running, indexed in %s, %.0f GB",
 			duration(time.Duration(times*float64(m.answerable))),
 			duration(time.Duration(times*float64(m.release.distinctTokens)/m.tokenRate*float64(time.Second))),
 			times*float64(m.textBytes+m.vectorBytes*int64(m.release.distinctChunks))/1e9)

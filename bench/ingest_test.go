@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -71,15 +72,21 @@ func takeCensus(b *testing.B, paths ...string) (c census) {
 	return c
 }
 
-func (r *run) release(b *testing.B) {
-	release := r.corpus(b).release
-	counts := takeCensus(b, release)
-	bare := timed(func() {
+// bareParse times unzipping and parsing alone, with the garbage collector set as labelwire sets it.
+func bareParse(b *testing.B, release string) time.Duration {
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
+	return timed(func() {
 		eachDocument(b, func(xml []byte) error {
 			_, err := xmlquery.Parse(bytes.NewReader(xml))
 			return err
 		}, release)
 	})
+}
+
+func (r *run) release(b *testing.B) {
+	release := r.corpus(b).release
+	counts := takeCensus(b, release)
+	bare := bareParse(b, release)
 
 	dir := pgtest.DataDir(b)
 	must(b, command(b.Context(), dir, "status").Run())
@@ -96,6 +103,10 @@ func (r *run) release(b *testing.B) {
 	r.result("its peak memory, with Postgres", memory(peak), memory(1<<30), "limit", atMost(1))
 	r.basis.release, r.basis.answerable, r.basis.textBytes = counts, took, tablesOf(b, dir)-empty
 	r.figure("disk for each label of `release.zip`, without vectors", "%d kB", r.basis.textBytes/int64(counts.labels)/1000)
+
+	s := upEmpty(b)
+	r.figure("`release.zip` as a backfill until answerable, on a server that embeds meanwhile", "%s",
+		duration(timed(func() { must(b, command(b.Context(), s.dir, "ingest", "--backfill", release).Run()) })))
 }
 
 func (r *run) cold(b *testing.B) {
