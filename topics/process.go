@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
-
-	"github.com/labelwire/labelwire/internal/cores"
 )
 
 // The ways in which an event can end.
@@ -27,9 +25,6 @@ var errRepeat = errors.New("the event has been handled already")
 // process sees one record to its end. It returns false if ctx ended first.
 func (c *consumer) process(ctx context.Context, r *record) bool {
 	log := c.Log.With("stage", c.stage.name, "event_id", r.id, "correlation_id", r.correlationID)
-	if r.wasHeld() {
-		ctx = cores.Background(ctx)
-	}
 	delays := newBackoff()
 	for ctx.Err() == nil {
 		started := time.Now()

@@ -20,6 +20,8 @@ type Event[T any] struct {
 	// Outside is set when another Kafka client wrote the record. The runtime cannot tell that such a record is a
 	// repeat, so the handler must, by its ID.
 	Outside bool
+	// Held is set, on internal topics, when the event or one that caused it waited in Postgres for its turn.
+	Held bool
 }
 
 // Handler does an event's slow work, outside any transaction, and returns what is to be stored (or nil).
@@ -50,7 +52,7 @@ func (t Topic[T]) Stage(name string, workers int, handler Handler[T]) Stage {
 		if r.outside && !t.open {
 			return nil, Bad(fmt.Errorf("only labelwire writes to %s", t.name))
 		}
-		e := Event[T]{ID: r.id, Key: string(r.key), CorrelationID: r.correlationID, Outside: r.outside}
+		e := Event[T]{ID: r.id, Key: string(r.key), CorrelationID: r.correlationID, Outside: r.outside, Held: r.wasHeld()}
 		if err := json.Unmarshal(r.value, &e.Value); err != nil {
 			return nil, Bad(fmt.Errorf("the value is not the JSON that %s takes: %w", t.name, err))
 		}

@@ -52,7 +52,7 @@ func demoCommand(c *cli) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&keep, "keep", false, "work in --data, which must be empty, and leave the labels there for `labelwire up`")
+	cmd.Flags().BoolVar(&keep, "keep", false, "work in --data, which must be empty, and leave the labels there for labelwire up")
 	setupFlags(cmd, &options)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -20,7 +21,7 @@ func (c *Config) bindModels(flags *pflag.FlagSet) {
 	flags.StringVar(&m.Embedder, "embedder", "", "BERT model on Hugging Face, or model at --embeddings-url, in place of the preset's")
 	flags.StringVar(&m.Reranker, "reranker", "", "BERT cross-encoder on Hugging Face, in place of the preset's")
 	flags.StringVar(&m.Precision, "precision", model.Int8, "int8, or fp32, which is slower and matches the models' reference to five places")
-	flags.IntVar(&m.Threads, "model-threads", 0, "cores that the models may use; 0 is all")
+	flags.IntVar(&m.Threads, "model-threads", 0, "cores that the models and backfills may use; 0 is all")
 	flags.StringVar(&m.Runtime, "onnxruntime", "", "ONNX Runtime library, in place of the one that setup fetches")
 	flags.StringVar(&m.API.URL, "embeddings-url", "", "base URL of an OpenAI-compatible API that serves --embedder")
 	flags.StringVar(&m.API.Key, "embeddings-key", "", "API key for --embeddings-url")
@@ -36,8 +37,12 @@ func (c Config) OpenModels() (*model.Set, error) {
 }
 
 // onACore has a handler that computes share the cores with the models, so that a backfill gives way as embedding does.
-func onACore[T any](gate *cores.Gate, handle topics.Handler[T]) topics.Handler[T] {
+// The poller's baselines are not held, since a new version waits behind each.
+func onACore[T interface{ IsBackfill() bool }](gate *cores.Gate, handle topics.Handler[T]) topics.Handler[T] {
 	return func(ctx context.Context, e topics.Event[T]) (apply topics.Apply, err error) {
+		if e.Held && e.Value.IsBackfill() {
+			ctx = cores.Background(ctx)
+		}
 		err = gate.Do(ctx, func() (err error) {
 			apply, err = handle(ctx, e)
 			return err
@@ -47,7 +52,7 @@ func onACore[T any](gate *cores.Gate, handle topics.Handler[T]) topics.Handler[T
 }
 
 func (a *App) wireModels() (err error) {
-	a.cores = cores.New(runtime.GOMAXPROCS(0))
+	a.cores = cores.New(cmp.Or(a.Config.Model.Threads, runtime.GOMAXPROCS(0)))
 	a.Config.Model.Cores = a.cores
 	if a.models, err = a.Config.OpenModels(); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -34,6 +35,10 @@ const (
 	classes
 )
 
+// patience is how long background work may stand still before one job runs regardless. Without it, a steady stream of
+// questions would hold up recalls and indexing for ever.
+const patience = time.Second
+
 // Gate hands out cores, first come, first served within each class.
 type Gate struct {
 	size int
@@ -41,6 +46,8 @@ type Gate struct {
 	mu      sync.Mutex
 	using   [classes]int
 	waiting [classes][]chan struct{}
+	// overdue is when background work that has no core must be given one.
+	overdue time.Time
 }
 
 // New returns a gate to so many cores.
@@ -51,7 +58,7 @@ func (g *Gate) hasRoom(c class) bool {
 	case urgent:
 		return g.using[urgent] < g.size
 	case background:
-		return g.using[brief]+g.using[urgent]+g.using[background] < g.size
+		return g.using[brief]+g.using[urgent]+g.using[background] < g.size || g.using[background] == 0 && !time.Now().Before(g.overdue)
 	}
 	return true
 }
@@ -73,6 +80,9 @@ func (g *Gate) enter(ctx context.Context, c class) error {
 	}
 	turn := make(chan struct{})
 	g.mu.Lock()
+	if c == background && len(g.waiting[c]) == 0 {
+		g.overdue = time.Now().Add(patience)
+	}
 	g.waiting[c] = append(g.waiting[c], turn)
 	g.admit()
 	g.mu.Unlock()
@@ -99,6 +109,9 @@ func (g *Gate) leave(c class) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.using[c]--
+	if c == background {
+		g.overdue = time.Now().Add(patience)
+	}
 	g.admit()
 }
 

@@ -80,16 +80,41 @@ func TestABriefJobWaitsForNoModelAndHoldsBackABackfill(t *testing.T) {
 			return nil
 		}
 		for _, call := range []func() error{
-			func() error { return g.Each(t.Context(), 1, func(int) error { return job(0, time.Second) }) },
-			func() error { return g.Do(Background(t.Context()), func() error { return job(1, time.Second) }) },
-			func() error { return g.Do(t.Context(), func() error { return job(2, 3*time.Second) }) },
+			func() error { return g.Each(t.Context(), 1, func(int) error { return job(0, time.Millisecond) }) },
+			func() error { return g.Do(Background(t.Context()), func() error { return job(1, time.Millisecond) }) },
+			func() error { return g.Do(t.Context(), func() error { return job(2, 3*time.Millisecond) }) },
 		} {
 			callers.Go(func() { _ = call() })
 			synctest.Wait()
 		}
 		callers.Wait()
-		if want := [3]time.Duration{0, 3 * time.Second, 0}; started != want {
+		if want := [3]time.Duration{0, 3 * time.Millisecond, 0}; started != want {
 			t.Errorf("started after %v, want %v", started, want)
 		}
+	})
+}
+
+func TestEndlessQuestionsSlowBackgroundWorkButDoNotStopIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began := New(1), time.Now()
+		asking, stop := context.WithTimeout(t.Context(), time.Minute)
+		var askers sync.WaitGroup
+		for range 2 {
+			askers.Go(func() {
+				for asking.Err() == nil {
+					_ = g.Each(asking, 1, func(int) error {
+						time.Sleep(patience / 4)
+						return nil
+					})
+				}
+			})
+		}
+		synctest.Wait()
+		_ = g.Each(Background(t.Context()), 3, func(int) error { return nil })
+		if took := time.Since(began); took < 3*patience || took > 4*patience {
+			t.Errorf("three jobs took %v", took)
+		}
+		stop()
+		askers.Wait()
 	})
 }

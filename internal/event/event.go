@@ -42,6 +42,15 @@ type Chunked struct {
 	Quiet Quiet `json:"quiet,omitzero"`
 }
 
+// IsBackfill reports whether the document was loaded as history.
+func (e Published) IsBackfill() bool { return e.Quiet.Backfill }
+
+// IsBackfill reports whether the version was loaded as history.
+func (e Parsed) IsBackfill() bool { return e.Quiet.Backfill }
+
+// IsBackfill reports whether the version was loaded as history.
+func (e Chunked) IsBackfill() bool { return e.Quiet.Backfill }
+
 // Embedded says that all of a version's vectors are stored.
 type Embedded struct {
 	SetID   string `json:"set_id"`

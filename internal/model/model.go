@@ -33,7 +33,7 @@ type Config struct {
 	Precision string
 	// Threads is how many sequences are computed at once. The default is one for each core.
 	Threads int
-	// Cores are shared with other work, unless Threads is set.
+	// Cores, if set, are shared with other work and take the place of Threads.
 	Cores *cores.Gate
 	// API, if its URL is set, serves the model named by Embedder.
 	API API
@@ -69,7 +69,7 @@ func Open(c Config) (*Set, error) {
 	}
 	s := &Set{runtime: cmp.Or(c.Runtime, RuntimePath(c.Cache))}
 	gate := c.Cores
-	if gate == nil || c.Threads > 0 {
+	if gate == nil {
 		gate = cores.New(cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
 	}
 	add := func(name string, scores bool) (*local, error) {
