@@ -86,22 +86,30 @@ func bareParse(b *testing.B, release string) time.Duration {
 func (r *run) release(b *testing.B) {
 	release := r.corpus(b).release
 	counts := takeCensus(b, release)
-	bare := bareParse(b, release)
-
-	dir := pgtest.DataDir(b)
-	must(b, command(b.Context(), dir, "status").Run())
-	empty := tablesOf(b, dir)
-	ingest := command(b.Context(), dir, "ingest", release)
+	// They take turns, since the processor's speed drifts.
+	const turns = 3
+	ours, bare := timings{}, timings{bareParse(b, release)}
 	var peak uint64
-	took := timed(func() {
-		must(b, ingest.Start())
-		watch := watchMemory(b, ingest.Process.Pid)
-		must(b, ingest.Wait())
-		peak = watch()
-	})
-	r.result(fmt.Sprintf("`release.zip` (%d labels) until answerable", counts.labels), duration(took), duration(bare), "unzip and xmlquery", atMost(5))
+	for range turns {
+		dir := pgtest.DataDir(b)
+		must(b, command(b.Context(), dir, "status").Run())
+		empty := tablesOf(b, dir)
+		ingest := command(b.Context(), dir, "ingest", release)
+		ours = append(ours, timed(func() {
+			must(b, ingest.Start())
+			watch := watchMemory(b, ingest.Process.Pid)
+			must(b, ingest.Wait())
+			peak = max(peak, watch())
+		}))
+		r.basis.textBytes = tablesOf(b, dir) - empty
+		bare = append(bare, bareParse(b, release))
+	}
+	r.basis.release, r.basis.answerable = counts, ours.mean()
+	r.result(fmt.Sprintf("`release.zip` (%d labels) until answerable, mean of %d", counts.labels, turns),
+		duration(ours.mean()), duration(bare.mean()), "unzip and xmlquery", atMost(5))
 	r.result("its peak memory, with Postgres", memory(peak), memory(1<<30), "limit", atMost(1))
-	r.basis.release, r.basis.answerable, r.basis.textBytes = counts, took, tablesOf(b, dir)-empty
+	r.figure("the range of those times", "%s to %s, against %s to %s",
+		duration(slices.Min(ours)), duration(slices.Max(ours)), duration(slices.Min(bare)), duration(slices.Max(bare)))
 	r.figure("disk for each label of `release.zip`, without vectors", "%d kB", r.basis.textBytes/int64(counts.labels)/1000)
 
 	s := upEmpty(b)
@@ -206,8 +214,8 @@ func (r *run) update(b *testing.B) {
 	for _, file := range later {
 		theirs = append(theirs, r.thePeer(b).index(b, file))
 	}
-	r.basis.update = ours.total() / time.Duration(len(later))
-	r.result(fmt.Sprintf("a new version until indexed, mean of %d", len(later)), duration(r.basis.update), duration(theirs.total()/time.Duration(len(later))), "peer", atMost(0.2))
+	r.basis.update = ours.mean()
+	r.result(fmt.Sprintf("a new version until indexed, mean of %d", len(later)), duration(r.basis.update), duration(theirs.mean()), "peer", atMost(0.2))
 	r.result("the same, median", ours.percentile(50), theirs.percentile(50), "peer", atMost(0.2))
 	before, after := takeCensus(b, known...), takeCensus(b, slices.Concat(known, later)...)
 	r.figure("text of those versions that was in the cache", "%d%%", 100-100*(after.distinctTokens-before.distinctTokens)/(after.tokens-before.tokens))

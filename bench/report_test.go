@@ -120,6 +120,8 @@ func (t timings) total() (sum time.Duration) {
 	return sum
 }
 
+func (t timings) mean() time.Duration { return t.total() / time.Duration(max(len(t), 1)) }
+
 func TestAResultIsJudgedByItsTarget(t *testing.T) {
 	var r report
 	times := timings{4 * time.Second, time.Second, 3 * time.Second, 2 * time.Second}
