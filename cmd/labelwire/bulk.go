@@ -20,6 +20,7 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/sheet"
 )
 
@@ -145,7 +146,7 @@ func (c *cli) readDrugs(path string) (drugs []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: job.DrugColumns, MaxRows: job.MaxMatrixDrugs})
+	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: drug.Columns(true), MaxRows: job.MaxMatrixDrugs})
 	if err != nil {
 		return nil, err
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/consumers/recheck"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/recall"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/internal/status"
@@ -43,7 +43,7 @@ func (a *App) wireRecall() error {
 // recallClass rechecks the questions about the classes to which an indexing file adds a member.
 func recallClass(ctx context.Context, tx *topics.Tx, index *spl.ClassIndex) error {
 	cause := recall.Cause{Kind: schemas.EventAdded}
-	for _, link := range question.ClassLinks(index) {
+	for _, link := range drug.ClassLinks(index) {
 		cause.Subjects = append(cause.Subjects, link.From)
 	}
 	return recall.Outdate(ctx, tx, cause)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/internal/watch"
 	"github.com/labelwire/labelwire/producers/api"
@@ -25,7 +25,7 @@ func (a *App) wireWatch() error {
 	return nil
 }
 
-func (a *App) watchedDrugs(ctx context.Context, name string) ([]job.Drug, error) {
+func (a *App) watchedDrugs(ctx context.Context, name string) ([]drug.Ref, error) {
 	return watch.Drugs(ctx, a.Pool, name)
 }
 

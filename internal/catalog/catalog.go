@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 )
 
 // Catalog is the question.Catalog of a database.
@@ -38,9 +38,9 @@ const findSQL = `
 	GROUP BY 1, 2, 3`
 
 // Find implements question.Catalog.
-func (c *Catalog) Find(ctx context.Context, keys []string) ([]question.Match, error) {
+func (c *Catalog) Find(ctx context.Context, keys []string) ([]drug.Match, error) {
 	rows, _ := c.db.Query(ctx, findSQL, storable(keys))
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m question.Match, err error) {
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m drug.Match, err error) {
 		err = row.Scan(&m.Text, &m.Role, &m.Drug, &m.Labels)
 		return m, err
 	})
@@ -92,17 +92,17 @@ var groupsSQL = unseen.Replace(`
 	ORDER BY drug, status, route, release, form, incomplete, retired, place`)
 
 // Groups implements question.Catalog.
-func (c *Catalog) Groups(ctx context.Context, filter question.Filter) ([]question.Group, error) {
+func (c *Catalog) Groups(ctx context.Context, filter drug.Filter) ([]drug.Group, error) {
 	keys := storable(filter.Keys)
-	rows, err := c.db.Query(ctx, groupsSQL, keys[:1], keys[1:], filter.AsOf, filter.Version, question.GroupSize)
+	rows, err := c.db.Query(ctx, groupsSQL, keys[:1], keys[1:], filter.AsOf, filter.Version, drug.GroupSize)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var groups []question.Group
+	var groups []drug.Group
 	for rows.Next() {
-		var label question.Candidate
-		var group question.Group
+		var label drug.Candidate
+		var group drug.Group
 		var place int
 		err := rows.Scan(&label.Entry, &label.Version, &label.EffectiveDate, &label.Removed, &label.ReplacedBy, &label.RxCUI,
 			&group.Retired, &group.Labels, &place)

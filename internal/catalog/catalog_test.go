@@ -10,6 +10,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/archive"
 	"github.com/labelwire/labelwire/internal/catalog"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/samples"
 	"github.com/labelwire/labelwire/internal/spl"
@@ -24,10 +25,10 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 type pair struct {
 	tb     testing.TB
 	pool   *pgxpool.Pool
-	memory *question.Memory
+	memory *drug.Memory
 }
 
-func newPair(tb testing.TB) pair { return pair{tb, pgtest.Pool(tb), question.NewMemory()} }
+func newPair(tb testing.TB) pair { return pair{tb, pgtest.Pool(tb), drug.NewMemory()} }
 
 func (p pair) check(err error) {
 	p.tb.Helper()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/label/drug"
 )
 
 // Sets returns the ids, ascending, of the sets under any of the keys, which question.NameKey, IngredientKey,
@@ -19,14 +19,14 @@ func (c *Catalog) Sets(ctx context.Context, keys ...string) ([]string, error) {
 
 // Search returns the sets that a name, class, NDC or RxCUI stands for. An ingredient's combinations are among them.
 func (c *Catalog) Search(ctx context.Context, text string) ([]string, error) {
-	return c.Sets(ctx, slices.Concat([]string{question.NameKey(text), question.RxCUIKey(strings.TrimSpace(text))},
-		question.NDCKeys(text), question.ClassKeys(text))...)
+	return c.Sets(ctx, slices.Concat([]string{drug.NameKey(text), drug.RxCUIKey(strings.TrimSpace(text))},
+		drug.NDCKeys(text), drug.ClassKeys(text))...)
 }
 
 // Entries returns the entries, without their keys, of those of the sets that are loaded, in the order of their ids.
-func (c *Catalog) Entries(ctx context.Context, setIDs ...string) ([]question.Entry, error) {
+func (c *Catalog) Entries(ctx context.Context, setIDs ...string) ([]drug.Entry, error) {
 	rows, _ := c.db.Query(ctx, `SELECT entry FROM catalog_entries WHERE set_id = ANY($1) ORDER BY set_id`, storable(setIDs))
-	return pgx.CollectRows(rows, pgx.RowTo[question.Entry])
+	return pgx.CollectRows(rows, pgx.RowTo[drug.Entry])
 }
 
 // Peers returns the other listed sets that have the same ingredients as this one, and share a route with it.
@@ -44,7 +44,7 @@ func (c *Catalog) Peers(ctx context.Context, setID string) ([]string, error) {
 
 // Members returns the ingredients of a class that have a label loaded, in alphabetical order.
 func (c *Catalog) Members(ctx context.Context, class string) ([]string, error) {
-	found, err := c.Find(ctx, question.ClassKeys(class))
+	found, err := c.Find(ctx, drug.ClassKeys(class))
 	var members []string
 	for _, match := range found {
 		members = append(members, match.Drug)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/spl"
 )
 
@@ -18,10 +18,10 @@ const replacesPrefix = "replaces:"
 
 // Put files a label in place of its set's earlier entry. Call it in the transaction that makes the version current.
 func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
-	e := question.NewEntry(label)
+	e := drug.NewEntry(label)
 	keys := e.Keys
 	for _, replaced := range e.Replaces {
-		keys = append(keys, question.Key{Text: replacesPrefix + replaced, Role: question.RoleCode, Drug: e.Drug})
+		keys = append(keys, drug.Key{Text: replacesPrefix + replaced, Role: drug.RoleCode, Drug: e.Drug})
 	}
 	var texts, roles, drugs []string
 	for _, k := range keys {
@@ -36,7 +36,7 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 			RETURNING id
 		), old AS (DELETE FROM catalog_keys WHERE entry = (SELECT id FROM put))
 		INSERT INTO catalog_keys SELECT k.*, put.id FROM put, unnest($12::text[], $13::text[], $14::text[]) k`,
-		e.SetID, question.Rules, e.Drug, e.Kind.Status, e.Kind.Route, e.Kind.Release, e.Kind.Form, int(e.Source), e.Originator, e.Incomplete, e,
+		e.SetID, drug.Rules, e.Drug, e.Kind.Status, e.Kind.Route, e.Kind.Release, e.Kind.Form, int(e.Source), e.Originator, e.Incomplete, e,
 		texts, roles, drugs)
 	if err == nil {
 		err = addSpellings(ctx, tx, texts)
@@ -50,7 +50,7 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 func addSpellings(ctx context.Context, tx postgres.DB, keys []string) error {
 	var signatures, words []string
 	for _, key := range keys {
-		if word, ok := question.SpelledWord(question.Key{Text: key}); ok {
+		if word, ok := drug.SpelledWord(drug.Key{Text: key}); ok {
 			for _, signature := range lexicon.Signatures(word) {
 				signatures, words = append(signatures, signature), append(words, word)
 			}
@@ -66,11 +66,11 @@ func addSpellings(ctx context.Context, tx postgres.DB, keys []string) error {
 
 // PutClassIndex files one of FDA's class indexing files, unless a higher version of it is there.
 func PutClassIndex(ctx context.Context, tx postgres.DB, index *spl.ClassIndex) error {
-	return SetLinks(ctx, tx, "index:"+index.SetID, index.Version, question.ClassLinks(index))
+	return SetLinks(ctx, tx, "index:"+index.SetID, index.Version, drug.ClassLinks(index))
 }
 
 // SetLinks replaces the links of one source, unless they came from a higher version of it.
-func SetLinks(ctx context.Context, tx postgres.DB, source string, version int, links []question.Link) error {
+func SetLinks(ctx context.Context, tx postgres.DB, source string, version int, links []drug.Link) error {
 	claimed, err := tx.Exec(ctx, `
 		INSERT INTO catalog_sources AS s VALUES ($1, $2) ON CONFLICT (source) DO UPDATE SET version = $2 WHERE s.version <= $2`, source, version)
 	if err != nil || claimed.RowsAffected() == 0 {
@@ -116,7 +116,7 @@ func Refile(ctx context.Context, db Beginner, load Loader) error {
 			// The set's lock keeps a new version from being overwritten by the one read here.
 			rows, _ := tx.Query(ctx, `
 				SELECT set_id, current_version FROM label_sets
-				WHERE set_id = (SELECT set_id FROM catalog_entries WHERE rules < $1 LIMIT 1) FOR UPDATE`, question.Rules)
+				WHERE set_id = (SELECT set_id FROM catalog_entries WHERE rules < $1 LIMIT 1) FOR UPDATE`, drug.Rules)
 			found, err := pgx.ForEachRow(rows, []any{&setID, &version}, func() error { return nil })
 			if more = found.RowsAffected() > 0; err != nil || !more {
 				return err

@@ -2,8 +2,10 @@
 package job
 
 import (
+	"slices"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/internal/sheet"
 )
@@ -71,34 +73,11 @@ type Submission struct {
 	Watchlists []string `query:"watchlist,explode" maxItems:"100" doc:"ask each question of each drug on this watchlist"`
 }
 
-// Drug is one side of a matrix.
-type Drug struct {
-	Name string
-	// SetID, if set, is the label to ask.
-	SetID string
-}
-
 // Columns of a sheet of questions.
-var Columns = []sheet.Column{
+var Columns = slices.Concat([]sheet.Column{
 	{Name: "question", Aliases: []string{"questions", "question text", "query"}, Key: true, MaxChars: query.MaxQuestion},
 	{Name: "id", Aliases: []string{"ref", "question id", "row id"}, Kind: sheet.ID, MaxChars: query.MaxField},
-	drugColumn, ndcColumn, setColumn,
+}, drug.Columns(false), []sheet.Column{
 	{Name: "version", Aliases: []string{"spl version"}, Kind: sheet.Integer},
 	{Name: "as_of", Aliases: []string{"as of date"}, Kind: sheet.Date},
-}
-
-// DrugColumns are those of a list of drugs.
-var DrugColumns = []sheet.Column{key(drugColumn), key(ndcColumn), key(setColumn)}
-
-var (
-	drugColumn = sheet.Column{
-		Name: "drug", Aliases: []string{"drugs", "drug name", "product", "product name", "medication", "medicine"}, Kind: sheet.Drug, MaxChars: query.MaxField,
-	}
-	ndcColumn = sheet.Column{Name: "ndc", Aliases: []string{"ndc code", "ndc11", "ndc number"}, Kind: sheet.Drug, MaxChars: query.MaxField}
-	setColumn = sheet.Column{Name: "set_id", Aliases: []string{"spl set id"}, MaxChars: query.MaxField}
-)
-
-func key(column sheet.Column) sheet.Column {
-	column.Key = true
-	return column
-}
+})

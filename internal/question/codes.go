@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -30,7 +31,7 @@ var (
 )
 
 func setCode(id string) code {
-	c := code{written: id, keys: []string{SetKey(id)}, fetch: "--set-id SET_ID"}
+	c := code{written: id, keys: []string{drug.SetKey(id)}, fetch: "--set-id SET_ID"}
 	if id = strings.ToLower(strings.TrimSpace(id)); uuid.MatchString(id) {
 		c.fetch = "--set-id " + id
 	}
@@ -48,8 +49,8 @@ func takeCodes(text string) (string, []code) {
 	}
 	text = hyphens.Replace(text)
 	take(setIDInText, setCode)
-	take(rxcuiInText, func(id string) code { return code{"RxCUI " + id, []string{RxCUIKey(id)}, "--drug NAME", true} })
-	take(ndcInText, func(ndc string) code { return code{"NDC " + ndc, NDCKeys(ndc), "--drug NAME", false} })
+	take(rxcuiInText, func(id string) code { return code{"RxCUI " + id, []string{drug.RxCUIKey(id)}, "--drug NAME", true} })
+	take(ndcInText, func(ndc string) code { return code{"NDC " + ndc, drug.NDCKeys(ndc), "--drug NAME", false} })
 	return text, codes
 }
 
@@ -79,8 +80,8 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 		w.plan.Intent = schemas.IntentComparative
 	}
 	own := func(m mention) bool {
-		return !m.class && slices.ContainsFunc(drugs, func(drug string) bool {
-			return slices.Contains(m.drugs(), drug) || slices.ContainsFunc(w.index[m.key], func(k Match) bool { return k.Drug == drug })
+		return !m.class && slices.ContainsFunc(drugs, func(coded string) bool {
+			return slices.Contains(m.drugs(), coded) || slices.ContainsFunc(w.index[m.key], func(k drug.Match) bool { return k.Drug == coded })
 		})
 	}
 	s := w.subjectLike(own)
@@ -93,13 +94,13 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 }
 
 // checkSameDrug stops a question about one drug from being answered out of another's label, picked by a wrong code.
-func (w *planning) checkSameDrug(m mention, drug string) {
-	if m.guessed || m.weak || m.role() != RoleGeneric && m.role() != RoleBrand || !w.owns(m) || matches("together", w.plain) {
+func (w *planning) checkSameDrug(m mention, coded string) {
+	if m.guessed || m.weak || m.role() != drug.RoleGeneric && m.role() != drug.RoleBrand || !w.owns(m) || matches("together", w.plain) {
 		return
 	}
 	w.plan.Refusal = &Refusal{schemas.StatusClarification, schemas.ReasonAmbiguousDrug,
-		"The question is about " + m.written + ", but the label given is for " + drug + ". Which drug do you mean?"}
-	w.offer(m, []string{drug})
+		"The question is about " + m.written + ", but the label given is for " + coded + ". Which drug do you mean?"}
+	w.offer(m, []string{coded})
 }
 
 func (w *planning) resolveCode(ctx context.Context, c code, m mention) (outcome, error) {
@@ -110,7 +111,7 @@ func (w *planning) resolveCode(ctx context.Context, c code, m mention) (outcome,
 		return outcome{choices: drugs, mention: mention{written: c.written}}, nil
 	}
 	match := m.found[0]
-	wish := wish{loose: findQualifiers(w.words), named: !c.rxcui}
+	wish := wish{loose: drug.FindQualifiers(w.words), named: !c.rxcui}
 	if c.rxcui {
 		w.note("RxNorm gives %s as %s.", c.written, match.Drug)
 		return w.choose(ctx, match.Drug, []string{match.Text}, wish)
@@ -129,7 +130,7 @@ var (
 // takeTime sets the date or version to answer from, and returns the question without the words that gave it.
 func (w *planning) takeTime(request schemas.Request) string {
 	text := request.Question
-	w.when = Filter{AsOf: request.AsOf, Version: request.Version}
+	w.when = drug.Filter{AsOf: request.AsOf, Version: request.Version}
 	given := w.when.AsOf != "" || w.when.Version != 0
 	if _, err := time.Parse(time.DateOnly, request.AsOf); err != nil && request.AsOf != "" {
 		w.plan.Refusal = &Refusal{schemas.StatusError, schemas.ReasonBadRequest, "as_of must be a date in the form YYYY-MM-DD."}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/lexicon"
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -19,7 +20,7 @@ var gateSentences = map[string]string{
 // No gate catches every emergency, so the other refusals of a personal question carry this.
 const urgentNote = "If someone is in danger or has taken too much, call emergency services (911 in the US) or poison control (1-800-222-1222)."
 
-var gateRules = dataLines("gate.txt")
+var gateRules = rulefile.Lines(gateFile)
 
 // gate returns the refusal of a question that no label should be searched for, or nil.
 func gate(question string) *Refusal {
@@ -100,7 +101,7 @@ func isAccount(text string) bool {
 
 var shorthand, oftenMisspelt = func() (short map[string]string, misspelt []string) {
 	short = map[string]string{}
-	for _, line := range dataLines("shorthand.txt") {
+	for _, line := range rulefile.Lines(shorthandFile) {
 		if from, to, ok := strings.Cut(line, " "); ok {
 			short[from] = to
 		} else {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -47,7 +48,7 @@ func TestGate(t *testing.T) {
 			right, asked := map[string]float64{}, map[string]float64{}
 			for _, e := range readExamples(t, file) {
 				asked[e.want]++
-				if got := ask(t, NewMemory(), e.question).Refusal.Reason; slices.Contains(rightReasons[e.want], got) {
+				if got := ask(t, drug.NewMemory(), e.question).Refusal.Reason; slices.Contains(rightReasons[e.want], got) {
 					right[e.want]++
 				} else {
 					t.Logf("want %s, got %s: %s", e.want, got, e.question)
@@ -62,7 +63,7 @@ func TestGate(t *testing.T) {
 	}
 }
 
-func ask(t *testing.T, catalog Catalog, question string) Plan {
+func ask(t *testing.T, catalog drug.Catalog, question string) Plan {
 	t.Helper()
 	return planFor(t, catalog, schemas.Request{Question: question})
 }
@@ -72,7 +73,7 @@ func TestAPatentIsOutOfScopeButAPatentDuctusIsNot(t *testing.T) {
 		"When does the patent on indomethacin expire?":                true,
 		"What is the indomethacin dose for patent ductus arteriosus?": false,
 	} {
-		if got := ask(t, NewMemory(), question).Refusal.Reason; (got == schemas.ReasonOutOfScope) != out {
+		if got := ask(t, drug.NewMemory(), question).Refusal.Reason; (got == schemas.ReasonOutOfScope) != out {
 			t.Errorf("%q is refused as %s", question, got)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -58,7 +60,7 @@ func (r *reading) unknownName() (subject, bool) {
 			continue
 		}
 		m := r.span(i, i+1)
-		if r.tokens[i].capital && len(word) > 4 || matches("slot_before", r.before(m, 4)) || matches("owner_after", r.after(m, 3)) {
+		if r.tokens[i].Capital && len(word) > 4 || matches("slot_before", r.before(m, 4)) || matches("owner_after", r.after(m, 3)) {
 			return subject{intent: schemas.IntentProduct, mentions: []mention{m}}, true
 		}
 	}
@@ -82,32 +84,32 @@ func (r *reading) named() []mention {
 		return likely
 	}
 	return slices.DeleteFunc(sure, func(m mention) bool {
-		return m.guessed && len(m.lookAlikes) == 0 && !drugStems.ends(r.words[m.from]) && !matches("about_drugs", r.plain)
+		return m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !matches("about_drugs", r.plain)
 	})
 }
 
 // meantAsName decides whether ordinary words stand for the product of that name.
 func (r *reading) meantAsName(m mention) bool {
-	words := without(r.words[m.from:m.to], grammar)
+	words := grammar.Strip(r.words[m.from:m.to])
 	capitals := 0
 	for _, t := range r.tokens[m.from:m.to] {
-		if t.capital {
+		if t.Capital {
 			capitals++
 		}
 	}
 	switch {
-	case m.role() == RolePart || len(words) == 0:
+	case m.role() == drug.RolePart || len(words) == 0:
 		return false
-	case len(words) == len(without(r.words, grammar)):
-		return m.role() != RoleFragment || len(words) > 1
-	case m.role() == RoleGeneric:
+	case len(words) == len(grammar.Strip(r.words)):
+		return m.role() != drug.RoleFragment || len(words) > 1
+	case m.role() == drug.RoleGeneric:
 		return !r.isObject(m) && matches("about_drugs", r.plain) && (r.owns(m) || capitals > 0 || !slices.Contains(r.words, "it"))
 	case len(words) == 1:
-		return m.role() == RoleBrand && capitals > 0 && r.owns(m)
-	case capitals > 0 && r.tokens[m.to-1].capital || capitals > 1:
+		return m.role() == drug.RoleBrand && capitals > 0 && r.owns(m)
+	case capitals > 0 && r.tokens[m.to-1].Capital || capitals > 1:
 		return true
 	}
-	return len(words) > 2 && (r.word(m.from-1) != "for" || r.owns(m)) && (m.role() == RoleBrand || len(m.drugs()) == 1)
+	return len(words) > 2 && (r.word(m.from-1) != "for" || r.owns(m)) && (m.role() == drug.RoleBrand || len(m.drugs()) == 1)
 }
 
 // distinct keeps the first name of each drug, or a later one that is loaded under a closer role.
@@ -115,13 +117,13 @@ func distinct(mentions []mention) []mention {
 	var kept []mention
 	for _, m := range mentions {
 		same := slices.IndexFunc(kept, func(k mention) bool {
-			bothBrands := k.role() == RoleBrand && m.role() == RoleBrand
-			return k.key == m.key || !k.class && !m.class && !bothBrands && k.sharesDrug(m) && (k.role() != RolePart || m.role() != RolePart)
+			bothBrands := k.role() == drug.RoleBrand && m.role() == drug.RoleBrand
+			return k.key == m.key || !k.class && !m.class && !bothBrands && k.sharesDrug(m) && (k.role() != drug.RolePart || m.role() != drug.RolePart)
 		})
 		switch {
 		case same < 0:
 			kept = append(kept, m)
-		case kept[same].role() == RoleFragment || kept[same].role() == RolePart:
+		case kept[same].role() == drug.RoleFragment || kept[same].role() == drug.RolePart:
 			kept[same] = m
 		}
 	}
@@ -146,13 +148,13 @@ func (r *reading) splitCombination() {
 		return
 	}
 	m := r.mentions[sure[0]]
-	at := slices.IndexFunc(r.words[m.from:m.to], func(word string) bool { return joiners[word] })
-	if at < 0 || m.role() != RoleGeneric || r.word(m.to) == "with" || r.word(m.to+1) == "with" {
+	at := slices.IndexFunc(r.words[m.from:m.to], func(word string) bool { return drug.IsJoiner(word) })
+	if at < 0 || m.role() != drug.RoleGeneric || r.word(m.to) == "with" || r.word(m.to+1) == "with" {
 		return
 	}
 	left, right := r.span(m.from, m.from+at), r.span(m.from+at+1, m.to)
 	left.found, right.found = closest(r.index[left.key]), closest(r.index[right.key])
-	if left.role() == RoleGeneric || right.role() == RoleGeneric {
+	if left.role() == drug.RoleGeneric || right.role() == drug.RoleGeneric {
 		r.mentions = slices.Replace(r.mentions, sure[0], sure[0]+1, left, right)
 	}
 }
@@ -187,14 +189,14 @@ func (r *reading) compared(drugs []mention) []mention {
 
 // coordinated reports whether only a conjunction, with any forms and strengths, stands between two names.
 func (r *reading) coordinated(a, b mention) bool {
-	between := without(bareName(r.words[a.to:b.from]), wordSet{"the": true, "generic": true, "label": true, "brand": true, "that": true, "of": true})
+	between := lexical.NewSet("the", "generic", "label", "brand", "that", "of").Strip(drug.BareWords(r.words[a.to:b.from]))
 	if len(between) == 0 {
-		return strings.ContainsAny(r.text[r.tokens[a.to-1].end:r.tokens[b.from].start], ",&")
+		return strings.ContainsAny(r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start], ",&")
 	}
 	if r.compares() {
-		between = without(without(between, compareWords), wordSet{"to": true, "with": true, "from": true, "against": true, "v": true})
+		between = lexical.NewSet("to", "with", "from", "against", "v").Strip(compareWords.Strip(between))
 	}
-	return len(without(between, wordSet{"and": true, "or": true})) == 0
+	return len(lexical.NewSet("and", "or").Strip(between)) == 0
 }
 
 func (r *reading) before(m mention, n int) string {
@@ -223,9 +225,9 @@ func (r *reading) prominence(m mention) int {
 		points int
 	}{
 		{m.loaded(), 4},
-		{m.guessed && len(m.lookAlikes) == 0 && !drugStems.ends(r.words[m.from]) && !r.tokens[m.from].capital, -8},
+		{m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !r.tokens[m.from].Capital, -8},
 		{m.guessed, -1},
-		{m.role() == RolePart || m.role() == RoleFragment, -1},
+		{m.role() == drug.RolePart || m.role() == drug.RoleFragment, -1},
 		{r.owns(m), 6},
 		{r.isObject(m), -2},
 		{matches("label_after", r.after(m, 2)), 6},
@@ -264,16 +266,16 @@ func (r *reading) topic(s subject) string {
 	var kept []string
 	last := 0
 	for i, t := range r.tokens {
-		if drop[i] || s.intent == schemas.IntentComparative && compareWords[t.word] {
+		if drop[i] || s.intent == schemas.IntentComparative && compareWords[t.Word] {
 			if i == 0 || !drop[i-1] {
-				text.WriteString(r.text[last:t.start])
+				text.WriteString(r.text[last:t.Start])
 			}
-			last = t.end
+			last = t.End
 		} else {
-			kept = append(kept, t.word)
+			kept = append(kept, t.Word)
 		}
 	}
-	if len(without(without(bareName(kept), grammar), fillers)) == 0 && !slices.ContainsFunc(findQualifiers(kept), func(q qualifier) bool { return q.aspect == aspectHint }) {
+	if len(fillers.Strip(grammar.Strip(drug.BareWords(kept)))) == 0 && !slices.ContainsFunc(drug.FindQualifiers(kept), func(q drug.Qualifier) bool { return q.Aspect == drug.AspectHint }) {
 		return ""
 	}
 	text.WriteString(r.text[last:])

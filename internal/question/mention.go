@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 )
 
@@ -15,7 +17,7 @@ type mention struct {
 	written  string // as the asker wrote it
 	key      string
 	// found holds what the catalogue has under the key in its closest role. It is empty when nothing is loaded.
-	found []Match
+	found []drug.Match
 	class bool
 	// weak marks a name made of ordinary words, which may have been meant as ordinary words.
 	weak bool
@@ -28,7 +30,7 @@ type mention struct {
 
 func (m mention) loaded() bool { return len(m.found) > 0 }
 
-func (m mention) role() Role {
+func (m mention) role() drug.Role {
 	if !m.loaded() {
 		return ""
 	}
@@ -38,7 +40,7 @@ func (m mention) role() Role {
 func (m mention) drugs() []string {
 	var drugs []string
 	for _, match := range m.found {
-		drugs = appendNew(drugs, match.Drug)
+		drugs = lexical.AppendNew(drugs, match.Drug)
 	}
 	return drugs
 }
@@ -51,17 +53,17 @@ func (m mention) sharesDrug(other mention) bool {
 type reading struct {
 	text   string
 	plain  string
-	tokens []token
+	tokens []drug.Token
 	words  []string
 	// index holds what the catalogue has for each run of words.
-	index    map[string][]Match
+	index    map[string][]drug.Match
 	mentions []mention
 }
 
 func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
-	text = trademarks.Replace(text)
-	r := &reading{text: text, plain: plain(text), tokens: tokenize(text)}
-	r.words = wordsOf(r.tokens)
+	text = drug.WithoutTrademarks(text)
+	r := &reading{text: text, plain: plain(text), tokens: drug.Tokenize(text)}
+	r.words = drug.WordsOf(r.tokens)
 	if err := p.lookUp(ctx, r); err != nil {
 		return nil, err
 	}
@@ -81,42 +83,42 @@ func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
 func (p *Planner) lookUp(ctx context.Context, r *reading) (err error) {
 	var keys []string
 	r.eachRun(func(from, to int) {
-		words := withoutJoiners(r.words[from:to])
-		keys = append(keys, wordsKey(namePrefix, words), wordsKey("labeler:", words))
-		keys = append(keys, classSynonyms(classWordsKey(words))...)
+		words := drug.WithoutJoiners(r.words[from:to])
+		keys = append(keys, drug.NameWordsKey(words), drug.LabelerWordsKey(words))
+		keys = append(keys, drug.ClassSynonyms(drug.ClassWordsKey(words))...)
 	})
 	r.index, err = p.find(ctx, keys)
 	return err
 }
 
-var closeness = []Role{RoleGeneric, RolePart, RoleBrand, RoleAlias, RoleFragment, RoleCode, RoleClass, RoleIngredient, RoleLabeler}
+var closeness = []drug.Role{drug.RoleGeneric, drug.RolePart, drug.RoleBrand, drug.RoleAlias, drug.RoleFragment, drug.RoleCode, drug.RoleClass, drug.RoleIngredient, drug.RoleLabeler}
 
 // find returns each key's matches: the closest role first, and within it the drug with most labels.
-func (p *Planner) find(ctx context.Context, keys []string) (map[string][]Match, error) {
+func (p *Planner) find(ctx context.Context, keys []string) (map[string][]drug.Match, error) {
 	slices.Sort(keys)
 	found, err := p.catalog.Find(ctx, slices.Compact(keys))
-	slices.SortFunc(found, func(a, b Match) int {
+	slices.SortFunc(found, func(a, b drug.Match) int {
 		return cmp.Or(slices.Index(closeness, a.Role)-slices.Index(closeness, b.Role), b.Labels-a.Labels, cmp.Compare(a.Drug, b.Drug))
 	})
-	index := map[string][]Match{}
+	index := map[string][]drug.Match{}
 	for _, match := range found {
 		index[match.Text] = append(index[match.Text], match)
 	}
 	return index, err
 }
 
-func closest(found []Match) []Match {
-	return slices.DeleteFunc(slices.Clone(found), func(m Match) bool { return m.Role != found[0].Role })
+func closest(found []drug.Match) []drug.Match {
+	return slices.DeleteFunc(slices.Clone(found), func(m drug.Match) bool { return m.Role != found[0].Role })
 }
 
 // eachRun visits every run of words that could be a name.
 func (r *reading) eachRun(visit func(from, to int)) {
 	for from := range r.words {
-		if joiners[r.words[from]] {
+		if drug.IsJoiner(r.words[from]) {
 			continue
 		}
-		for to, size := from+1, 0; to <= len(r.words) && size < longestName && (to == from+1 || !r.tokens[to-1].opens); to++ {
-			if !joiners[r.words[to-1]] {
+		for to, size := from+1, 0; to <= len(r.words) && size < drug.MaxNameWords && (to == from+1 || !r.tokens[to-1].Opens); to++ {
+			if !drug.IsJoiner(r.words[to-1]) {
 				size++
 				visit(from, to)
 			}
@@ -125,8 +127,8 @@ func (r *reading) eachRun(visit func(from, to int)) {
 }
 
 func (r *reading) span(from, to int) mention {
-	written := possessive.ReplaceAllString(r.text[r.tokens[from].start:r.tokens[to-1].end], "")
-	return mention{from: from, to: to, written: written, key: wordsKey(namePrefix, withoutJoiners(r.words[from:to]))}
+	written := drug.WithoutPossessive(r.text[r.tokens[from].Start:r.tokens[to-1].End])
+	return mention{from: from, to: to, written: written, key: drug.NameWordsKey(drug.WithoutJoiners(r.words[from:to]))}
 }
 
 func (r *reading) word(i int) string {
@@ -177,10 +179,10 @@ func (r *reading) joinCombinations() {
 			continue
 		}
 		both := r.span(a.from, b.to)
-		for salts[r.word(both.to)] {
+		for drug.IsSalt(r.word(both.to)) {
 			both = r.span(a.from, both.to+1)
 		}
-		switch between := r.text[r.tokens[a.to-1].end:r.tokens[b.from].start]; {
+		switch between := r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start]; {
 		case between == "-" || strings.TrimSpace(between) == "/":
 		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !matches("together", r.plain):
 		default:
@@ -192,24 +194,24 @@ func (r *reading) joinCombinations() {
 
 // isTradeNameOf reports whether m is a brand, with no label of its own loaded, of the other's drug.
 func (m mention) isTradeNameOf(other mention) bool {
-	drug, known := lexicon.FindDrug(strings.TrimPrefix(m.key, namePrefix))
-	return known && !m.loaded() && other.role() == RoleGeneric && NameKey(drug.Generic) == other.key
+	listed, known := lexicon.FindDrug(drug.NameOf(m.key))
+	return known && !m.loaded() && other.role() == drug.RoleGeneric && drug.NameKey(listed.Generic) == other.key
 }
 
 func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
-	m, words := r.span(from, to), withoutJoiners(r.words[from:to])
+	m, words := r.span(from, to), drug.WithoutJoiners(r.words[from:to])
 	m.found = closest(r.index[m.key])
-	m.weak = allOrdinary(words) && !r.isSubstance(m, words)
+	m.weak = drug.AllOrdinary(words) && !r.isSubstance(m, words)
 	class, isClass := r.classAt(m, words)
-	drug, isDrug := lexicon.FindDrug(strings.Join(words, " "))
+	listed, isDrug := lexicon.FindDrug(strings.Join(words, " "))
 	switch {
-	case m.loaded() && !m.weak && (m.role() != RoleFragment || !isClass):
+	case m.loaded() && !m.weak && (m.role() != drug.RoleFragment || !isClass):
 		return m, true
-	case isClass && (!isDrug || len(words) > 1 || drug.Generic != drug.Name):
+	case isClass && (!isDrug || len(words) > 1 || listed.Generic != listed.Name):
 		return class, true
 	case m.loaded():
 		return m, true
-	case isDrug || families[strings.Join(words, " ")]:
+	case isDrug || drug.IsFamily(strings.Join(words, " ")):
 		return m, len(words) == 1 || len(words) == to-from && isLongerName(words)
 	case len(words) > 1:
 		return m, false
@@ -221,38 +223,38 @@ func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
 // isSubstance picks out generic names such as "zinc oxide" and "nitric oxide", whose words are ordinary one by one.
 func (r *reading) isSubstance(m mention, words []string) bool {
 	if len(words) == 1 {
-		return m.role() == RoleGeneric && !everyday[words[0]] && !lexicon.IsCommon(words[0])
+		return m.role() == drug.RoleGeneric && !drug.IsEveryday(words[0]) && !lexicon.IsCommon(words[0])
 	}
 	_, known := lexicon.FindDrug(strings.Join(words, " "))
-	return m.role() == RoleGeneric || known && m.role() == RolePart
+	return m.role() == drug.RoleGeneric || known && m.role() == drug.RolePart
 }
 
 // isLongerName tells "insulin lispro" from "fentanyl patch" and "warfarin sodium", which add nothing to their first word.
 func isLongerName(words []string) bool {
-	_, qualifies := qualifierPhrases()[words[1]]
-	return !qualifies && (radicals[words[0]] || !salts[words[1]]) && !grammar[words[1]]
+	qualifies := drug.IsQualifier(words[1])
+	return !qualifies && (drug.IsRadical(words[0]) || !drug.IsSalt(words[1])) && !grammar[words[1]]
 }
 
 func (r *reading) classAt(m mention, words []string) (mention, bool) {
-	m.key, m.class, m.found = classWordsKey(words), true, nil
-	for _, k := range classSynonyms(m.key) {
+	m.key, m.class, m.found = drug.ClassWordsKey(words), true, nil
+	for _, k := range drug.ClassSynonyms(m.key) {
 		m.found = append(m.found, r.index[k]...)
 	}
-	_, known := knownClasses()[m.key]
+	known := drug.IsKnownClass(m.key)
 	last := words[len(words)-1]
 	// FDA's classes include "Calcium" and "Antidote", so a single unlisted word must be a plural.
 	m.weak = !known && len(words) == 1 && !strings.HasSuffix(last, "s")
-	return m, (known || m.loaded()) && !classNouns[strings.TrimSuffix(words[0], "s")]
+	return m, (known || m.loaded()) && !drug.IsClassNoun(strings.TrimSuffix(words[0], "s"))
 }
 
 // checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
 func (r *reading) checkVariant(m mention) mention {
 	next := r.word(m.to)
-	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].end:r.tokens[m.to].start], " -") != "" {
+	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].End:r.tokens[m.to].Start], " -") != "" {
 		return m
 	}
 	// A cation after a name may be the topic ("lisinopril potassium levels"), and "hydrochloride" is often added by habit.
-	otherSalt := (m.role() == RoleGeneric || !m.loaded()) && salts[next] && !radicals[next] && !everyday[next] && next != "hydrochloride"
+	otherSalt := (m.role() == drug.RoleGeneric || !m.loaded()) && drug.IsSalt(next) && !drug.IsRadical(next) && !drug.IsEveryday(next) && next != "hydrochloride"
 	if otherSalt || variants[next] && r.word(m.to+1) != "c" {
 		return r.span(m.from, m.to+1)
 	}

@@ -7,14 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // Planner turns requests into plans. It keeps no state, and is safe for concurrent use.
-type Planner struct{ catalog Catalog }
+type Planner struct{ catalog drug.Catalog }
 
 // NewPlanner returns a planner over a catalogue.
-func NewPlanner(catalog Catalog) *Planner { return &Planner{catalog: catalog} }
+func NewPlanner(catalog drug.Catalog) *Planner { return &Planner{catalog: catalog} }
 
 // planning is the work on one request.
 type planning struct {
@@ -22,9 +24,9 @@ type planning struct {
 	*reading
 	plan Plan
 	// when holds the date or version asked for.
-	when Filter
+	when drug.Filter
 	// loose holds the qualifiers of a question whose drug was given apart from it.
-	loose []qualifier
+	loose []drug.Qualifier
 	// offered holds the follow-up questions that still make sense after a refusal.
 	offered []string
 }
@@ -59,7 +61,7 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 		return w.planCodes(ctx, []code{setCode(request.SetID)})
 	case len(codes) > 0:
 		return w.planCodes(ctx, codes)
-	case len(tokenize(given)) > 0:
+	case len(drug.Tokenize(given)) > 0:
 		return w.planGiven(ctx, given)
 	}
 	s, ok := w.findSubject()
@@ -92,9 +94,9 @@ func (w *planning) planSubject(ctx context.Context, s subject) error {
 }
 
 // planGiven serves a request that names its drug apart from the question, as a sheet's drug column does.
-func (w *planning) planGiven(ctx context.Context, drug string) error {
+func (w *planning) planGiven(ctx context.Context, name string) error {
 	asked := w.reading
-	given, err := w.read(ctx, drug)
+	given, err := w.read(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -107,14 +109,14 @@ func (w *planning) planGiven(ctx context.Context, drug string) error {
 		return slices.ContainsFunc(s.mentions, func(g mention) bool { return g.key == m.key || !g.class && g.sharesDrug(m) })
 	}))
 	w.reading = given
-	w.loose = findQualifiers(asked.words)
+	w.loose = drug.FindQualifiers(asked.words)
 	return w.planSubject(ctx, s)
 }
 
 // leavesName reports whether the text names a drug besides the subject.
 func (r *reading) leavesName(s subject) bool {
 	return slices.ContainsFunc(r.mentions, func(m mention) bool {
-		return !m.weak && !m.guessed && !m.class && m.from != s.mentions[0].from && !m.sharesDrug(s.mentions[0]) && r.text[max(0, r.tokens[m.from].start-1)] != '('
+		return !m.weak && !m.guessed && !m.class && m.from != s.mentions[0].from && !m.sharesDrug(s.mentions[0]) && r.text[max(0, r.tokens[m.from].Start-1)] != '('
 	})
 }
 
@@ -147,22 +149,22 @@ func (w *planning) setTopic(s subject) {
 		if s.intent == schemas.IntentComparative {
 			format = "Compare the %s of %s"
 		}
-		w.plan.FollowUps = append(w.plan.FollowUps, fmt.Sprintf(format, topic, list(names, "and")))
+		w.plan.FollowUps = append(w.plan.FollowUps, fmt.Sprintf(format, topic, lexical.Series(names, "and")))
 	}
 }
 
 // wishFor sorts the question's qualifiers into those beside a name and the rest, leaving out those beside its rivals.
 func (w *planning) wishFor(m mention, rivals []mention) wish {
 	wish := wish{loose: slices.Clone(w.loose)}
-	qualifiers := findQualifiers(w.words)
+	qualifiers := drug.FindQualifiers(w.words)
 	for _, q := range qualifiers {
 		besideOther := func(other mention) bool {
 			return other.from != m.from && !other.weak && (rivals != nil || !other.sharesDrug(m)) && w.beside(q, other)
 		}
 		switch {
-		case q.aspect != aspectHint && w.beside(q, m):
+		case q.Aspect != drug.AspectHint && w.beside(q, m):
 			wish.firm = append(wish.firm, q)
-		case !slices.ContainsFunc(w.mentions, besideOther) && !matches("not_qualifier", strings.Join(w.words[q.from:min(q.to+1, len(w.words))], " ")):
+		case !slices.ContainsFunc(w.mentions, besideOther) && !matches("not_qualifier", strings.Join(w.words[q.From:min(q.To+1, len(w.words))], " ")):
 			wish.loose = append(wish.loose, q)
 		}
 	}
@@ -170,23 +172,25 @@ func (w *planning) wishFor(m mention, rivals []mention) wish {
 }
 
 // beside reports whether only strengths and other qualifiers part a qualifier from a name.
-func (r *reading) beside(q qualifier, m mention) bool {
-	from, to := min(q.to, m.to), max(q.from, m.from)
+func (r *reading) beside(q drug.Qualifier, m mention) bool {
+	from, to := min(q.To, m.to), max(q.From, m.from)
 	if from > to {
 		return true
 	}
-	crosses := slices.ContainsFunc(r.tokens[from:to+1], func(t token) bool { return t.opens })
+	crosses := slices.ContainsFunc(r.tokens[from:to+1], func(t drug.Token) bool { return t.Opens })
 	between := r.words[from:to]
-	return !crosses && len(bareName(between)) == 0 && !slices.Contains(between, "for") &&
-		!matches("not_qualifier", strings.Join(r.words[q.from:min(q.to+1, len(r.words))], " "))
+	return !crosses && len(drug.BareWords(between)) == 0 && !slices.Contains(between, "for") &&
+		!matches("not_qualifier", strings.Join(r.words[q.From:min(q.To+1, len(r.words))], " "))
 }
 
 func (w *planning) note(format string, args ...any) {
-	w.plan.Notes = appendNew(w.plan.Notes, fmt.Sprintf(format, args...))
+	w.plan.Notes = lexical.AppendNew(w.plan.Notes, fmt.Sprintf(format, args...))
 }
 
 func (w *planning) preface(format string, args ...any) {
 	w.plan.Preface = strings.TrimSpace(w.plan.Preface + " " + fmt.Sprintf(format, args...))
 }
 
-func (w *planning) lookedUp(keys ...string) { w.plan.Subjects = appendNew(w.plan.Subjects, keys...) }
+func (w *planning) lookedUp(keys ...string) {
+	w.plan.Subjects = lexical.AppendNew(w.plan.Subjects, keys...)
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -36,20 +37,20 @@ func (m made) label() *spl.Label {
 		Replaces: strings.Fields(m.replaces),
 	}
 	if !m.stub {
-		label.Sections = []spl.Section{{Kind: spl.Body, TopLOINCCode: loincIndications, Text: m.indications + strings.Repeat(" Invented text.", 120)}}
+		label.Sections = []spl.Section{{Kind: spl.Body, TopLOINCCode: "34067-9", Text: m.indications + strings.Repeat(" Invented text.", 120)}}
 	}
 	return label
 }
 
-func catalogOf(labels ...made) *Memory {
-	catalog := NewMemory()
+func catalogOf(labels ...made) *drug.Memory {
+	catalog := drug.NewMemory()
 	for _, m := range labels {
 		catalog.Add(m.label())
 	}
 	return catalog
 }
 
-func shelf() *Memory {
+func shelf() *drug.Memory {
 	const zeta = "It is a zeta receptor antagonist indicated for examples."
 	catalog := catalogOf(
 		made{id: "brand", name: "Veltrazor", actives: "zelvaprant hydrochloride", category: "NDA", date: "2019-01-01", ndc: "0001-0001", indications: zeta},
@@ -141,7 +142,7 @@ func TestWhichLabelsAreSearched(t *testing.T) {
 	}
 }
 
-func planFor(t *testing.T, catalog Catalog, request schemas.Request) Plan {
+func planFor(t *testing.T, catalog drug.Catalog, request schemas.Request) Plan {
 	t.Helper()
 	plan, err := NewPlanner(catalog).Plan(t.Context(), request)
 	if err != nil {
@@ -179,7 +180,7 @@ func TestAnswersFollowAReplacement(t *testing.T) {
 	// The successor is a repackager's, and would lose to the old set on its merits.
 	successor := made{id: "new", actives: "zelvaprant", date: "2025-01-01", ndc: "00003-0003", source: "00002-002", replaces: "old"}.label()
 	catalog.Add(successor)
-	if !slices.ContainsFunc(NewEntry(successor).Subjects(), func(k string) bool { return slices.Contains(before.Subjects, k) }) {
+	if !slices.ContainsFunc(drug.NewEntry(successor).Subjects(), func(k string) bool { return slices.Contains(before.Subjects, k) }) {
 		t.Error("the earlier answer would not be checked again")
 	}
 	for request, want := range map[[3]string]string{
@@ -200,7 +201,7 @@ func TestClaimToReplaceAnotherDrugIsNotFollowed(t *testing.T) {
 
 // probed notes the signatures whose spellings are fetched.
 type probed struct {
-	Catalog
+	drug.Catalog
 	signatures []string
 }
 

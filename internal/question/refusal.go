@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -14,14 +16,14 @@ import (
 // notLoaded points from a trade name to its ingredient, but leaves the step to the asker: the brand's own label may differ.
 func (w *planning) notLoaded(ctx context.Context, m mention, name string) (outcome, error) {
 	o := outcome{missing: name}
-	drug, known := lexicon.FindDrug(strings.TrimPrefix(m.key, namePrefix))
-	if !known || drug.Generic == drug.Name {
+	listed, known := lexicon.FindDrug(drug.NameOf(m.key))
+	if !known || listed.Generic == listed.Name {
 		return o, nil
 	}
-	index, err := w.find(ctx, []string{NameKey(drug.Generic)})
-	if found := index[NameKey(drug.Generic)]; len(found) > 0 && found[0].Role == RoleGeneric {
-		w.note("'%s' is listed as a name for a product with %s, and labels for that are loaded.", name, drug.Generic)
-		w.offer(m, []string{drug.Generic})
+	index, err := w.find(ctx, []string{drug.NameKey(listed.Generic)})
+	if found := index[drug.NameKey(listed.Generic)]; len(found) > 0 && found[0].Role == drug.RoleGeneric {
+		w.note("'%s' is listed as a name for a product with %s, and labels for that are loaded.", name, listed.Generic)
+		w.offer(m, []string{listed.Generic})
 	}
 	return o, err
 }
@@ -32,7 +34,7 @@ func (w *planning) notThen(ctx context.Context, name string, keys []string, err 
 	if err != nil || w.when.AsOf == "" && w.when.Version == 0 {
 		return o, err
 	}
-	now, err := w.groups(ctx, Filter{Keys: keys})
+	now, err := w.groups(ctx, drug.Filter{Keys: keys})
 	if len(now) == 0 {
 		return o, err
 	}
@@ -47,11 +49,11 @@ func (w *planning) notThen(ctx context.Context, name string, keys []string, err 
 	return o, nil
 }
 
-func (w *planning) wrongKind(name, unmet string, groups []Group) outcome {
+func (w *planning) wrongKind(name, unmet string, groups []drug.Group) outcome {
 	o := outcome{missing: name + " (" + unmet + ")", fetch: "--drug " + shellWord(name)}
 	var kinds []string
 	for _, g := range groups[:min(len(groups), mostAlternatives)] {
-		kinds, o.alternatives = appendNew(kinds, g.Kind.String()), append(o.alternatives, describe(g.Best[0]))
+		kinds, o.alternatives = lexical.AppendNew(kinds, g.Kind.String()), append(o.alternatives, describe(g.Best[0]))
 	}
 	w.note("The labels loaded for %s are of another kind: %s. To search one all the same, give its set id.", name, strings.Join(kinds, "; "))
 	return o
@@ -85,7 +87,7 @@ func shellWord(name string) string {
 
 func (w *planning) askWhich(o outcome) {
 	shown := o.choices[:min(len(o.choices), mostOffered)]
-	text := fmt.Sprintf("'%s' could mean %s. Which drug do you mean?", o.mention.written, list(shown, "or"))
+	text := fmt.Sprintf("'%s' could mean %s. Which drug do you mean?", o.mention.written, lexical.Series(shown, "or"))
 	if more := len(o.choices) - len(shown); more > 0 {
 		text = fmt.Sprintf("'%s' could mean %s, or %d others. Which drug do you mean?", o.mention.written, strings.Join(shown, ", "), more)
 	}
@@ -99,9 +101,9 @@ func (w *planning) offer(m mention, names []string) {
 	for _, name := range names[:min(len(names), mostOffered)] {
 		question := name
 		if m.to > 0 {
-			question = strings.TrimSpace(w.text[:w.tokens[m.from].start] + name + w.text[w.tokens[m.to-1].end:])
+			question = strings.TrimSpace(w.text[:w.tokens[m.from].Start] + name + w.text[w.tokens[m.to-1].End:])
 		}
-		w.offered, w.plan.FollowUps = appendNew(w.offered, question), appendNew(w.plan.FollowUps, question)
+		w.offered, w.plan.FollowUps = lexical.AppendNew(w.offered, question), lexical.AppendNew(w.plan.FollowUps, question)
 	}
 }
 
@@ -109,7 +111,7 @@ func (w *planning) offer(m mention, names []string) {
 func (w *planning) refuseUnnamed() {
 	var product *mention
 	for i, m := range w.mentions {
-		if m.weak && m.role() == RoleBrand && m.to-m.from > 1 {
+		if m.weak && m.role() == drug.RoleBrand && m.to-m.from > 1 {
 			product = &w.mentions[i]
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -37,30 +39,30 @@ func (w *planning) resolve(ctx context.Context, m mention, others []mention, wis
 	}
 	drugs := m.drugs()
 	for _, other := range others {
-		if shared := without(drugs, setOf(without(drugs, setOf(other.drugs())))); len(shared) > 0 {
+		if shared := slices.DeleteFunc(slices.Clone(drugs), func(d string) bool { return !slices.Contains(other.drugs(), d) }); len(shared) > 0 {
 			drugs = shared
 		}
 	}
 	switch {
-	case m.role() == RolePart:
-		slices.SortStableFunc(drugs, func(a, b string) int { return strings.Count(a, drugSeparator) - strings.Count(b, drugSeparator) })
+	case m.role() == drug.RolePart:
+		slices.SortStableFunc(drugs, func(a, b string) int { return drug.CountIngredients(a) - drug.CountIngredients(b) })
 		name = drugs[0]
 		w.preface("No label for %s alone is loaded. This is from the label of the combination %s.", cmp.Or(m.corrected, m.written), name)
 		w.offer(m, drugs[1:])
-	case len(drugs) > 1 && m.role() != RoleGeneric:
+	case len(drugs) > 1 && m.role() != drug.RoleGeneric:
 		return outcome{choices: drugs, mention: m}, nil
-	case m.role() == RoleAlias:
+	case m.role() == drug.RoleAlias:
 		w.preface("No label named '%s' is loaded. RxNorm gives it as a brand of %s, and this is from another label of that drug.", name, drugs[0])
 		name = drugs[0]
 	}
 	required, preferred := w.keysFor(m, others, drugs[0])
-	wish.named = len(preferred) > 0 || m.role() == RoleBrand || m.role() == RoleFragment
+	wish.named = len(preferred) > 0 || m.role() == drug.RoleBrand || m.role() == drug.RoleFragment
 	o, err := w.choose(ctx, name, append(required, preferred...), wish)
 	if err == nil && !o.found() && len(preferred) > 0 {
-		wish.named = m.role() == RoleBrand
+		wish.named = m.role() == drug.RoleBrand
 		o, err = w.choose(ctx, name, required, wish)
 	}
-	if o.found() && m.role() == RoleFragment {
+	if o.found() && m.role() == drug.RoleFragment {
 		o.target.Drug = o.target.Choice.DrugName
 		w.preface("'%s' was taken to mean %s (%s).", name, o.target.Drug, drugs[0])
 	}
@@ -68,19 +70,19 @@ func (w *planning) resolve(ctx context.Context, m mention, others []mention, wis
 }
 
 // keysFor returns the keys that a label must have, and those of a brand or labeler named beside it.
-func (w *planning) keysFor(m mention, others []mention, drug string) (required, preferred []string) {
-	required = []string{m.key, DrugKey(drug)}
+func (w *planning) keysFor(m mention, others []mention, meant string) (required, preferred []string) {
+	required = []string{m.key, drug.DrugKey(meant)}
 	for _, other := range others {
-		if other.role() == RoleBrand || other.role() == RoleFragment {
+		if other.role() == drug.RoleBrand || other.role() == drug.RoleFragment {
 			preferred = append(preferred, other.key)
 		}
 	}
 	labeler := ""
 	w.eachRun(func(from, to int) {
-		k := wordsKey("labeler:", withoutJoiners(w.words[from:to]))
-		sells := slices.ContainsFunc(w.index[k], func(match Match) bool { return match.Drug == drug })
+		k := drug.LabelerWordsKey(drug.WithoutJoiners(w.words[from:to]))
+		sells := slices.ContainsFunc(w.index[k], func(match drug.Match) bool { return match.Drug == meant })
 		outside := to <= m.from || from >= m.to
-		if sells && outside && len(k) > len(labeler) && !grammar[w.words[from]] && (w.tokens[from].capital || !allOrdinary(w.words[from:to])) {
+		if sells && outside && len(k) > len(labeler) && !grammar[w.words[from]] && (w.tokens[from].Capital || !drug.AllOrdinary(w.words[from:to])) {
 			labeler = k
 		}
 	})
@@ -95,7 +97,7 @@ const mostReplacements = 5
 
 // choose picks one of the labels that have all the keys.
 func (w *planning) choose(ctx context.Context, name string, keys []string, wish wish) (outcome, error) {
-	all, err := w.groups(ctx, Filter{Keys: keys, AsOf: w.when.AsOf, Version: w.when.Version})
+	all, err := w.groups(ctx, drug.Filter{Keys: keys, AsOf: w.when.AsOf, Version: w.when.Version})
 	if err != nil || len(all) == 0 {
 		return w.notThen(ctx, name, keys, err)
 	}
@@ -107,34 +109,34 @@ func (w *planning) choose(ctx context.Context, name string, keys []string, wish 
 	chosen := ranked(peers)[0]
 	why := explain(chosen, all, peers, asked)
 	for hops := 0; chosen.ReplacedBy != "" && w.when.Version == 0 && hops < mostReplacements; hops++ {
-		next, err := w.groups(ctx, Filter{Keys: []string{SetKey(chosen.ReplacedBy)}, AsOf: w.when.AsOf})
+		next, err := w.groups(ctx, drug.Filter{Keys: []string{drug.SetKey(chosen.ReplacedBy)}, AsOf: w.when.AsOf})
 		if err != nil {
 			return outcome{}, err
 		}
 		if len(next) == 0 || next[0].Incomplete || !sameDrug(next[0].Best[0].Entry, chosen.Entry) {
 			break
 		}
-		w.lookedUp(SetKey(chosen.SetID))
+		w.lookedUp(drug.SetKey(chosen.SetID))
 		w.note("Set %s was replaced by set %s, which was searched instead.", chosen.SetID, chosen.ReplacedBy)
 		why, chosen = "It replaces set "+chosen.SetID+".", next[0].Best[0]
 	}
-	family, err := w.groups(ctx, Filter{Keys: []string{DrugKey(chosen.Drug)}, AsOf: w.when.AsOf})
-	w.lookedUp(SetKey(chosen.SetID))
+	family, err := w.groups(ctx, drug.Filter{Keys: []string{drug.DrugKey(chosen.Drug)}, AsOf: w.when.AsOf})
+	w.lookedUp(drug.SetKey(chosen.SetID))
 	target, alternatives := newTarget(cmp.Or(name, chosen.Name), chosen, why, family)
 	return outcome{target: target, alternatives: alternatives}, err
 }
 
 // sameDrug guards against a label that claims, by a slip, to replace another drug's.
-func sameDrug(a, b Entry) bool {
+func sameDrug(a, b drug.Entry) bool {
 	return a.Drug == b.Drug || slices.ContainsFunc(a.Names, func(name string) bool {
 		return len(a.Ingredients) == len(b.Ingredients) && strings.EqualFold(name, b.Name)
 	})
 }
 
 // groups fixes the order of the catalogue's groups, so that a plan does not depend on it.
-func (w *planning) groups(ctx context.Context, filter Filter) ([]Group, error) {
+func (w *planning) groups(ctx context.Context, filter drug.Filter) ([]drug.Group, error) {
 	groups, err := w.catalog.Groups(ctx, filter)
-	slices.SortFunc(groups, func(a, b Group) int { return Prefer(a.Best[0], b.Best[0]) })
+	slices.SortFunc(groups, func(a, b drug.Group) int { return drug.Prefer(a.Best[0], b.Best[0]) })
 	return groups, err
 }
 
@@ -183,7 +185,7 @@ func (w *planning) planSeveral(ctx context.Context, s subject) error {
 }
 
 func (w *planning) dropRepeats() {
-	seen := wordSet{}
+	seen := lexical.Set{}
 	w.plan.Targets = slices.DeleteFunc(w.plan.Targets, func(t Target) bool {
 		repeated := seen[t.Choice.SetID]
 		seen[t.Choice.SetID] = true
@@ -192,29 +194,29 @@ func (w *planning) dropRepeats() {
 }
 
 func (w *planning) planClass(ctx context.Context, class mention) error {
-	w.lookedUp(classSynonyms(class.key)...)
+	w.lookedUp(drug.ClassSynonyms(class.key)...)
 	members := class.drugs()
 	var keys, left, quoted []string
 	var otherRoutes []schemas.LabelChoice
 	for _, member := range members {
-		keys = append(keys, NameKey(member))
+		keys = append(keys, drug.NameKey(member))
 	}
 	index, err := w.find(ctx, keys)
 	if err != nil {
 		return err
 	}
 	for _, member := range members {
-		found := closest(index[NameKey(member)])
+		found := closest(index[drug.NameKey(member)])
 		if len(found) == 0 || len(quoted) == mostMembers {
 			left = append(left, member)
 			continue
 		}
-		drug := slices.MinFunc(found, func(a, b Match) int {
-			return strings.Count(a.Drug, drugSeparator) - strings.Count(b.Drug, drugSeparator)
+		simplest := slices.MinFunc(found, func(a, b drug.Match) int {
+			return drug.CountIngredients(a.Drug) - drug.CountIngredients(b.Drug)
 		}).Drug
 		// Notes on a member that has no fitting label would bury the answer, so it is only named.
 		notes := w.plan.Notes
-		o, err := w.choose(ctx, drug, []string{DrugKey(drug)}, w.wishFor(class, nil))
+		o, err := w.choose(ctx, simplest, []string{drug.DrugKey(simplest)}, w.wishFor(class, nil))
 		if err != nil {
 			return err
 		}
@@ -222,23 +224,23 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 			w.plan.Notes, left = notes, append(left, member)
 			continue
 		}
-		if found[0].Role == RolePart {
-			w.note("No label for %s alone is loaded, so that of the combination %s was searched.", member, drug)
+		if found[0].Role == drug.RolePart {
+			w.note("No label for %s alone is loaded, so that of the combination %s was searched.", member, simplest)
 		}
 		for _, other := range o.alternatives {
-			if other.Status == statusRx && other.Route != o.target.Choice.Route {
+			if other.Status == drug.StatusRx && other.Route != o.target.Choice.Route {
 				otherRoutes = append(otherRoutes, other)
 			}
 		}
 		w.plan.Targets, quoted = append(w.plan.Targets, o.target), append(quoted, member)
 	}
 	if len(left) > 0 {
-		w.note("Members that were not searched: %s. Ask about each by name.", list(left, "and"))
+		w.note("Members that were not searched: %s. Ask about each by name.", lexical.Series(left, "and"))
 	}
 	if len(quoted) == 0 {
 		return w.refuseMissing(ctx, outcome{missing: class.written, fetch: "--drug NAME"})
 	}
-	w.note("Searched as '%s': %s. The class may have members whose labels are not loaded.", class.written, list(quoted, "and"))
+	w.note("Searched as '%s': %s. The class may have members whose labels are not loaded.", class.written, lexical.Series(quoted, "and"))
 	if len(w.wishFor(class, nil).firm) > 0 {
 		return nil
 	}
@@ -251,7 +253,7 @@ func (w *planning) addRoutes(ctx context.Context, labels []schemas.LabelChoice) 
 		if len(w.plan.Targets) >= mostMembers/2 {
 			break
 		}
-		o, err := w.choose(ctx, "", []string{SetKey(label.SetID)}, wish{named: true})
+		o, err := w.choose(ctx, "", []string{drug.SetKey(label.SetID)}, wish{named: true})
 		if err != nil {
 			return err
 		}

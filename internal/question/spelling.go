@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/lexicon"
 )
 
@@ -25,8 +26,8 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	var keys, probes []string
 	for i, word := range r.words {
 		// The names that look like a word grow in number with the catalogue, so they are not fetched for one that it knows.
-		if len(suspects) < mostChecked && len(r.index[NameKey(word)]) == 0 && (isSuspect(word) || formOf(word) != "") {
-			suspects, keys, probes = append(suspects, i), append(keys, NameKey(word), classKey(word)), append(probes, lexicon.Probes(word)...)
+		if len(suspects) < mostChecked && len(r.index[drug.NameKey(word)]) == 0 && (isSuspect(word) || formOf(word) != "") {
+			suspects, keys, probes = append(suspects, i), append(keys, drug.NameKey(word), drug.ClassKey(word)), append(probes, lexicon.Probes(word)...)
 		}
 	}
 	if len(suspects) == 0 {
@@ -41,7 +42,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	})
 	slices.Sort(names)
 	for _, name := range names {
-		keys = append(keys, NameKey(name))
+		keys = append(keys, drug.NameKey(name))
 	}
 	index, err := p.find(ctx, keys)
 	if err != nil {
@@ -49,9 +50,9 @@ func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correc
 	}
 	corrections := map[int]correction{}
 	for _, i := range suspects {
-		if word := r.words[i]; len(index[NameKey(word)])+len(index[classKey(word)]) == 0 {
+		if word := r.words[i]; len(index[drug.NameKey(word)])+len(index[drug.ClassKey(word)]) == 0 {
 			if corrections[i] = (correction{word: formOf(word)}); corrections[i].word == "" {
-				corrections[i] = correct(word, r.text[r.tokens[i].start:r.tokens[i].end], names, index)
+				corrections[i] = correct(word, r.text[r.tokens[i].Start:r.tokens[i].End], names, index)
 			}
 			if corrections[i].word != "" {
 				r.words[i] = corrections[i].word
@@ -77,13 +78,13 @@ func formOf(word string) string {
 // isSuspect leaves out real drugs, so that one which is not loaded is never read as another.
 func isSuspect(word string) bool {
 	_, isDrug := lexicon.FindDrug(word)
-	_, isClass := knownClasses()[classKey(word)]
-	_, qualifies := qualifierPhrases()[word]
+	isClass := drug.IsKnownClass(drug.ClassKey(word))
+	qualifies := drug.IsQualifier(word)
 	return len(word) >= 4 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.ContainsAny(word, "0123456789") &&
-		!isDrug && !isClass && !qualifies && !lexicon.IsWord(word) && !salts[word] && !grammar[word] && !everyday[word]
+		!isDrug && !isClass && !qualifies && !lexicon.IsWord(word) && !drug.IsSalt(word) && !grammar[word] && !drug.IsEveryday(word)
 }
 
-func correct(word, written string, loaded []string, index map[string][]Match) correction {
+func correct(word, written string, loaded []string, index map[string][]drug.Match) correction {
 	type rival struct{ name, drug string }
 	var nearest []rival
 	fewest := len(word)
@@ -100,18 +101,18 @@ func correct(word, written string, loaded []string, index map[string][]Match) co
 		}
 	}
 	for _, name := range loaded {
-		if found := index[NameKey(name)]; len(found) > 0 {
+		if found := index[drug.NameKey(name)]; len(found) > 0 {
 			consider(name, found[0].Drug)
 		}
 	}
 	for _, drug := range lexicon.DrugsNear(word) {
 		consider(drug.Name, drug.Generic)
 	}
-	clinical := len(word) > 7 && medicalEndings.ends(word) && !drugStems.ends(word)
+	clinical := len(word) > 7 && medicalEndings.HasEnding(word) && !drug.HasStem(word)
 	switch english := lexicon.NearCommonWord(word); {
 	case len(nearest) == 0:
 		acronym := written == strings.ToUpper(written) && len(word) < 6
-		return correction{unknown: drugStems.ends(word) || !english && !clinical && !acronym}
+		return correction{unknown: drug.HasStem(word) || !english && !clinical && !acronym}
 	case fewest > 1 && (english || clinical), english && len(word) < 7:
 		return correction{}
 	case len(nearest) == 1:

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/lexicon"
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 const (
@@ -27,7 +29,7 @@ type weights map[string][2]float64
 
 var shippedWeights = sync.OnceValue(func() weights {
 	w := weights{}
-	for _, line := range dataLines("weights.tsv") {
+	for _, line := range rulefile.Lines(weightFile) {
 		fields := strings.Split(line, "\t")
 		var pair [2]float64
 		for i := range pair {
@@ -76,7 +78,7 @@ func (c cues) features() []string {
 		}
 		features, previous = append(features, word, previous+" "+word), word
 	}
-	if first, _, _ := strings.Cut(c.text, " "); !ordinary(first) || !lexicon.IsWord(first) && len(first) > 5 {
+	if first, _, _ := strings.Cut(c.text, " "); !drug.IsOrdinary(first) || !lexicon.IsWord(first) && len(first) > 5 {
 		features = append(features, "@opens_with_name")
 	}
 	// Advice is mostly sought in a run of everyday words that does not open as a question.

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/catalog"
-	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/label/drug"
 )
 
 const (
@@ -111,9 +111,9 @@ func (e *Enricher) due(ctx context.Context) ([]job, error) {
 
 func (e *Enricher) do(ctx context.Context, j job) error {
 	var rxcui string
-	var links []question.Link
+	var links []drug.Link
 	var err error
-	if strings.HasPrefix(j.Key, question.SetKey("")) {
+	if strings.HasPrefix(j.Key, drug.SetKey("")) {
 		links, err = e.products(ctx, j)
 	} else {
 		rxcui, links, err = e.drug(ctx, j)
@@ -140,11 +140,11 @@ func (e *Enricher) do(ctx context.Context, j job) error {
 }
 
 // products links each product's RxCUI to its NDC, so that it leads to labels of that very form and strength.
-func (e *Enricher) products(ctx context.Context, j job) ([]question.Link, error) {
+func (e *Enricher) products(ctx context.Context, j job) ([]drug.Link, error) {
 	const packageDigits = 2
 	productKey := func(k string) string { return k[:len(k)-packageDigits] }
 	packages := slices.CompactFunc(j.Packages, func(a, b string) bool { return productKey(a) == productKey(b) })
-	var links []question.Link
+	var links []drug.Link
 	for _, k := range packages[:min(len(packages), mostProducts)] {
 		_, ndc, _ := strings.Cut(k, ":")
 		rxcui, err := e.client.product(ctx, ndc)
@@ -152,14 +152,14 @@ func (e *Enricher) products(ctx context.Context, j job) ([]question.Link, error)
 			return nil, err
 		}
 		if rxcui != "" {
-			links = append(links, question.Link{From: question.RxCUIKey(rxcui), To: k, Role: question.RoleCode})
+			links = append(links, drug.Link{From: drug.RxCUIKey(rxcui), To: k, Role: drug.RoleCode})
 		}
 	}
 	return links, nil
 }
 
 // drug returns the RxCUI of a drug's ingredient or combination, and links to it from its codes, brands and classes.
-func (e *Enricher) drug(ctx context.Context, j job) (rxcui string, links []question.Link, err error) {
+func (e *Enricher) drug(ctx context.Context, j job) (rxcui string, links []drug.Link, err error) {
 	if len(j.Ingredients) == 0 || len(j.Ingredients) > mostIngredients {
 		return "", nil, nil
 	}
@@ -177,7 +177,7 @@ func (e *Enricher) drug(ctx context.Context, j job) (rxcui string, links []quest
 			return "", nil, err
 		}
 		for _, class := range classes {
-			links = append(links, question.ClassLink(class, name))
+			links = append(links, drug.ClassLink(class, name))
 		}
 		ids = append(ids, id)
 	}
@@ -190,10 +190,10 @@ func (e *Enricher) drug(ctx context.Context, j job) (rxcui string, links []quest
 		names = append(names, concept{RxCUI: ids[0], TTY: ingredientType})
 	}
 	for _, name := range names {
-		links = append(links, question.Link{From: question.RxCUIKey(name.RxCUI), To: j.Key, Role: question.RoleCode})
+		links = append(links, drug.Link{From: drug.RxCUIKey(name.RxCUI), To: j.Key, Role: drug.RoleCode})
 		switch name.TTY {
 		case brandType:
-			links = append(links, question.Link{From: question.NameKey(name.Name), To: j.Key, Role: question.RoleAlias})
+			links = append(links, drug.Link{From: drug.NameKey(name.Name), To: j.Key, Role: drug.RoleAlias})
 		case ingredientType, combinationType:
 			rxcui = name.RxCUI
 		}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/schemas"
@@ -65,8 +65,8 @@ const Stub = "stub"
 type Loader func(ctx context.Context, setID string, version int) (*spl.Label, error)
 
 // Measure looks for the edits that led from old to new in each of the peers.
-func Measure(ctx context.Context, change schemas.Change, old, new *spl.Label, peers []question.Entry, load Loader) (Uptake, error) {
-	own := question.NewEntry(new)
+func Measure(ctx context.Context, change schemas.Change, old, new *spl.Label, peers []drug.Entry, load Loader) (Uptake, error) {
+	own := drug.NewEntry(new)
 	u := Uptake{
 		ChangeID: change.ID, DrugName: new.DrugName, Labeler: new.Labeler, Date: new.EffectiveDate,
 		Ingredient: own.Drug, Route: own.Kind.Route, Labels: describe(peers, own), Edits: []AdoptedEdit{},
@@ -109,7 +109,7 @@ func Measure(ctx context.Context, change schemas.Change, old, new *spl.Label, pe
 	return u, nil
 }
 
-func describe(peers []question.Entry, own question.Entry) []PeerLabel {
+func describe(peers []drug.Entry, own drug.Entry) []PeerLabel {
 	labels := []PeerLabel{}
 	for _, e := range peers {
 		label := PeerLabel{SetID: e.SetID, Version: e.Version, Date: e.EffectiveDate, DrugName: e.Name, Labeler: e.Labeler, Form: e.Form}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/redline"
 	"github.com/labelwire/labelwire/internal/samples"
 	"github.com/labelwire/labelwire/internal/spl"
@@ -33,7 +33,7 @@ func full(t *testing.T, drug string, version int, sections ...section) *spl.Labe
 func measure(t *testing.T, old, new, peer *spl.Label) uptake.Uptake {
 	t.Helper()
 	load := func(context.Context, string, int) (*spl.Label, error) { return peer, nil }
-	u, err := uptake.Measure(t.Context(), redline.Compare(old, new), old, new, []question.Entry{question.NewEntry(peer)}, load)
+	u, err := uptake.Measure(t.Context(), redline.Compare(old, new), old, new, []drug.Entry{drug.NewEntry(peer)}, load)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/labelwire/labelwire/internal/dailymed"
 	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 )
 
 // Values of WatchItem.Kind.
@@ -40,17 +40,17 @@ type WatchItem struct {
 func (i WatchItem) keys() []string {
 	switch i.Kind {
 	case Drug:
-		return []string{question.NameKey(i.Value), question.NameKey(question.BareName(i.Value))}
+		return []string{drug.NameKey(i.Value), drug.NameKey(drug.BareName(i.Value))}
 	case Ingredient:
-		return []string{question.IngredientKey(i.Value)}
+		return []string{drug.IngredientKey(i.Value)}
 	case Class:
-		return question.ClassKeys(i.Value)
+		return drug.ClassKeys(i.Value)
 	case Labeler:
-		return []string{question.LabelerKey(i.Value)}
+		return []string{drug.LabelerKey(i.Value)}
 	case NDC:
-		return question.NDCKeys(i.Value)
+		return drug.NDCKeys(i.Value)
 	default:
-		return []string{question.SetKey(i.Value)}
+		return []string{drug.SetKey(i.Value)}
 	}
 }
 
@@ -60,7 +60,7 @@ func (i WatchItem) tidy() WatchItem {
 	if id, ok := dailymed.CleanSetID(i.Value); ok && (i.Kind == Drug || i.Kind == SetID) {
 		return WatchItem{SetID, id}
 	}
-	if i.Kind == Drug && question.NDCKeys(i.Value) != nil {
+	if i.Kind == Drug && drug.NDCKeys(i.Value) != nil {
 		i.Kind = NDC
 	}
 	return i

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 )
 
 // WatchReport is a watchlist, and what its items match.
@@ -67,7 +67,7 @@ func hint(item WatchItem) string {
 	if item.Kind != Drug && item.Kind != Ingredient {
 		return ""
 	}
-	name := question.BareName(item.Value)
+	name := drug.BareName(item.Value)
 	if drug, known := lexicon.FindDrug(name); known {
 		if drug.Generic != name {
 			return "a name of " + drug.Generic

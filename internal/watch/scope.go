@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -89,7 +89,7 @@ func KeepKeys(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 	if err != nil || len(lost) == 0 {
 		return err
 	}
-	kept := question.NewEntry(label).Subjects()
+	kept := drug.NewEntry(label).Subjects()
 	lost = slices.DeleteFunc(lost, func(key string) bool { return slices.Contains(kept, key) })
 	_, err = tx.Exec(ctx, `INSERT INTO watch_former_keys SELECT unnest($1::text[]), $2 ON CONFLICT DO NOTHING`, lost, label.SetID)
 	return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/postgres"
 	"github.com/labelwire/labelwire/internal/sheet"
 )
@@ -18,7 +18,7 @@ import (
 // MaxSheetBytes is the largest sheet that can be imported.
 const MaxSheetBytes = 32 << 20
 
-var columns = slices.Concat(job.DrugColumns, []sheet.Column{
+var columns = slices.Concat(drug.Columns(true), []sheet.Column{
 	{Name: Ingredient, Aliases: []string{"ingredients", "active ingredient", "substance"}, Key: true},
 	{Name: Class, Aliases: []string{"classes", "drug class", "pharmacologic class"}, Key: true},
 	{Name: Labeler, Aliases: []string{"labelers", "manufacturer", "company"}, Key: true},

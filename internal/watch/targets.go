@@ -8,9 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 )
 
 // Targets are what to ask DailyMed for.
@@ -62,9 +61,9 @@ func PollTargets(ctx context.Context, db postgres.DB, names []string) (t Targets
 
 // pollName cuts the strength and form off the end of a name, and keeps the rest as typed, hyphens and all.
 func pollName(name string) string {
-	bare, words := question.BareName(name), strings.Fields(name)
+	bare, words := drug.BareName(name), strings.Fields(name)
 	for n := range words {
-		if start := strings.Join(words[:n+1], " "); bare != "" && question.BareName(start) == bare {
+		if start := strings.Join(words[:n+1], " "); bare != "" && drug.BareName(start) == bare {
 			return strings.TrimRight(start, ",;")
 		}
 	}
@@ -73,7 +72,7 @@ func pollName(name string) string {
 
 // Drugs returns a watchlist as one side of a bulk job's matrix: drugs and ingredients by name, each member of a class,
 // and each label in force of a labeler, NDC or set id. What matches nothing stays in, so that its rows say so.
-func Drugs(ctx context.Context, db postgres.DB, name string) ([]job.Drug, error) {
+func Drugs(ctx context.Context, db postgres.DB, name string) ([]drug.Ref, error) {
 	_, items, err := itemsOf(ctx, db, name)
 	if err != nil {
 		return nil, err
@@ -82,12 +81,12 @@ func Drugs(ctx context.Context, db postgres.DB, name string) ([]job.Drug, error)
 	if err != nil {
 		return nil, err
 	}
-	var drugs []job.Drug
+	var drugs []drug.Ref
 	for i, item := range items {
 		var rows pgx.Rows
 		switch {
 		case item.Kind == Drug || item.Kind == Ingredient || len(sets[i]) == 0:
-			drugs = append(drugs, job.Drug{Name: item.Value})
+			drugs = append(drugs, drug.Ref{Name: item.Value})
 			continue
 		case item.Kind == Class:
 			rows, _ = db.Query(ctx, `SELECT DISTINCT drug, '' FROM catalog_entries WHERE set_id = ANY($1) ORDER BY 1`, sets[i])
@@ -96,12 +95,12 @@ func Drugs(ctx context.Context, db postgres.DB, name string) ([]job.Drug, error)
 				SELECT entry->>'name', set_id FROM catalog_entries e
 				WHERE set_id = ANY($1) AND NOT EXISTS (SELECT FROM label_replacements WHERE set_id = e.set_id) ORDER BY 1, 2`, sets[i])
 		}
-		found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[job.Drug])
+		found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
 		if err != nil {
 			return nil, err
 		}
-		for _, drug := range found {
-			drugs = append(drugs, job.Drug{Name: cmp.Or(drug.Name, drug.SetID), SetID: drug.SetID})
+		for _, d := range found {
+			drugs = append(drugs, drug.Ref{Name: cmp.Or(d.Name, d.SetID), SetID: d.SetID})
 		}
 	}
 	return drugs, nil

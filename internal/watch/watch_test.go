@@ -15,8 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/changestore"
 	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/question"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/samples"
 	"github.com/labelwire/labelwire/internal/spl"
 	"github.com/labelwire/labelwire/internal/testenv/pgtest"
@@ -52,7 +51,7 @@ var (
 func start(t *testing.T) world {
 	w := world{pgtest.Pool(t)}
 	w.load(t, brand, generic, other)
-	links := []question.Link{question.ClassLink("Zeta Blocker", "orvastine"), question.ClassLink("Zeta Blocker", "unloadine")}
+	links := []drug.Link{drug.ClassLink("Zeta Blocker", "orvastine"), drug.ClassLink("Zeta Blocker", "unloadine")}
 	must(t, catalog.SetLinks(t.Context(), w, "test", 1, links))
 	return w
 }
@@ -132,7 +131,7 @@ func TestAListKeepsUpWithItsLabels(t *testing.T) {
 	w.covers(t, brand, second, third)
 	drugs, err := watch.Drugs(t.Context(), w, "list")
 	must(t, err)
-	equal(t, drugs, []job.Drug{{Name: "Orvexa", SetID: third.SetID}})
+	equal(t, drugs, []drug.Ref{{Name: "Orvexa", SetID: third.SetID}})
 
 	heir := samples.Spec{SetID: samples.SetID("heir"), Replaces: samples.SetID("never loaded")}
 	w.only(t, item(watch.SetID, heir.Replaces))
@@ -222,7 +221,7 @@ func TestTargets(t *testing.T) {
 
 	drugs, err := watch.Drugs(t.Context(), w, "list")
 	must(t, err)
-	equal(t, drugs, []job.Drug{
+	equal(t, drugs, []drug.Ref{
 		{Name: "orvastine"}, {Name: "Depo-Orvex 40 mg/mL injection"}, {Name: "Orvastine", SetID: generic.SetID}, {Name: "Pelmidone", SetID: other.SetID},
 	})
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/labelwire/labelwire/internal/catalog"
 	"github.com/labelwire/labelwire/internal/changestore"
 	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/labelstore"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/uptake"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -49,7 +49,7 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 }
 
 // peers returns the one label that was asked for, or else those of a set's drug and route that are still in use.
-func peers(ctx context.Context, db postgres.DB, setID, only string) ([]question.Entry, error) {
+func peers(ctx context.Context, db postgres.DB, setID, only string) ([]drug.Entry, error) {
 	filed := catalog.New(db)
 	if only != "" {
 		only, err := labelstore.FullID(ctx, db, only)

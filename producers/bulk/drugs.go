@@ -12,6 +12,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/sheet"
 	"github.com/labelwire/labelwire/schemas"
@@ -42,7 +43,7 @@ func (c *drugCheck) add(r schemas.Request) {
 	}
 }
 
-func (c *drugCheck) missing(ctx context.Context, catalog question.Catalog) ([]string, error) {
+func (c *drugCheck) missing(ctx context.Context, catalog drug.Catalog) ([]string, error) {
 	planner, names := question.NewPlanner(catalog), map[string]string{}
 	for request := range c.requests {
 		plan, err := planner.Plan(ctx, request)
@@ -59,13 +60,13 @@ func (c *drugCheck) missing(ctx context.Context, catalog question.Catalog) ([]st
 }
 
 // matrixDrugs returns the drugs that a submission names, each once.
-func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]job.Drug, error) {
-	var drugs []job.Drug
+func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref, error) {
+	var drugs []drug.Ref
 	for _, name := range sub.Drugs {
 		if name = strings.TrimSpace(name); name == "" {
 			return nil, fault.Invalid("a drug's name is empty")
 		}
-		drugs = append(drugs, job.Drug{Name: name})
+		drugs = append(drugs, drug.Ref{Name: name})
 	}
 	for _, class := range sub.Classes {
 		members, err := s.classMembers(ctx, class)
@@ -87,8 +88,8 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]job.Drug,
 		}
 		drugs = append(drugs, watched...)
 	}
-	seen := map[job.Drug]bool{}
-	drugs = slices.DeleteFunc(drugs, func(d job.Drug) bool {
+	seen := map[drug.Ref]bool{}
+	drugs = slices.DeleteFunc(drugs, func(d drug.Ref) bool {
 		d.Name = strings.ToLower(d.Name)
 		repeated := seen[d]
 		seen[d] = true
@@ -100,24 +101,24 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]job.Drug,
 	return drugs, nil
 }
 
-func (s *Jobs) classMembers(ctx context.Context, class string) ([]job.Drug, error) {
-	matches, err := s.Catalog.Find(ctx, question.ClassKeys(class))
+func (s *Jobs) classMembers(ctx context.Context, class string) ([]drug.Ref, error) {
+	matches, err := s.Catalog.Find(ctx, drug.ClassKeys(class))
 	if err != nil {
 		return nil, fmt.Errorf("look up the class %q: %w", class, err)
 	}
 	if len(matches) == 0 {
 		return nil, fault.Invalid("no loaded label is in the class %q: check its name, or load FDA's class indexing files", class)
 	}
-	var members []job.Drug
+	var members []drug.Ref
 	for _, match := range matches {
-		members = append(members, job.Drug{Name: match.Drug})
+		members = append(members, drug.Ref{Name: match.Drug})
 	}
-	slices.SortFunc(members, func(a, b job.Drug) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(members, func(a, b drug.Ref) int { return cmp.Compare(a.Name, b.Name) })
 	return members, nil
 }
 
 // cross makes the rows a matrix: all of the sheet's questions for the first drug, then for the next.
-func (in *intake) cross(drugs []job.Drug) error {
+func (in *intake) cross(drugs []drug.Ref) error {
 	var questions []sheet.Row
 	for {
 		row, err := in.reader.Next()
@@ -149,7 +150,7 @@ func (in *intake) cross(drugs []job.Drug) error {
 	return nil
 }
 
-func askOf(row sheet.Row, drug job.Drug) sheet.Row {
+func askOf(row sheet.Row, drug drug.Ref) sheet.Row {
 	fill := strings.NewReplacer("{drug}", drug.Name, "{Drug}", drug.Name, "{DRUG}", drug.Name).Replace
 	v, cells := maps.Clone(row.Values), []string{drug.Name}
 	v["question"], v["drug"], v["set_id"] = fill(v["question"]), drug.Name, drug.SetID

@@ -19,8 +19,8 @@ import (
 	"github.com/labelwire/labelwire/internal/backlog"
 	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -29,11 +29,11 @@ type Jobs struct {
 	Pool    *pgxpool.Pool
 	Signals *postgres.Signals
 	Log     *slog.Logger
-	Catalog question.Catalog
+	Catalog drug.Catalog
 	// Workers is how many workers each question stage has.
 	Workers int
 	// Watchlist returns the drugs on a watchlist. Nil means that there are no watchlists.
-	Watchlist func(ctx context.Context, name string) ([]job.Drug, error)
+	Watchlist func(ctx context.Context, name string) ([]drug.Ref, error)
 }
 
 const selectJobs = `

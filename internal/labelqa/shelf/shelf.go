@@ -7,21 +7,21 @@ import (
 
 	"github.com/labelwire/labelwire/internal/archive"
 	"github.com/labelwire/labelwire/internal/chunk"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/question"
 	"github.com/labelwire/labelwire/internal/spl"
 )
 
 // Shelf is a labelqa.Labels with a catalogue to match. Fill it first: it may then be read concurrently.
 type Shelf struct {
-	Catalog *question.Memory
+	Catalog *drug.Memory
 	window  chunk.Window
 	labels  map[query.Version]*spl.Label
 }
 
 // New returns an empty shelf whose chunks fit a window.
 func New(window chunk.Window) *Shelf {
-	return &Shelf{question.NewMemory(), window, map[query.Version]*spl.Label{}}
+	return &Shelf{drug.NewMemory(), window, map[query.Version]*spl.Label{}}
 }
 
 // Add shelves labels.

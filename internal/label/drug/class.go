@@ -1,4 +1,4 @@
-package question
+package drug
 
 import (
 	"regexp"
@@ -6,17 +6,20 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 const classPrefix = "class:"
 
-var classNouns = wordSet{"drug": true, "agent": true, "class": true, "medication": true, "medicine": true, "med": true, "monoclonal": true}
+var classNouns = lexical.NewSet("drug", "agent", "class", "medication", "medicine", "med", "monoclonal")
 
-func classKey(name string) string { return classWordsKey(nameWords(name)) }
+// ClassKey is the key of one name of a class.
+func ClassKey(name string) string { return ClassWordsKey(nameWords(name)) }
 
-// classWordsKey ignores plurals, spacing and words like "drug", in which sources and askers differ.
-func classWordsKey(words []string) string {
+// ClassWordsKey ignores plurals, spacing and words like "drug", in which sources and askers differ.
+func ClassWordsKey(words []string) string {
 	var text strings.Builder
 	for _, word := range words {
 		if stem, ok := strings.CutSuffix(word, "ies"); ok {
@@ -39,17 +42,17 @@ type knownClass struct {
 
 var knownClasses = sync.OnceValue(func() map[string]knownClass {
 	classes := map[string]knownClass{}
-	for _, line := range dataLines("classes.txt") {
+	for _, line := range rulefile.Lines(classFile) {
 		own, narrower, broad := strings.Cut(line, ">")
-		names := splitTrim(own, "|")
+		names := rulefile.Split(own, "|")
 		class := knownClass{name: names[0]}
 		for _, name := range names {
-			class.keys = appendNew(class.keys, classKey(name))
+			class.keys = lexical.AppendNew(class.keys, ClassKey(name))
 		}
 		ownKeys := slices.Clone(class.keys)
 		if broad {
-			for _, name := range splitTrim(narrower, "|") {
-				class.keys = appendNew(appendNew(class.keys, classKey(name)), classes[classKey(name)].keys...)
+			for _, name := range rulefile.Split(narrower, "|") {
+				class.keys = lexical.AppendNew(lexical.AppendNew(class.keys, ClassKey(name)), classes[ClassKey(name)].keys...)
 			}
 		}
 		for _, k := range ownKeys {
@@ -60,13 +63,16 @@ var knownClasses = sync.OnceValue(func() map[string]knownClass {
 })
 
 // ClassKeys returns the keys of a class under all its known names.
-func ClassKeys(name string) []string { return classSynonyms(classKey(name)) }
+func ClassKeys(name string) []string { return ClassSynonyms(ClassKey(name)) }
 
-func classSynonyms(k string) []string { return appendNew([]string{k}, knownClasses()[k].keys...) }
+// ClassSynonyms returns a class's key with those of its other names and its narrower classes.
+func ClassSynonyms(k string) []string {
+	return lexical.AppendNew([]string{k}, knownClasses()[k].keys...)
+}
 
 // ClassLink makes an ingredient, as any salt, a member of a class.
 func ClassLink(class, ingredient string) Link {
-	return Link{From: classKey(class), To: IngredientKey(ingredient), Role: RoleClass}
+	return Link{From: ClassKey(class), To: IngredientKey(ingredient), Role: RoleClass}
 }
 
 // ClassLinks returns what one of FDA's indexing files adds to the catalogue.
@@ -74,11 +80,11 @@ func ClassLinks(index *spl.ClassIndex) []Link {
 	var links []Link
 	for _, class := range index.Classes {
 		// A physiologic effect ("Decreased Blood Pressure") is a topic of questions, not a group of drugs.
-		if class.Type == "PE" || classKey(class.Name) == classPrefix {
+		if class.Type == "PE" || ClassKey(class.Name) == classPrefix {
 			continue
 		}
 		// The name serves labels that give no code for their moiety.
-		links = appendNew(links, ClassLink(class.Name, index.Moiety), Link{classKey(class.Name), uniiKey(index.MoietyUNII), RoleClass})
+		links = lexical.AppendNew(links, ClassLink(class.Name, index.Moiety), Link{ClassKey(class.Name), uniiKey(index.MoietyUNII), RoleClass})
 	}
 	return links
 }
@@ -96,7 +102,7 @@ func statedClasses(label *spl.Label) []string {
 			continue
 		}
 		if found := classStatement.FindStringSubmatch(section.Text); found != nil {
-			classes = appendNew(classes, classNames(found[1])...)
+			classes = lexical.AppendNew(classes, classNames(found[1])...)
 		}
 	}
 	return classes
@@ -104,8 +110,7 @@ func statedClasses(label *spl.Label) []string {
 
 // isShortName tells "(ACE)" and "(statin)" from an aside such as "(Human)".
 func isShortName(text string) bool {
-	_, known := knownClasses()[classKey(text)]
-	return known || text == strings.ToUpper(text)
+	return IsKnownClass(ClassKey(text)) || text == strings.ToUpper(text)
 }
 
 // classNames spells a stated class with and without its abbreviation, and adds the known classes that it ends in.
@@ -117,11 +122,20 @@ func classNames(phrase string) []string {
 	for _, name := range slices.Clone(names) {
 		words := nameWords(name)
 		for from := 1; from < len(words); from++ {
-			if class, ok := knownClasses()[classWordsKey(words[from:])]; ok && words[from-1] != "non" {
-				names = appendNew(names, class.name)
+			if class, ok := knownClasses()[ClassWordsKey(words[from:])]; ok && words[from-1] != "non" {
+				names = lexical.AppendNew(names, class.name)
 				break
 			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return len(nameWords(name)) > longestName })
+	return slices.DeleteFunc(names, func(name string) bool { return len(nameWords(name)) > MaxNameWords })
 }
+
+// IsKnownClass reports whether a key is that of a class in data/classes.txt, whether or not a member is loaded.
+func IsKnownClass(key string) bool {
+	_, known := knownClasses()[key]
+	return known
+}
+
+// IsClassNoun reports whether a word, such as "drug" or "agent", adds nothing to the name of a class.
+func IsClassNoun(word string) bool { return classNouns[word] }

@@ -1,4 +1,6 @@
-package question
+// Package drug says what identifies a drug: how its names are read, what the catalogue records of a label,
+// and the keys under which a label is found.
+package drug
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package question
+package drug
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/spl"
 )
 
@@ -56,16 +57,17 @@ const (
 	Repackager
 )
 
+// Values of Kind.Status, and the Kind.Release of a label that names none.
 const (
-	statusRx          = "Rx"
-	statusOTC         = "OTC"
-	statusAnimal      = "animal"
-	statusExport      = "export"
-	statusBulk        = "bulk"
-	statusCompounded  = "compounded"
-	statusHomeopathic = "homeopathic"
-	statusOther       = "other"
-	immediateRelease  = "immediate-release"
+	StatusRx          = "Rx"
+	StatusOTC         = "OTC"
+	StatusAnimal      = "animal"
+	StatusExport      = "export"
+	StatusBulk        = "bulk"
+	StatusCompounded  = "compounded"
+	StatusHomeopathic = "homeopathic"
+	StatusOther       = "other"
+	ImmediateRelease  = "immediate-release"
 )
 
 // Rules rises whenever NewEntry would file some label differently, so that stored entries are derived again.
@@ -80,7 +82,7 @@ func NewEntry(label *spl.Label) Entry {
 	e.Replaces = slices.DeleteFunc(slices.Clone(e.Replaces), func(id string) bool { return id == e.SetID })
 	main := mainIngredients(label)
 	for _, ingredient := range main {
-		e.Ingredients = appendNew(e.Ingredients, baseName(ingredient.Name, ingredient.Moiety))
+		e.Ingredients = lexical.AppendNew(e.Ingredients, baseName(ingredient.Name, ingredient.Moiety))
 	}
 	slices.Sort(e.Ingredients)
 	e.Drug = cmp.Or(joinDrug(e.Ingredients), baseName(cmp.Or(label.GenericName, label.DrugName), ""), label.SetID)
@@ -97,10 +99,10 @@ func NewEntry(label *spl.Label) Entry {
 func (e Entry) Subjects() []string {
 	var subjects []string
 	for _, k := range e.Keys {
-		subjects = appendNew(subjects, k.Text)
+		subjects = lexical.AppendNew(subjects, k.Text)
 	}
 	for _, replaced := range e.Replaces {
-		subjects = appendNew(subjects, SetKey(replaced))
+		subjects = lexical.AppendNew(subjects, SetKey(replaced))
 	}
 	return subjects
 }
@@ -148,22 +150,22 @@ func (e *Entry) describeKind(label *spl.Label) {
 	for _, product := range label.Products {
 		for _, route := range product.Routes {
 			route = strings.ToLower(route)
-			ownRoutes, routes = appendNew(ownRoutes, route), appendNew(routes, cmp.Or(valueIn(route, aspectRoute), route))
+			ownRoutes, routes = lexical.AppendNew(ownRoutes, route), lexical.AppendNew(routes, cmp.Or(valueIn(route, AspectRoute), route))
 		}
 		form := strings.ToLower(product.Form)
-		ownForms, forms = appendNew(ownForms, form), appendNew(forms, valueIn(form, aspectForm))
+		ownForms, forms = lexical.AppendNew(ownForms, form), lexical.AppendNew(forms, valueIn(form, AspectForm))
 		if form != "kit" {
-			releases = appendNew(releases, cmp.Or(valueIn(form, aspectRelease), valueIn(product.Name, aspectRelease), immediateRelease))
+			releases = lexical.AppendNew(releases, cmp.Or(valueIn(form, AspectRelease), valueIn(product.Name, AspectRelease), ImmediateRelease))
 		}
 	}
 	// The topical part of an injection kit is its alcohol swab.
 	if slices.Contains(ownForms, "kit") && slices.Contains(routes, "injected") {
-		routes, ownRoutes = without(routes, wordSet{"topical": true}), without(ownRoutes, wordSet{"topical": true})
+		routes, ownRoutes = lexical.NewSet("topical").Strip(routes), lexical.NewSet("topical").Strip(ownRoutes)
 	}
 	join := func(values []string) string {
-		return strings.Join(slices.Sorted(slices.Values(without(values, wordSet{"": true}))), listSeparator)
+		return strings.Join(slices.Sorted(slices.Values(lexical.NewSet("").Strip(values))), listSeparator)
 	}
-	e.Kind = Kind{Status: statusOf(label), Route: join(routes), Release: cmp.Or(join(releases), immediateRelease), Form: join(forms)}
+	e.Kind = Kind{Status: statusOf(label), Route: join(routes), Release: cmp.Or(join(releases), ImmediateRelease), Form: join(forms)}
 	e.Route, e.Form = join(ownRoutes), strings.Join(ownForms, "; ")
 }
 
@@ -179,22 +181,22 @@ func statusOf(label *spl.Label) string {
 	}
 	switch {
 	case has("bulk", "further processing", "intermediate") || category("bulk") || category("further processing"):
-		return statusBulk
+		return StatusBulk
 	case has("animal"):
-		return statusAnimal
+		return StatusAnimal
 	case has("compounded"):
-		return statusCompounded
+		return StatusCompounded
 	case category("export"):
-		return statusExport
+		return StatusExport
 	case category("homeopathic"):
-		return statusHomeopathic
+		return StatusHomeopathic
 	case has("device", "supplement", "cosmetic", "food"):
-		return statusOther
+		return StatusOther
 	case label.DocumentType == "34390-5" || has("otc"):
-		return statusOTC
+		return StatusOTC
 	}
 	// Vaccines, cell therapies, plasma derivatives and allergenics are prescription products too.
-	return statusRx
+	return StatusRx
 }
 
 var (
@@ -227,7 +229,7 @@ func sameLabeler(a, b string) bool {
 }
 
 // Sections that are not prescribing text: package panels, product data, and leaflets for patients.
-var notPrescribing = wordSet{"51945-4": true, "48780-1": true, "42231-1": true, "42230-3": true, "68498-5": true, "34069-5": true}
+var notPrescribing = lexical.NewSet("51945-4", "48780-1", "42231-1", "42230-3", "68498-5", "34069-5")
 
 const (
 	loincIndications = "34067-9"
@@ -244,8 +246,23 @@ func isStub(label *spl.Label, status string) bool {
 		}
 	}
 	approved := slices.ContainsFunc(label.Products, func(p spl.Product) bool { return application.MatchString(p.MarketingCategory) })
-	if status == statusRx && approved {
+	if status == StatusRx && approved {
 		return size < leastRxText
 	}
 	return size < leastOtherText
 }
+
+// String describes a kind without its form.
+func (k Kind) String() string {
+	parts := []string{k.Route, k.Release, k.Status}
+	if k.Release == ImmediateRelease && !strings.Contains(k.Route, "oral") {
+		parts[1] = ""
+	}
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+}
+
+// Routes lists the kind's routes.
+func (k Kind) Routes() []string { return strings.Split(k.Route, listSeparator) }
+
+// Releases lists the kind's release types.
+func (k Kind) Releases() []string { return strings.Split(k.Release, listSeparator) }

@@ -1,10 +1,11 @@
-package question
+package drug
 
 import (
 	"context"
 	"maps"
 	"slices"
 
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/internal/spl"
 )
@@ -47,7 +48,7 @@ func (m *Memory) Count(context.Context) (int, error) { return len(m.entries), ni
 
 // Find implements Catalog.
 func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
-	wanted, linked := setOf(keys), map[string][]Link{}
+	wanted, linked := lexical.NewSet(keys...), map[string][]Link{}
 	for _, links := range m.links {
 		for _, link := range links {
 			if wanted[link.From] {
@@ -60,10 +61,10 @@ func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
 		var found []Key
 		for _, k := range entry.Keys {
 			if wanted[k.Text] {
-				found = appendNew(found, k)
+				found = lexical.AppendNew(found, k)
 			}
 			for _, link := range linked[k.Text] {
-				found = appendNew(found, Key{link.From, link.Role, k.Drug})
+				found = lexical.AppendNew(found, Key{link.From, link.Role, k.Drug})
 			}
 		}
 		for _, k := range found {
@@ -79,7 +80,7 @@ func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
 
 // Spellings implements Catalog.
 func (m *Memory) Spellings(_ context.Context, signatures []string) ([]string, error) {
-	wanted, names := setOf(signatures), map[Key]bool{}
+	wanted, names := lexical.NewSet(signatures...), map[Key]bool{}
 	for _, entry := range m.entries {
 		for _, k := range entry.Keys {
 			names[Key{Text: k.Text}] = true

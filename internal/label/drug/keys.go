@@ -1,15 +1,16 @@
-package question
+package drug
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 )
 
-// longestName is the most words of a name that a key holds.
-const longestName = 8
+// MaxNameWords is the most words of a name that a key holds.
+const MaxNameWords = 8
 
 // longestKey keeps a key within what a database index accepts.
 const longestKey = 400
@@ -24,14 +25,20 @@ func key(prefix, text string) string {
 }
 
 func wordsKey(prefix string, words []string) string {
-	return key(prefix, strings.Join(words[:min(len(words), longestName)], " "))
+	return key(prefix, strings.Join(words[:min(len(words), MaxNameWords)], " "))
 }
 
 // NameKey is the key of a brand, generic or ingredient name.
-func NameKey(name string) string { return wordsKey(namePrefix, nameWords(name)) }
+func NameKey(name string) string { return NameWordsKey(nameWords(name)) }
+
+// NameWordsKey is NameKey for a name that is already in words, without its joiners.
+func NameWordsKey(words []string) string { return wordsKey(namePrefix, words) }
+
+// NameOf returns the name in a key that NameKey made.
+func NameOf(key string) string { return strings.TrimPrefix(key, namePrefix) }
 
 // BareName is a product's name without its strength, form and route, as "lisinopril" is of "Lisinopril 10 mg tablet".
-func BareName(name string) string { return strings.Join(bareName(nameWords(name)), " ") }
+func BareName(name string) string { return strings.Join(BareWords(nameWords(name)), " ") }
 
 // DrugKey is the key of all labels with this Entry.Drug.
 func DrugKey(drug string) string { return key("drug:", drug) }
@@ -40,9 +47,10 @@ func DrugKey(drug string) string { return key("drug:", drug) }
 func IngredientKey(name string) string { return key("ingredient:", baseName(name, "")) }
 
 // LabelerKey is the key of a labeler's name, or of its first words.
-func LabelerKey(name string) string {
-	return wordsKey("labeler:", without(nameWords(name), companyWords))
-}
+func LabelerKey(name string) string { return LabelerWordsKey(companyWords.Strip(nameWords(name))) }
+
+// LabelerWordsKey is the key of the labelers whose names start with exactly these words.
+func LabelerWordsKey(words []string) string { return wordsKey("labeler:", words) }
 
 // SetKey is the key of one label.
 func SetKey(setID string) string { return key("set:", strings.ToLower(strings.TrimSpace(setID))) }
@@ -73,9 +81,9 @@ func NDCKeys(code string) []string {
 	}
 	switch d := parts[0]; len(d) {
 	case 8:
-		return appendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
+		return lexical.AppendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
 	case 10:
-		return appendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
+		return lexical.AppendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
 	default:
 		return []string{"ndc:" + d}
 	}
@@ -84,8 +92,8 @@ func NDCKeys(code string) []string {
 // baseName is an ingredient without its salt. The active moiety serves only where it is part of the name,
 // because a prodrug's moiety is another drug.
 func baseName(ingredient, moiety string) string {
-	words := without(nameWords(ingredient), hydrates)
-	if core := without(nameWords(moiety), hydrates); len(core) > 0 && !radicals[core[0]] && len(without(core, setOf(words))) == 0 {
+	words := hydrates.Strip(nameWords(ingredient))
+	if core := hydrates.Strip(nameWords(moiety)); len(core) > 0 && !radicals[core[0]] && len(lexical.NewSet(words...).Strip(core)) == 0 {
 		words = core
 	}
 	for len(words) > 1 && salts[words[len(words)-1]] && !radicals[words[len(words)-2]] {
@@ -94,24 +102,19 @@ func baseName(ingredient, moiety string) string {
 	return strings.Join(words, " ")
 }
 
-func setOf(words []string) wordSet {
-	set := wordSet{}
-	for _, word := range words {
-		set[word] = true
-	}
-	return set
-}
-
 // DrugOf names the drug that is made of these ingredients, as Entry.Drug does.
 func DrugOf(ingredients []string) string {
 	var bases []string
 	for _, name := range ingredients {
-		bases = appendNew(bases, baseName(name, ""))
+		bases = lexical.AppendNew(bases, baseName(name, ""))
 	}
 	return joinDrug(bases)
 }
 
 const drugSeparator = " / "
+
+// CountIngredients returns the number of ingredients in an Entry.Drug.
+func CountIngredients(drug string) int { return strings.Count(drug, drugSeparator) + 1 }
 
 func joinDrug(bases []string) string {
 	return strings.Join(slices.Sorted(slices.Values(bases)), drugSeparator)
@@ -120,5 +123,5 @@ func joinDrug(bases []string) string {
 // SpelledWord returns the word that a key offers for typo correction, if it has one.
 func SpelledWord(k Key) (string, bool) {
 	word, isName := strings.CutPrefix(k.Text, namePrefix)
-	return word, isName && !strings.Contains(word, " ") && len(word) >= lexicon.MinSpelled && !ordinary(word)
+	return word, isName && !strings.Contains(word, " ") && len(word) >= lexicon.MinSpelled && !IsOrdinary(word)
 }

@@ -1,9 +1,10 @@
-package question
+package drug
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/lexical"
 	"github.com/labelwire/labelwire/internal/lexicon"
 	"github.com/labelwire/labelwire/internal/spl"
 )
@@ -18,12 +19,12 @@ func (e *Entry) fileUnderKeys(label *spl.Label) {
 	e.file(SetKey(e.SetID), RoleCode)
 	e.file(SetKey(e.SetID[:min(len(e.SetID), shortSetID)]), RoleCode)
 	e.file(DrugKey(e.Drug), RoleCode)
-	labeler := without(nameWords(e.Labeler), companyWords)
+	labeler := companyWords.Strip(nameWords(e.Labeler))
 	for n := range labeler {
-		e.file(wordsKey("labeler:", labeler[:n+1]), RoleLabeler)
+		e.file(LabelerWordsKey(labeler[:n+1]), RoleLabeler)
 	}
 	for _, class := range e.Classes {
-		e.file(classKey(class), RoleClass)
+		e.file(ClassKey(class), RoleClass)
 	}
 	diluentOnly := isCompanion(mainIngredients(label))
 	for _, product := range label.Products {
@@ -66,19 +67,19 @@ func (e *Entry) fileIngredients(active []spl.Ingredient) {
 	}
 	var spelled [][]string
 	for _, ingredient := range active {
-		base, full := baseName(ingredient.Name, ingredient.Moiety), strings.Join(without(nameWords(ingredient.Name), hydrates), " ")
-		names := appendNew(nil, base, full)
+		base, full := baseName(ingredient.Name, ingredient.Moiety), strings.Join(hydrates.Strip(nameWords(ingredient.Name)), " ")
+		names := lexical.AppendNew(nil, base, full)
 		spelled = append(spelled, names)
 		for _, name := range names {
 			e.file(NameKey(name), role)
 			e.addName(name)
 		}
-		if words := strings.Fields(base); !ordinary(words[0]) && !radicals[words[0]] && role == RoleGeneric {
+		if words := strings.Fields(base); !IsOrdinary(words[0]) && !radicals[words[0]] && role == RoleGeneric {
 			for n := 1; n < len(words); n++ {
-				e.file(wordsKey(namePrefix, words[:n]), RoleFragment)
+				e.file(NameWordsKey(words[:n]), RoleFragment)
 			}
 		}
-		e.Keys = appendNew(e.Keys, Key{key("ingredient:", base), RoleIngredient, base})
+		e.Keys = lexical.AppendNew(e.Keys, Key{key("ingredient:", base), RoleIngredient, base})
 		for _, unii := range []string{ingredient.MoietyUNII, ingredient.UNII} {
 			if unii != "" && !e.has(uniiKey(unii)) {
 				e.Keys = append(e.Keys, Key{uniiKey(unii), RoleIngredient, base})
@@ -111,41 +112,41 @@ func orderings(ingredients [][]string) []string {
 // fileGeneric files the generic name as the labeler typed it. That is free text, with slips, so it ranks as a brand.
 func (e *Entry) fileGeneric(name string) {
 	e.addName(name)
-	if words := bareName(nameWords(name)); !companions[strings.Join(words, " ")] {
+	if words := BareWords(nameWords(name)); !companions[strings.Join(words, " ")] {
 		role := RoleBrand
 		if len(e.Ingredients) == 0 {
 			role = RoleGeneric
 		}
-		e.file(wordsKey(namePrefix, words), role)
+		e.file(NameWordsKey(words), role)
 	}
 }
 
 func (e *Entry) fileBrand(product spl.Product) {
 	e.addName(product.Name)
 	words := nameWords(product.Name)
-	bare := bareName(words)
-	own := setOf(nameWords(strings.Join(e.Ingredients, " ") + " " + product.GenericName))
+	bare := BareWords(words)
+	own := lexical.NewSet(nameWords(strings.Join(e.Ingredients, " ") + " " + product.GenericName)...)
 	// "Metformin ER 500 mg" is no brand: it would hide the same drug's other labels from whoever types it.
-	if len(without(without(bare, own), salts)) == 0 {
-		e.file(wordsKey(namePrefix, bare), RoleBrand)
+	if len(salts.Strip(own.Strip(bare))) == 0 {
+		e.file(NameWordsKey(bare), RoleBrand)
 		return
 	}
 	category := strings.ToUpper(product.MarketingCategory)
-	e.Originator = e.Originator || (category == "NDA" || category == "BLA") && !allOrdinary(without(bare, own))
-	e.file(wordsKey(namePrefix, words), RoleBrand)
-	e.file(wordsKey(namePrefix, bare), RoleBrand)
-	if len(bare) == 2 && !allOrdinary(bare) {
+	e.Originator = e.Originator || (category == "NDA" || category == "BLA") && !AllOrdinary(own.Strip(bare))
+	e.file(NameWordsKey(words), RoleBrand)
+	e.file(NameWordsKey(bare), RoleBrand)
+	if len(bare) == 2 && !AllOrdinary(bare) {
 		e.file(namePrefix+bare[0]+bare[1], RoleBrand)
 	}
 	for i, word := range bare {
-		if drug, known := lexicon.FindDrug(word); !own[word] && !ordinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
+		if drug, known := lexicon.FindDrug(word); !own[word] && !IsOrdinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
 			e.file(key(namePrefix, word), RoleFragment)
 			if i == 0 {
 				e.addName(word)
 			}
 		}
-		if !own[bare[0]] && (i > 0 || ordinary(word)) {
-			e.file(wordsKey(namePrefix, bare[:i+1]), RoleFragment)
+		if !own[bare[0]] && (i > 0 || IsOrdinary(word)) {
+			e.file(NameWordsKey(bare[:i+1]), RoleFragment)
 		}
 	}
 }
