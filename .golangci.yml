@@ -12,12 +12,12 @@ linters:
               desc: consumers talk through topics, never directly
         domain-has-no-io:
           files:
-            - "**/internal/spl/*.go"
-            - "**/internal/chunk/*.go"
-            - "**/internal/redline/*.go"
-            - "**/internal/question/*.go"
-            - "**/internal/evidence/*.go"
-            - "**/internal/guideline/{clinical,criteria,edition,intake,intent,triage}/*.go"
+            - "**/internal/label/spl/*.go"
+            - "**/internal/label/chunk/*.go"
+            - "**/internal/change/redline/*.go"
+            - "**/internal/ask/plan/*.go"
+            - "**/internal/ask/rank/*.go"
+            - "**/internal/guideline/{clinical,criteria,edition,casefacts,intent,triage}/*.go"
             - "!$test"
           deny:
             - {pkg: github.com/jackc/pgx, desc: domain packages hold no database code}

@@ -48,7 +48,7 @@ $(CACHE)/test-schemathesis/installed: tools/apicheck/requirements.txt
 
 .PHONY: stored-backup
 stored-backup: ## write the backup that later releases must open; give NAME a new value once format-1 is released
-	go test -count=1 ./internal/backup -run TestARestoredSystem -update $(or $(NAME),format-1)
+	go test -count=1 ./internal/app/backup -run TestARestoredSystem -update $(or $(NAME),format-1)
 
 FUZZTIME ?= 30s
 .PHONY: fuzz

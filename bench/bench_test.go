@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
 var (

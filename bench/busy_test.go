@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )

@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/schemas"
 )
 

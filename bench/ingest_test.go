@@ -17,10 +17,10 @@ import (
 	"github.com/antchfx/xmlquery"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/chunk"
-	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
 // eachDocument unpacks and visits the documents under paths on all cores.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/samples"
+	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/schemas"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -52,7 +52,7 @@ type server struct {
 	dir   string
 	pid   int
 	kafka string
-	api   *client.Client
+	api   *apiclient.Client
 	stop  func()
 }
 
@@ -83,7 +83,7 @@ func launch(b *testing.B, dir string, cmd *exec.Cmd) *server {
 	}
 	socket, err := os.ReadFile(filepath.Join(dir, "server"))
 	must(b, err)
-	s.kafka, s.api = addresses.Kafka, client.Socket(string(socket))
+	s.kafka, s.api = addresses.Kafka, apiclient.Socket(string(socket))
 	return s
 }
 

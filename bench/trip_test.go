@@ -10,11 +10,11 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/broker"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -87,7 +87,7 @@ func (r *run) trip(b *testing.B) {
 
 // working adds up the stages' own work on a question, from its audit records.
 func (s *server) working(id string) (total time.Duration) {
-	var steps page.Page[audit.Step]
+	var steps paging.Page[audit.Step]
 	must(s.b, s.api.Get(s.b.Context(), "/audit/subjects/"+id, nil, &steps))
 	for _, step := range steps.Items {
 		total += time.Duration(step.DurationMS * float64(time.Millisecond))

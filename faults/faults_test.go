@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/model/modeltest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 	"github.com/labelwire/labelwire/schemas"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/samples"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/schemas"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/qdrant/go-client/qdrant"
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/samples"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -42,7 +42,7 @@ type outcome struct {
 }
 
 func (r *run) readSets(ctx context.Context) (sets []labelSet, err error) {
-	return sets, client.Each(ctx, r.api, "/labels", nil, func(set labelSet) error { sets = append(sets, set); return nil })
+	return sets, apiclient.Each(ctx, r.api, "/labels", nil, func(set labelSet) error { sets = append(sets, set); return nil })
 }
 
 // freshQuotes asks a question of one version, which leaves no live answer.
@@ -71,7 +71,7 @@ func (r *run) observe(ctx context.Context) (o outcome, err error) {
 	if o.Sets, err = r.readSets(ctx); err != nil {
 		return o, err
 	}
-	err = client.Each(ctx, r.api, "/changes", url.Values{"event": {schemas.EventChanged}}, func(c schemas.Change) error {
+	err = apiclient.Each(ctx, r.api, "/changes", url.Values{"event": {schemas.EventChanged}}, func(c schemas.Change) error {
 		o.Changes[c.ID] = c.Category
 		return nil
 	})

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 )
 
 // mutation replaces text in one source file of a build.

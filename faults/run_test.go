@@ -13,11 +13,11 @@ import (
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/testenv/kafkatest"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv/kafkatest"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
 const (
@@ -37,7 +37,7 @@ type run struct {
 	dataDisk         *disk
 
 	apiURL   string
-	api      *client.Client
+	api      *apiclient.Client
 	workers  []*worker
 	dailymed *dailymedtest.Server
 	proxies  map[string]*toxiproxy.Proxy
@@ -53,7 +53,7 @@ type run struct {
 func newRun(t *testing.T, s *services) (*run, []string) {
 	r := &run{services: s, t: t, name: s.newDatabase(t), dailymed: dailymedtest.New(t), hooks: map[string][]string{}}
 	r.prefix, r.apiURL = r.name+".", "http://"+kafkatest.FreeAddr(t)
-	r.api = client.Remote(r.apiURL, "", &http.Transport{DisableKeepAlives: true})
+	r.api = apiclient.Remote(r.apiURL, "", &http.Transport{DisableKeepAlives: true})
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, err := io.ReadAll(request.Body)
 		if err != nil {

@@ -19,12 +19,12 @@ import (
 	"github.com/qdrant/go-client/qdrant"
 	"github.com/rs/zerolog"
 
-	"github.com/labelwire/labelwire/internal/index/qdranttest"
-	"github.com/labelwire/labelwire/internal/llm/llmtest"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/kafkatest"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/kafkatest"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/index/qdranttest"
+	"github.com/labelwire/labelwire/internal/semantic/llm/llmtest"
 )
 
 // services outlast a run. Workers reach each through a proxy, and the suite reaches it directly.

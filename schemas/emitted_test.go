@@ -15,9 +15,9 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
 )
 

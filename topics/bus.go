@@ -13,7 +13,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/broker"
+	"github.com/labelwire/labelwire/internal/platform/broker"
 )
 
 const (

@@ -9,7 +9,7 @@
 package topics
 
 import (
-	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 )
 

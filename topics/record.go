@@ -8,7 +8,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/platform/event"
 )
 
 // redrivenHeader keeps an outside record's id when it returns from the dead letters at another offset.

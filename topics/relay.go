@@ -11,8 +11,8 @@ import (
 	"github.com/segmentio/kafka-go"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // Keys of advisory locks.

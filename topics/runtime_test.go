@@ -15,12 +15,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/broker"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -26,10 +26,10 @@ func askCommand(c *cli) *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
 			request.Question = strings.Join(words, " ")
-			if err := query.Check(request); err != nil {
+			if err := corpus.Check(request); err != nil {
 				return usageError{err}
 			}
-			return c.with(cmd, app.Asking, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Asking, func(ctx context.Context, api *apiclient.Client) error {
 				var answer schemas.Answer
 				if err := api.Post(ctx, "/questions", request, &answer); err != nil {
 					return err
@@ -52,7 +52,7 @@ func answerCommand(c *cli) *cobra.Command {
 		Short: "Print a stored answer, with its present state",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var answer schemas.Answer
 				if err := api.Get(ctx, "/answers/"+url.PathEscape(args[0]), nil, &answer); err != nil {
 					return err

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 )
 
 func init() {
@@ -27,8 +27,8 @@ func auditShowCommand(c *cli) *cobra.Command {
 		Short: "Print the steps recorded for a question, a label or a change",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
-				return client.Each(ctx, api, "/audit/subjects/"+url.PathEscape(args[0]), nil, func(step audit.Step) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+				return apiclient.Each(ctx, api, "/audit/subjects/"+url.PathEscape(args[0]), nil, func(step audit.Step) error {
 					return c.emit(step, func() { c.printStep(step) })
 				})
 			})

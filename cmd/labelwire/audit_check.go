@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 )
 
 func auditExportCommand(c *cli) *cobra.Command {
@@ -22,7 +22,7 @@ func auditExportCommand(c *cli) *cobra.Command {
 		Short: "Print the whole trail as JSON lines, with the questions that have not been erased",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				trail, err := api.Do(ctx, http.MethodGet, "/audit/export", nil, "", nil)
 				if err != nil {
 					return err
@@ -69,7 +69,7 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 			if len(args) == 1 {
 				v, err = verifyExport(args[0], cmd.InOrStdin(), kept)
 			} else {
-				err = c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+				err = c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 					return api.Get(ctx, "/audit/verify", url.Values{"head": {head}}, &v)
 				})
 			}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/erasure"
+	"github.com/labelwire/labelwire/internal/ask/erasure"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func auditEraseCommand(c *cli) *cobra.Command {
@@ -33,7 +33,7 @@ A live answer is withdrawn, because with no question it cannot be checked again.
 				}
 				order.Before = time.Now().Add(-age)
 			}
-			return c.with(cmd, app.Publishing, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Publishing, func(ctx context.Context, api *apiclient.Client) error {
 				var count erasure.ErasureCount
 				if err := api.Post(ctx, "/audit/erase", order, &count); err != nil {
 					return err

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/backup"
+	"github.com/labelwire/labelwire/internal/app/backup"
 )
 
 func init() { register(backupCommand, restoreCommand) }

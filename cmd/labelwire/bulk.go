@@ -18,10 +18,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/sheet"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/text/sheet"
 )
 
 func init() { register(bulkCommand) }
@@ -92,7 +92,7 @@ func (c *cli) bulk(cmd *cobra.Command, path string, f bulkFlags) error {
 	if f.detach || f.Preview {
 		needs = app.Reading
 	}
-	return c.with(cmd, needs, func(ctx context.Context, api *client.Client) error {
+	return c.with(cmd, needs, func(ctx context.Context, api *apiclient.Client) error {
 		j, err := submitJob(ctx, api, in, f.Submission)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
@@ -127,7 +127,7 @@ func openSheet(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-func submitJob(ctx context.Context, api *client.Client, in io.Reader, s job.Submission) (j job.Job, err error) {
+func submitJob(ctx context.Context, api *apiclient.Client, in io.Reader, s job.Submission) (j job.Job, err error) {
 	reply, err := api.Do(ctx, http.MethodPost, "/jobs", url.Values{
 		"name": {strings.ToValidUTF8(s.Name, "?")}, "standing": {strconv.FormatBool(s.Standing)}, "preview": {strconv.FormatBool(s.Preview)},
 		"dates": {s.Dates}, "encoding": {s.Encoding}, "worksheet": {s.Worksheet},

@@ -20,9 +20,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/download"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/download"
 )
 
 // jobOutput says where a job's results go.
@@ -71,12 +71,12 @@ func jobPath(id string) string { return "/jobs/" + url.PathEscape(id) }
 
 func jobCommands(c *cli) []*cobra.Command {
 	var output jobOutput
-	onJob := func(use, short string, needs app.Needs, work func(context.Context, *client.Client, job.Job) error) *cobra.Command {
+	onJob := func(use, short string, needs app.Needs, work func(context.Context, *apiclient.Client, job.Job) error) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			if err := output.check(); err != nil {
 				return err
 			}
-			return c.with(cmd, needs, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, needs, func(ctx context.Context, api *apiclient.Client) error {
 				var j job.Job
 				if err := api.Get(ctx, jobPath(args[0]), nil, &j); err != nil {
 					return err
@@ -85,27 +85,27 @@ func jobCommands(c *cli) []*cobra.Command {
 			})
 		}}
 	}
-	show := onJob("show ID", "Show a job, and how its sheet was read", app.Reading, func(_ context.Context, _ *client.Client, j job.Job) error {
+	show := onJob("show ID", "Show a job, and how its sheet was read", app.Reading, func(_ context.Context, _ *apiclient.Client, j job.Job) error {
 		return c.emit(j, func() { c.printJob(j) })
 	})
-	follow := onJob("follow ID [-o OUT]", "Wait for a job; without a server, carry on with it", app.AskingMany, func(ctx context.Context, api *client.Client, j job.Job) error {
+	follow := onJob("follow ID [-o OUT]", "Wait for a job; without a server, carry on with it", app.AskingMany, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
 		return c.followJob(ctx, api, j, output)
 	})
 	output.bind(follow)
-	fetch := onJob("fetch ID -o OUT", "Write a job's results", app.Reading, func(ctx context.Context, api *client.Client, j job.Job) error {
+	fetch := onJob("fetch ID -o OUT", "Write a job's results", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
 		return c.fetchJob(ctx, api, j, output)
 	})
 	output.bind(fetch)
 	_ = fetch.MarkFlagRequired("output")
 	fetch.Flags().BoolVar(&output.partial, "partial", false, "fetch what a running job has so far")
 	fetch.Flags().Var(dateFlag{&output.since}, "changed-since", "for a standing job, mark the rows that changed on or after this day")
-	cancel := onJob("cancel ID", "Stop a job, and keep its answers so far", app.Reading, func(ctx context.Context, api *client.Client, j job.Job) error {
+	cancel := onJob("cancel ID", "Stop a job, and keep its answers so far", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
 		if err := api.Post(ctx, jobPath(j.ID)+"/cancel", nil, &j); err != nil {
 			return err
 		}
 		return c.emit(j, func() { c.printf("job %s: %s\n", j.ID, jobProgress(j)) })
 	})
-	remove := onJob("delete ID", "Delete a job and its copy of the sheet", app.Reading, func(ctx context.Context, api *client.Client, j job.Job) error {
+	remove := onJob("delete ID", "Delete a job and its copy of the sheet", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
 		if err := api.Call(ctx, http.MethodDelete, jobPath(j.ID), nil, nil, nil); err != nil {
 			return err
 		}
@@ -116,10 +116,10 @@ func jobCommands(c *cli) []*cobra.Command {
 
 func jobListCommand(c *cli) *cobra.Command {
 	return &cobra.Command{Use: "list", Short: "List jobs, newest first", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+		return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 			list := c.table("ID", "SUBMITTED", "SHEET", "ROWS", "STATE")
 			defer list.flush()
-			return client.Each(ctx, api, "/jobs", nil, func(j job.Job) error {
+			return apiclient.Each(ctx, api, "/jobs", nil, func(j job.Job) error {
 				return c.emit(j, func() {
 					list.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j))
 				})
@@ -129,7 +129,7 @@ func jobListCommand(c *cli) *cobra.Command {
 }
 
 // followJob waits for a job to end, and then fetches it if there is an output.
-func (c *cli) followJob(ctx context.Context, api *client.Client, j job.Job, output jobOutput) error {
+func (c *cli) followJob(ctx context.Context, api *apiclient.Client, j job.Job, output jobOutput) error {
 	bar := c.progress(max(j.Questions, 1), "answering")
 	// The bar's own estimate would count the questions that were finished before it was drawn.
 	progressbar.OptionSetPredictTime(false)(bar)
@@ -160,7 +160,7 @@ func (c *cli) followJob(ctx context.Context, api *client.Client, j job.Job, outp
 	return c.fetchJob(ctx, api, j, output)
 }
 
-func (c *cli) fetchJob(ctx context.Context, api *client.Client, j job.Job, output jobOutput) error {
+func (c *cli) fetchJob(ctx context.Context, api *apiclient.Client, j job.Job, output jobOutput) error {
 	results, err := api.Do(ctx, http.MethodGet, jobPath(j.ID)+"/results", url.Values{
 		"format": {output.format()}, "partial": {strconv.FormatBool(output.partial)}, "changed_since": {output.since},
 	}, "", nil)

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/client"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -72,9 +72,9 @@ func changesCommand(c *cli) *cobra.Command {
 			query.Set("event", event)
 			query.Set("order", order)
 			query.Set("full", strconv.FormatBool(c.json))
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID")
-				err := client.Each(ctx, api, "/changes", query, func(change schemas.Change) error {
+				err := apiclient.Each(ctx, api, "/changes", query, func(change schemas.Change) error {
 					return c.emit(change, func() {
 						list.row(change.Date, change.Category, shorten(change.DrugName, 24), changeRemarks(change), latestDecision(change), change.ID)
 					})

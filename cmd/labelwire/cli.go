@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/download"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/download"
 )
 
 // cli is what all commands share.
@@ -46,18 +46,18 @@ func (c *cli) openLog() error {
 
 // with calls work with a client of the server named by --server, or of the one running on the data directory.
 // If there is none, it starts the parts that are needed, and stops them afterwards.
-func (c *cli) with(cmd *cobra.Command, needs app.Needs, work func(context.Context, *client.Client) error) error {
+func (c *cli) with(cmd *cobra.Command, needs app.Needs, work func(context.Context, *apiclient.Client) error) error {
 	ctx := cmd.Context()
 	if c.server != "" {
 		transport, err := download.Transport()
 		if err != nil {
 			return err
 		}
-		return work(ctx, client.Remote(c.server, c.key, transport))
+		return work(ctx, apiclient.Remote(c.server, c.key, transport))
 	}
 	own, err := app.Start(ctx, c.config, needs, c.log)
 	if running := new(app.RunningError); errors.As(err, &running) {
-		return work(ctx, client.Socket(running.Socket))
+		return work(ctx, apiclient.Socket(running.Socket))
 	}
 	if err != nil {
 		return err

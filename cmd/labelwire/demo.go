@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/index"
-	"github.com/labelwire/labelwire/internal/llm"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/setup"
+	"github.com/labelwire/labelwire/internal/app/setup"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/llm"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -47,7 +47,7 @@ func demoCommand(c *cli) *cobra.Command {
 			if !keep {
 				c.config.DataDir = scratch
 			}
-			return c.with(cmd, app.Ingesting, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Ingesting, func(ctx context.Context, api *apiclient.Client) error {
 				return (&tour{cli: c, api: api, scratch: scratch, kept: keep}).run(ctx)
 			})
 		},
@@ -60,7 +60,7 @@ func demoCommand(c *cli) *cobra.Command {
 // tour is the demo's script. Under --json it prints the answers and the change alone.
 type tour struct {
 	*cli
-	api     *client.Client
+	api     *apiclient.Client
 	scratch string
 	kept    bool
 	steps   int
@@ -143,7 +143,7 @@ func (t *tour) ask(ctx context.Context, question string) (answer schemas.Answer,
 func (t *tour) showChanges(ctx context.Context) error {
 	t.say("\n$ labelwire diff %s 1 2\n\n", samples.VeltrazorSetID)
 	query := url.Values{"set_id": {samples.VeltrazorSetID}, "event": {schemas.EventChanged}, "full": {"true"}}
-	return client.Each(ctx, t.api, "/changes", query, func(change schemas.Change) error {
+	return apiclient.Each(ctx, t.api, "/changes", query, func(change schemas.Change) error {
 		return t.emit(change, func() { redlinePrinter{t.cli, t.wantsColor(), false}.print(change) })
 	})
 }

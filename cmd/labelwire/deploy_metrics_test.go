@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 )
 
 // queries returns the PromQL of each alert rule, panel and scaler.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -28,7 +28,7 @@ func diffCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var change schemas.Change
 				if err := api.Get(ctx, path, nil, &change); err != nil {
 					return err

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/digest"
-	"github.com/labelwire/labelwire/internal/download"
+	"github.com/labelwire/labelwire/internal/change/digest"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/download"
 )
 
 func init() { register(digestCommand) }
@@ -46,7 +46,7 @@ func digestCommand(c *cli) *cobra.Command {
 			case path == "" && format == "xlsx" && isTerminal(c.out):
 				return usagef("a workbook needs a file: add -o FILE.xlsx")
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				if path != "" || !c.json {
 					return c.exportDigest(ctx, api, filter, cmp.Or(format, "md"), path)
 				}
@@ -64,7 +64,7 @@ func digestCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) exportDigest(ctx context.Context, api *client.Client, filter changeFilter, format, path string) error {
+func (c *cli) exportDigest(ctx context.Context, api *apiclient.Client, filter changeFilter, format, path string) error {
 	query := filter.query()
 	query.Set("format", format)
 	file, err := api.Do(ctx, http.MethodGet, "/digest/export", query, "", nil)

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 )
 
 func init() {
@@ -26,10 +26,10 @@ func dlqListCommand(c *cli) *cobra.Command {
 		Short: "List dead letters",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("ID", "TIME", "STAGE", "VALUE", "ERROR")
 				defer list.flush()
-				return client.Each(ctx, api, "/dead-letters", nil, func(d backlog.DeadLetter) error {
+				return apiclient.Each(ctx, api, "/dead-letters", nil, func(d backlog.DeadLetter) error {
 					return c.emit(d, func() { list.row(d.ID, d.Time.Format(time.DateTime), d.Stage, shorten(d.Value, 40), d.Error) })
 				})
 			})
@@ -47,7 +47,7 @@ func dlqActCommand(c *cli, cmd *cobra.Command, done string) *cobra.Command {
 			}
 			ids = append(ids, id)
 		}
-		return c.with(cmd, app.Publishing, func(ctx context.Context, api *client.Client) error {
+		return c.with(cmd, app.Publishing, func(ctx context.Context, api *apiclient.Client) error {
 			var result map[string]int
 			if err := api.Post(ctx, "/dead-letters/"+cmd.Name(), map[string]any{"ids": ids}, &result); err != nil {
 				return err

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/evaluate"
+	"github.com/labelwire/labelwire/internal/ask/evaluate"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() { register(evalCommand) }
@@ -40,7 +40,7 @@ The answers are not stored or published. A gold set has one JSON object a line:
 					return usagef("%s is the gold set, and would be overwritten", path)
 				}
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				grades, err := c.grade(ctx, api, rows)
 				if err != nil {
 					return err
@@ -75,7 +75,7 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-func (c *cli) grade(ctx context.Context, api *client.Client, rows []evaluate.GoldRow) ([]evaluate.Grade, error) {
+func (c *cli) grade(ctx context.Context, api *apiclient.Client, rows []evaluate.GoldRow) ([]evaluate.Grade, error) {
 	bar := c.progress(len(rows), "questions")
 	defer bar.Close()
 	grades := make([]evaluate.Grade, len(rows))

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/guideline/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() { register(guidelineCommand) }
@@ -47,7 +47,7 @@ func guidelineAddCommand(c *cli) *cobra.Command {
 			case info.Size() > edition.MaxBytes:
 				return fmt.Errorf("%s is larger than %d MB", args[0], edition.MaxBytes>>20)
 			}
-			return c.with(cmd, app.AddingEdition, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.AddingEdition, func(ctx context.Context, api *apiclient.Client) error {
 				reply, err := api.Do(ctx, http.MethodPost, "/guideline/editions", nil, "application/octet-stream", file)
 				if err != nil {
 					return fmt.Errorf("%s: %w", args[0], err)
@@ -103,9 +103,9 @@ func guidelineEditionsCommand(c *cli) *cobra.Command {
 		Short: "List the loaded editions, with what changed in each",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				none := true
-				err := client.Each(ctx, api, "/guideline/editions", nil, func(e store.Edition) error {
+				err := apiclient.Each(ctx, api, "/guideline/editions", nil, func(e store.Edition) error {
 					none = false
 					return c.emit(e, func() { c.printEdition(e) })
 				})
@@ -125,9 +125,9 @@ func guidelineRulesCommand(c *cli) *cobra.Command {
 		Short: "Show recommendations beside the criteria that were derived from them",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				none := true
-				err := client.Each(ctx, api, "/guideline/recommendations", url.Values{"version": {strconv.Itoa(version)}}, func(r store.Recommendation) error {
+				err := apiclient.Each(ctx, api, "/guideline/recommendations", url.Values{"version": {strconv.Itoa(version)}}, func(r store.Recommendation) error {
 					if len(args) > 0 && !strings.HasPrefix(r.RuleID+".", args[0]+".") {
 						return nil
 					}

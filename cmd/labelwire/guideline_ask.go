@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/store"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -32,15 +32,15 @@ func guidelineAskCommand(c *cli) *cobra.Command {
 				request.SessionID = uuid.NewString()
 			}
 			if len(words) == 0 {
-				return c.with(cmd, app.Asking, func(ctx context.Context, api *client.Client) error {
+				return c.with(cmd, app.Asking, func(ctx context.Context, api *apiclient.Client) error {
 					return c.converse(ctx, api, request, cmd.InOrStdin())
 				})
 			}
 			request.Question = strings.Join(words, " ")
-			if err := query.Check(request); err != nil {
+			if err := corpus.Check(request); err != nil {
 				return usageError{err}
 			}
-			return c.with(cmd, app.Asking, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Asking, func(ctx context.Context, api *apiclient.Client) error {
 				answer, err := c.askGuideline(ctx, api, request)
 				if answer.Case != nil && !cmd.Flags().Changed("conversation") && !c.json {
 					c.notef("\nTo add to this case, pass --conversation %s", request.SessionID)
@@ -56,7 +56,7 @@ func guidelineAskCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) askGuideline(ctx context.Context, api *client.Client, request schemas.Request) (answer schemas.Answer, err error) {
+func (c *cli) askGuideline(ctx context.Context, api *apiclient.Client, request schemas.Request) (answer schemas.Answer, err error) {
 	if err := api.Post(ctx, "/questions", request, &answer); err != nil {
 		return answer, err
 	}
@@ -76,7 +76,7 @@ func (c *cli) askGuideline(ctx context.Context, api *client.Client, request sche
 }
 
 // converse asks each line of the input in one conversation.
-func (c *cli) converse(ctx context.Context, api *client.Client, request schemas.Request, in io.Reader) error {
+func (c *cli) converse(ctx context.Context, api *apiclient.Client, request schemas.Request, in io.Reader) error {
 	c.notef("Conversation %s. Ask about the guideline or describe a case, without names.\n/new starts another, /erase erases this one, /quit ends.", request.SessionID)
 	// The terminal is read apart, so that Ctrl-C need not wait for a line.
 	lines, scanner := make(chan string), bufio.NewScanner(in)
@@ -112,7 +112,7 @@ func (c *cli) converse(ctx context.Context, api *client.Client, request schemas.
 			request.SessionID = uuid.NewString()
 			c.notef("Conversation %s.", request.SessionID)
 		default:
-			if err := query.Check(request); err != nil {
+			if err := corpus.Check(request); err != nil {
 				c.notef("%v", err)
 			} else if _, err := c.askGuideline(ctx, api, request); err != nil {
 				return err
@@ -127,7 +127,7 @@ func guidelineShowCommand(c *cli) *cobra.Command {
 		Short: "Print a conversation",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var conversation store.Conversation
 				if err := api.Get(ctx, conversationPath(args[0]), nil, &conversation); err != nil {
 					return err
@@ -151,12 +151,12 @@ func guidelineEraseCommand(c *cli) *cobra.Command {
 		Short: "Erase a conversation's messages, facts and notes",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error { return c.eraseConversation(ctx, api, args[0]) })
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error { return c.eraseConversation(ctx, api, args[0]) })
 		},
 	}
 }
 
-func (c *cli) eraseConversation(ctx context.Context, api *client.Client, id string) error {
+func (c *cli) eraseConversation(ctx context.Context, api *apiclient.Client, id string) error {
 	var done store.Erased
 	if err := api.Call(ctx, http.MethodDelete, conversationPath(id), nil, nil, &done); err != nil {
 		return err

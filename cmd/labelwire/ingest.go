@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/labelstore"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/producers/files"
 )
 
@@ -28,7 +28,7 @@ func ingestCommand(c *cli) *cobra.Command {
 			if !ok {
 				return usagef("--wait must be answerable or indexed")
 			}
-			return c.with(cmd, needs, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, needs, func(ctx context.Context, api *apiclient.Client) error {
 				ingest.Client = api
 				return c.ingest(ctx, &ingest, paths)
 			})

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() {
@@ -30,7 +30,7 @@ func keysCreateCommand(c *cli) *cobra.Command {
 			if err := order.Check(); err != nil {
 				return usageError{err}
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var key access.IssuedKey
 				if err := api.Post(ctx, "/keys", order, &key); err != nil {
 					return err
@@ -53,10 +53,10 @@ func keysListCommand(c *cli) *cobra.Command {
 		Short: "List keys, revoked ones too",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("ID", "NAME", "SCOPE", "A MINUTE", "CREATED", "REVOKED")
 				defer list.flush()
-				return client.Each(ctx, api, "/keys", nil, func(key access.Key) error {
+				return apiclient.Each(ctx, api, "/keys", nil, func(key access.Key) error {
 					revoked := ""
 					if key.RevokedAt != nil {
 						revoked = key.RevokedAt.Format(time.DateTime)
@@ -76,7 +76,7 @@ func keysRevokeCommand(c *cli) *cobra.Command {
 		Short: "Revoke a key, with its open streams and browser sessions",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var key access.Key
 				if err := api.Post(ctx, "/keys/"+url.PathEscape(args[0])+"/revoke", nil, &key); err != nil {
 					return err

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() { register(labelsCommand, labelCommand) }
@@ -22,9 +22,9 @@ func labelsCommand(c *cli) *cobra.Command {
 		Use:   "labels [NAME]",
 		Short: "List the loaded labels",
 		RunE: func(cmd *cobra.Command, name []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("SET ID", "DRUG", "LABELER", "EFFECTIVE", "VERSIONS")
-				err := client.Each(ctx, api, "/labels", url.Values{"name": {strings.Join(name, " ")}}, func(s labelstore.Set) error {
+				err := apiclient.Each(ctx, api, "/labels", url.Values{"name": {strings.Join(name, " ")}}, func(s labelstore.Set) error {
 					return c.emit(s, func() {
 						list.row(s.SetID, shorten(s.DrugName, 40), shorten(s.Labeler, 32), s.EffectiveDate, strings.Trim(fmt.Sprint(s.Versions), "[]"))
 					})
@@ -47,7 +47,7 @@ func labelCommand(c *cli) *cobra.Command {
 		Short: "Print one version of a label",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var label spl.Label
 				query := url.Values{"version": {strconv.Itoa(version)}, "as_of": {asOf}}
 				if err := api.Get(ctx, "/labels/"+url.PathEscape(args[0]), query, &label); err != nil {

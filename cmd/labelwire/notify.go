@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/webhook"
+	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -87,7 +87,7 @@ func notifyEditCommand(c *cli, use, short string, edit webhook.WebhookEdit) *cob
 }
 
 func (c *cli) changeWebhook(cmd *cobra.Command, method, path string, body any) error {
-	return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 		var hook webhook.Webhook
 		if err := api.Call(ctx, method, path, nil, body, &hook); err != nil {
 			return err
@@ -128,9 +128,9 @@ func notifyListCommand(c *cli) *cobra.Command {
 		Short: "List the webhooks",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.webhookTable()
-				err := client.Each(ctx, api, "/webhooks", nil, func(hook webhook.Webhook) error {
+				err := apiclient.Each(ctx, api, "/webhooks", nil, func(hook webhook.Webhook) error {
 					return c.emit(hook, func() { webhookRow(list, hook) })
 				})
 				list.flush()
@@ -149,7 +149,7 @@ func notifyTestCommand(c *cli) *cobra.Command {
 		Short: "Send a webhook a test message",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var d webhook.Delivery
 				if err := api.Post(ctx, webhookPath(args[0])+"/test", nil, &d); err != nil {
 					return err
@@ -181,10 +181,10 @@ func notifyLogCommand(c *cli) *cobra.Command {
 		Short: "List a webhook's deliveries, newest first",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("ID", "QUEUED (UTC)", "CHANGE", "STATE", "ATTEMPTS", "NEXT", "LAST RESULT")
 				defer list.flush()
-				return client.Each(ctx, api, webhookPath(args[0])+"/deliveries", url.Values{"state": {state}}, func(d webhook.Delivery) error {
+				return apiclient.Each(ctx, api, webhookPath(args[0])+"/deliveries", url.Values{"state": {state}}, func(d webhook.Delivery) error {
 					change, next := d.ChangeID, "-"
 					if change == "" {
 						change = "(test)"
@@ -217,7 +217,7 @@ func notifyRedeliverCommand(c *cli) *cobra.Command {
 				}
 				ids = append(ids, id)
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				result := map[string][]int64{"ids": {}}
 				if err := api.Post(ctx, webhookPath(args[0])+"/redeliver", map[string]any{"ids": ids}, &result); err != nil {
 					return err

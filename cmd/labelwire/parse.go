@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	"github.com/labelwire/labelwire/internal/label/spl"
 )
 
 func init() { register(parseCommand) }

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
 
@@ -98,7 +98,7 @@ func (c *cli) pollForEver(cmd *cobra.Command, order dailymed.PollOrder) error {
 type pollError struct{ error }
 
 func (c *cli) pollOnce(cmd *cobra.Command, order dailymed.PollOrder) error {
-	return c.with(cmd, app.Ingesting, func(ctx context.Context, api *client.Client) error {
+	return c.with(cmd, app.Ingesting, func(ctx context.Context, api *apiclient.Client) error {
 		last, err := c.followPoll(ctx, api, order)
 		if err != nil {
 			return err
@@ -118,7 +118,7 @@ func (c *cli) pollOnce(cmd *cobra.Command, order dailymed.PollOrder) error {
 }
 
 // followPoll shows a poll's progress, and returns the update that holds its report.
-func (c *cli) followPoll(ctx context.Context, api *client.Client, order dailymed.PollOrder) (dailymed.PollUpdate, error) {
+func (c *cli) followPoll(ctx context.Context, api *apiclient.Client, order dailymed.PollOrder) (dailymed.PollUpdate, error) {
 	body, err := json.Marshal(order)
 	if err != nil {
 		return dailymed.PollUpdate{}, err

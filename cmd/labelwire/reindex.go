@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/indexing"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/semantic/reindex"
 )
 
 func init() { register(reindexCommand) }
@@ -25,8 +25,8 @@ Qdrant's alias moves to the model's collection when that is complete. Questions 
 If it is interrupted, run it again: it goes on where it stopped.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reindexing, func(ctx context.Context, api *client.Client) error {
-				var state indexing.State
+			return c.with(cmd, app.Reindexing, func(ctx context.Context, api *apiclient.Client) error {
+				var state reindex.State
 				if err := api.Get(ctx, "/index", nil, &state); err != nil {
 					return err
 				}
@@ -40,7 +40,7 @@ If it is interrupted, run it again: it goes on where it stopped.`,
 }
 
 // sameIndex refuses settings that a running server would ignore, since the wrong index would be rebuilt.
-func (c *cli) sameIndex(cmd *cobra.Command, state indexing.State) error {
+func (c *cli) sameIndex(cmd *cobra.Command, state reindex.State) error {
 	if c.config.Qdrant.URL != "" && !strings.HasPrefix(state.Collection, c.config.Qdrant.Alias+"-") {
 		return fmt.Errorf("the server was not started with these Qdrant settings: restart it with them, or stop it")
 	}
@@ -59,8 +59,8 @@ func (c *cli) sameIndex(cmd *cobra.Command, state indexing.State) error {
 	return nil
 }
 
-func (c *cli) reindex(ctx context.Context, api *client.Client) error {
-	var state indexing.State
+func (c *cli) reindex(ctx context.Context, api *apiclient.Client) error {
+	var state reindex.State
 	if err := api.Post(ctx, "/reindex", nil, &state); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (c *cli) reindex(ctx context.Context, api *client.Client) error {
 			return ctx.Err()
 		case <-time.After(pause):
 		}
-		state = indexing.State{}
+		state = reindex.State{}
 		if err := api.Get(ctx, "/index", nil, &state); err != nil {
 			return err
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/client"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -27,12 +27,12 @@ func reviewCommand(c *cli) *cobra.Command {
 			case a.Decision == "" && a.Note != "":
 				return usagef("a note needs a --decision")
 			case a.Decision == "":
-				return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error { return c.listReviews(ctx, api, path) })
+				return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error { return c.listReviews(ctx, api, path) })
 			case strings.TrimSpace(a.Reviewer) == "":
 				return usagef("say who assessed the change, with --reviewer")
 			}
 			// The relay that seals the audit record needs the broker.
-			return c.with(cmd, app.Publishing, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Publishing, func(ctx context.Context, api *apiclient.Client) error {
 				var review schemas.Review
 				if err := api.Post(ctx, path+"/reviews", a, &review); err != nil {
 					return err
@@ -47,7 +47,7 @@ func reviewCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) listReviews(ctx context.Context, api *client.Client, path string) error {
+func (c *cli) listReviews(ctx context.Context, api *apiclient.Client, path string) error {
 	var change schemas.Change
 	if err := api.Get(ctx, path, nil, &change); err != nil {
 		return err

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/phrase"
-	"github.com/labelwire/labelwire/internal/search"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/phrasesearch"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/text/phrase"
 )
 
 func init() { register(searchCommand) }
@@ -43,7 +43,7 @@ func searchCommand(c *cli) *cobra.Command {
 			if limit > 0 {
 				query.Set("limit", strconv.Itoa(min(limit+1, 200)))
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error { return c.search(ctx, api, query, limit) })
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error { return c.search(ctx, api, query, limit) })
 		},
 	}
 	cmd.Flags().StringVar(&watchlist, "watchlist", "", "search only this watchlist's labels")
@@ -51,9 +51,9 @@ func searchCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-func (c *cli) search(ctx context.Context, api *client.Client, query url.Values, limit int) error {
+func (c *cli) search(ctx context.Context, api *apiclient.Client, query url.Values, limit int) error {
 	found := 0
-	err := client.Each(ctx, api, "/search", query, func(hit search.SearchHit) error {
+	err := apiclient.Each(ctx, api, "/search", query, func(hit phrasesearch.SearchHit) error {
 		if found++; limit > 0 && found > limit {
 			return errEnough
 		}
@@ -69,7 +69,7 @@ func (c *cli) search(ctx context.Context, api *client.Client, query url.Values, 
 	return err
 }
 
-func (c *cli) printHit(hit search.SearchHit) {
+func (c *cli) printHit(hit phrasesearch.SearchHit) {
 	c.printf("%s (%s)\nset %s, version %d", hit.DrugName, hit.Labeler, hit.SetID, hit.Version)
 	if hit.Retired != "" {
 		c.printf(", %s", hit.Retired)

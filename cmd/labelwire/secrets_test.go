@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/tlstest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/tlstest"
 )
 
 const secretWord = "opensesame0123456789"

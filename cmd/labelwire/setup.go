@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/model"
-	"github.com/labelwire/labelwire/internal/setup"
+	"github.com/labelwire/labelwire/internal/app/setup"
+	"github.com/labelwire/labelwire/internal/semantic/model"
 )
 
 func init() { register(setupCommand) }

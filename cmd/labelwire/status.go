@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() { register(statusCommand, versionCommand) }
@@ -18,7 +18,7 @@ func statusCommand(c *cli) *cobra.Command {
 		Short: "Show counts, lag, gaps, freshness and the models in use",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var report status.Report
 				if err := api.Get(ctx, "/status", nil, &report); err != nil {
 					return err

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/redline"
-	"github.com/labelwire/labelwire/internal/uptake"
+	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/uptake"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func init() { register(uptakeCommand) }
@@ -29,7 +29,7 @@ func uptakeCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				var u uptake.Uptake
 				if err := api.Get(ctx, path+"/uptake", url.Values{"set_id": {setID}}, &u); err != nil {
 					return err

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/labelqa"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/labelwire/labelwire/internal/evidence"
+	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/guideline"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/labelqa"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -26,9 +26,9 @@ func guidelineVerifier(paths []string) (func(schemas.Answer) labelqa.Verificatio
 		copies = append(copies, parsed)
 	}
 	return func(a schemas.Answer) labelqa.Verification {
-		v := labelqa.Verification{ID: a.ID, Ref: a.Ref, Status: a.Status, Quotes: len(a.Quotes), Faults: []evidence.Check{}}
+		v := labelqa.Verification{ID: a.ID, Ref: a.Ref, Status: a.Status, Quotes: len(a.Quotes), Faults: []rank.Check{}}
 		for _, fault := range guideline.Verify(a, copies) {
-			v.Faults = append(v.Faults, evidence.Check{Name: "guideline", Fault: fault})
+			v.Faults = append(v.Faults, rank.Check{Name: "guideline", Fault: fault})
 		}
 		v.Verified = len(v.Faults) == 0
 		return v

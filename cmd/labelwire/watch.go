@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -28,20 +28,20 @@ func init() {
 func watchlistPath(name string) string { return "/watchlists/" + url.PathEscape(name) }
 
 // itemFlags declares a flag for each kind of item, and returns the reader of those and of the drugs given as arguments.
-func itemFlags(cmd *cobra.Command) func(drugs []string) ([]watch.WatchItem, error) {
+func itemFlags(cmd *cobra.Command) func(drugs []string) ([]watchlist.WatchItem, error) {
 	usage := map[string]string{
-		watch.Drug: "a brand or generic name", watch.Ingredient: "an active ingredient, as any salt", watch.Class: "a pharmacologic class",
-		watch.Labeler: "a labeler's name, or its first words", watch.NDC: "a product or package code", watch.SetID: "one label",
+		watchlist.Drug: "a brand or generic name", watchlist.Ingredient: "an active ingredient, as any salt", watchlist.Class: "a pharmacologic class",
+		watchlist.Labeler: "a labeler's name, or its first words", watchlist.NDC: "a product or package code", watchlist.SetID: "one label",
 	}
 	given := map[string]*[]string{}
-	for _, kind := range watch.Kinds {
+	for _, kind := range watchlist.Kinds {
 		given[kind] = cmd.Flags().StringArray(strings.ReplaceAll(kind, "_", "-"), nil, usage[kind]+" (repeatable)")
 	}
-	return func(drugs []string) (items []watch.WatchItem, err error) {
-		*given[watch.Drug] = append(*given[watch.Drug], drugs...)
-		for _, kind := range watch.Kinds {
+	return func(drugs []string) (items []watchlist.WatchItem, err error) {
+		*given[watchlist.Drug] = append(*given[watchlist.Drug], drugs...)
+		for _, kind := range watchlist.Kinds {
 			for _, value := range *given[kind] {
-				items = append(items, watch.WatchItem{Kind: kind, Value: value})
+				items = append(items, watchlist.WatchItem{Kind: kind, Value: value})
 			}
 		}
 		if len(items) == 0 {
@@ -51,17 +51,17 @@ func itemFlags(cmd *cobra.Command) func(drugs []string) ([]watch.WatchItem, erro
 	}
 }
 
-func ruleFlags(cmd *cobra.Command, edit *watch.WatchEdit) {
+func ruleFlags(cmd *cobra.Command, edit *watchlist.WatchEdit) {
 	choiceFlag(cmd, &edit.Category, "category", "the lowest category, at first other", schemas.CategoriesFrom(schemas.CategoryNone)...)
 	cmd.Flags().StringArrayVar(&edit.Sections, "section", nil, `only changes in this section, in place of the present ones (repeatable; "" for all)`)
 	cmd.Flags().StringArrayVar(&edit.Terms, "term", nil, `only edits that hold these words, in place of the present ones (repeatable; "" for all)`)
 }
 
-func (c *cli) editWatchlist(cmd *cobra.Command, name string, edit watch.WatchEdit) error {
+func (c *cli) editWatchlist(cmd *cobra.Command, name string, edit watchlist.WatchEdit) error {
 	empty := func(text string) bool { return text == "" }
 	edit.Sections, edit.Terms = slices.DeleteFunc(edit.Sections, empty), slices.DeleteFunc(edit.Terms, empty)
-	return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
-		var report watch.WatchReport
+	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+		var report watchlist.WatchReport
 		if err := api.Call(ctx, http.MethodPatch, watchlistPath(name), nil, edit, &report); err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (c *cli) editWatchlist(cmd *cobra.Command, name string, edit watch.WatchEdi
 }
 
 func watchAddCommand(c *cli) *cobra.Command {
-	var edit watch.WatchEdit
+	var edit watchlist.WatchEdit
 	cmd := &cobra.Command{
 		Use:     "add NAME [DRUG...]",
 		Short:   "Add to a watchlist, or make one",
@@ -96,13 +96,13 @@ func watchRemoveCommand(c *cli) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.editWatchlist(cmd, args[0], watch.WatchEdit{Remove: gone})
+		return c.editWatchlist(cmd, args[0], watchlist.WatchEdit{Remove: gone})
 	}
 	return cmd
 }
 
 func watchSetCommand(c *cli) *cobra.Command {
-	var edit watch.WatchEdit
+	var edit watchlist.WatchEdit
 	cmd := &cobra.Command{
 		Use:     "set NAME",
 		Short:   "Set a watchlist's lowest category, sections or terms",
@@ -116,7 +116,7 @@ func watchSetCommand(c *cli) *cobra.Command {
 }
 
 func watchImportCommand(c *cli) *cobra.Command {
-	var upload watch.Upload
+	var upload watchlist.Upload
 	cmd := &cobra.Command{
 		Use:   "import NAME FILE",
 		Short: "Add the rows of a sheet to a watchlist, or make one of them",
@@ -132,13 +132,13 @@ func watchImportCommand(c *cli) *cobra.Command {
 			query := url.Values{
 				"replace": {strconv.FormatBool(upload.Replace)}, "column": {upload.Column}, "encoding": {upload.Encoding}, "worksheet": {upload.Worksheet},
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				body, err := api.Do(ctx, http.MethodPost, watchlistPath(args[0])+"/import", query, "application/octet-stream", file)
 				if err != nil {
 					return fmt.Errorf("%s: %w", args[1], err)
 				}
 				defer body.Close()
-				var report watch.WatchReport
+				var report watchlist.WatchReport
 				if err := json.NewDecoder(body).Decode(&report); err != nil {
 					return fmt.Errorf("read the server's reply: %w", err)
 				}
@@ -147,18 +147,18 @@ func watchImportCommand(c *cli) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&upload.Replace, "replace", false, "remove the list's present items first")
-	choiceFlag(cmd, &upload.Column, "column", "read only this column", watch.Kinds...)
+	choiceFlag(cmd, &upload.Column, "column", "read only this column", watchlist.Kinds...)
 	cmd.Flags().StringVar(&upload.Encoding, "encoding", "", "the encoding of a text file that is neither Unicode nor Windows-1252")
 	cmd.Flags().StringVar(&upload.Worksheet, "worksheet", "", "the worksheet to read")
 	return cmd
 }
 
-func (c *cli) reportImport(report watch.WatchReport) error {
+func (c *cli) reportImport(report watchlist.WatchReport) error {
 	for _, line := range slices.Concat(report.Notes, report.Problems) {
 		c.notef("%s", line)
 	}
 	err := c.emit(report, func() {
-		c.printWatchlist(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watch.WatchMatch) bool { return m.Labels > 0 }))
+		c.printWatchlist(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watchlist.WatchMatch) bool { return m.Labels > 0 }))
 	})
 	if err == nil && len(report.Problems) > 0 {
 		return fmt.Errorf("%d of the rows were left out", len(report.Problems))
@@ -172,9 +172,9 @@ func watchListCommand(c *cli) *cobra.Command {
 		Short: "List the watchlists",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				list := c.table("NAME", "ITEMS", "CHANGES")
-				err := client.Each(ctx, api, "/watchlists", nil, func(l watch.Watchlist) error {
+				err := apiclient.Each(ctx, api, "/watchlists", nil, func(l watchlist.Watchlist) error {
 					return c.emit(l, func() { list.row(l.Name, l.ItemCount, watchRules(l.Rules)) })
 				})
 				list.flush()
@@ -193,8 +193,8 @@ func watchShowCommand(c *cli) *cobra.Command {
 		Short: "Show a watchlist, and how many labels each item matches",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
-				var report watch.WatchReport
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+				var report watchlist.WatchReport
 				if err := api.Get(ctx, watchlistPath(args[0]), nil, &report); err != nil {
 					return err
 				}
@@ -211,7 +211,7 @@ func deleteCommand(c *cli, what, short string) *cobra.Command {
 		Short: short,
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *client.Client) error {
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				if err := api.Call(ctx, http.MethodDelete, "/"+what+"s/"+url.PathEscape(args[0]), nil, nil, nil); err != nil {
 					return err
 				}
@@ -221,7 +221,7 @@ func deleteCommand(c *cli, what, short string) *cobra.Command {
 	}
 }
 
-func (c *cli) printWatchlist(report watch.WatchReport, shown []watch.WatchMatch) {
+func (c *cli) printWatchlist(report watchlist.WatchReport, shown []watchlist.WatchMatch) {
 	c.printf("watchlist %s\nitems: %d, loaded labels: %d, changes: %s\n", report.Name, report.ItemCount, report.Labels, watchRules(report.Rules))
 	items := c.table("KIND", "VALUE", "LABELS")
 	for _, item := range shown {
@@ -244,7 +244,7 @@ func (c *cli) printWatchlist(report watch.WatchReport, shown []watch.WatchMatch)
 	}
 }
 
-func watchRules(r watch.Rules) string {
+func watchRules(r watchlist.Rules) string {
 	text := r.Category
 	if r.Category != schemas.CategorySafety {
 		text += " and above"

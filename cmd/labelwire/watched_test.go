@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	fake "github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/testenv"
+	fake "github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/schemas"
 )
 

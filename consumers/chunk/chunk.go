@@ -4,9 +4,9 @@ package chunk
 import (
 	"context"
 
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/topics"
 )
 

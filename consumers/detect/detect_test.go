@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/digest"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/internal/change/digest"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -214,13 +214,13 @@ func (w world) filters(t *testing.T) {
 	}
 	w.ingest(t, false, batch...)
 	set := samples.SetID("Siftamol")
-	edit := watch.WatchEdit{Add: []watch.WatchItem{{Kind: "set_id", Value: set}}, Sections: []string{samples.Dosage}}
+	edit := watchlist.WatchEdit{Add: []watchlist.WatchItem{{Kind: "set_id", Value: set}}, Sections: []string{samples.Dosage}}
 	if err := w.API.Call(t.Context(), http.MethodPatch, "/watchlists/doses", nil, edit, new(json.RawMessage)); err != nil {
 		t.Fatal(err)
 	}
 	var pages []string
 	for query := (url.Values{"watchlist": {"doses"}, "limit": {"2"}}); ; {
-		var p page.Page[schemas.Change]
+		var p paging.Page[schemas.Change]
 		if err := w.API.Get(t.Context(), "/changes", query, &p); err != nil {
 			t.Fatal(err)
 		}

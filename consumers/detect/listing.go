@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/internal/change/redline"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )

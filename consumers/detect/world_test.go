@@ -13,10 +13,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -70,7 +70,7 @@ func (w world) poll(t *testing.T, order string) {
 
 func (w world) list(t *testing.T, query url.Values) (changes []schemas.Change) {
 	t.Helper()
-	err := client.Each(t.Context(), w.API, "/changes", query, func(c schemas.Change) error {
+	err := apiclient.Each(t.Context(), w.API, "/changes", query, func(c schemas.Change) error {
 		changes = append(changes, c)
 		return nil
 	})

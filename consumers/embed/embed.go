@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/vectors"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
 

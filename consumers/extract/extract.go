@@ -5,17 +5,17 @@ import (
 	"context"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
 // Stage consumes query.retrieved and publishes query.extracted.
 type Stage struct {
 	DB      postgres.DB
-	Corpora query.Corpora
+	Corpora corpus.Corpora
 }
 
 // Handle extracts for one question.

@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/watch"
-	"github.com/labelwire/labelwire/internal/webhook"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -43,17 +43,17 @@ func (s *Stage) wanting(ctx context.Context, change schemas.Change) (wanting []w
 		// A guideline's change is not in that store, and is judged by its summary.
 		if whole, err := changestore.Get(ctx, s.DB, change.ID); err == nil {
 			change = whole
-		} else if !errors.Is(err, fault.ErrNotFound) {
+		} else if !errors.Is(err, apierr.ErrNotFound) {
 			return nil, err
 		}
 	}
 	wantedBy := map[string]bool{"": true}
 	for _, hook := range hooks {
-		if !(watch.Rules{Category: hook.Category}).Judge()(change) {
+		if !(watchlist.Rules{Category: hook.Category}).Judge()(change) {
 			continue
 		}
 		if _, judged := wantedBy[hook.Watchlist]; !judged {
-			scope, err := watch.Open(ctx, s.DB, hook.Watchlist)
+			scope, err := watchlist.Open(ctx, s.DB, hook.Watchlist)
 			if err != nil {
 				return nil, err
 			}

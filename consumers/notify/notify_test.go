@@ -23,16 +23,16 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/status"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
-	"github.com/labelwire/labelwire/internal/watch"
-	"github.com/labelwire/labelwire/internal/webhook"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 	"github.com/labelwire/labelwire/producers/dailymed"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
@@ -60,7 +60,7 @@ type receiver struct {
 	got  []message
 }
 
-func subscribe(t *testing.T, api *client.Client, order webhook.NewWebhook) *receiver {
+func subscribe(t *testing.T, api *apiclient.Client, order webhook.NewWebhook) *receiver {
 	r := new(receiver)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		if r.down.Load() {
@@ -93,14 +93,14 @@ func (r *receiver) messages() []message {
 	return slices.Clone(r.got)
 }
 
-func undelivered(t *testing.T, api *client.Client) webhook.DeliveryCounts {
+func undelivered(t *testing.T, api *apiclient.Client) webhook.DeliveryCounts {
 	var report status.Report
 	must(t, api.Get(t.Context(), "/status", nil, &report))
 	return report.Deliveries
 }
 
-func watchlist(t *testing.T, api *client.Client, name, kind, value string, edit watch.WatchEdit) {
-	edit.Add = []watch.WatchItem{{Kind: kind, Value: value}}
+func addWatchlist(t *testing.T, api *apiclient.Client, name, kind, value string, edit watchlist.WatchEdit) {
+	edit.Add = []watchlist.WatchItem{{Kind: kind, Value: value}}
 	must(t, api.Call(t.Context(), http.MethodPatch, "/watchlists/"+name, nil, edit, nil))
 }
 
@@ -111,8 +111,8 @@ func TestUnderAServer(t *testing.T) {
 		s.Settle()
 		testenv.Eventually(t, "all is delivered", func() bool { return undelivered(t, s.API) == webhook.DeliveryCounts{} })
 	}
-	watchlist(t, s.API, "set", watch.SetID, samples.VeltrazorSetID, watch.WatchEdit{})
-	watchlist(t, s.API, "term", watch.Drug, "zelvaprant", watch.WatchEdit{Terms: []string{"hiccups"}})
+	addWatchlist(t, s.API, "set", watchlist.SetID, samples.VeltrazorSetID, watchlist.WatchEdit{})
+	addWatchlist(t, s.API, "term", watchlist.Drug, "zelvaprant", watchlist.WatchEdit{Terms: []string{"hiccups"}})
 	desk := subscribe(t, s.API, webhook.NewWebhook{Name: "desk", Watchlist: "set"})
 	term := subscribe(t, s.API, webhook.NewWebhook{Name: "term", Watchlist: "term"})
 	chat := subscribe(t, s.API, webhook.NewWebhook{Name: "chat", Format: webhook.Slack, Category: schemas.CategoryPackaging})
@@ -131,7 +131,7 @@ func TestUnderAServer(t *testing.T) {
 		if len(got) != 1 || got[0].Type != "labelwire.label.changed" || got[0].Data.ToVersion != 2 || got[0].Data.Category != schemas.CategorySafety {
 			t.Errorf("got %+v", got)
 		}
-		var log page.Page[webhook.Delivery]
+		var log paging.Page[webhook.Delivery]
 		must(t, s.API.Get(t.Context(), "/webhooks/desk/deliveries", nil, &log))
 		if attempts := log.Items[0].Attempts; attempts[0].Error == "" || attempts[len(attempts)-1].Status != http.StatusOK {
 			t.Errorf("the log has %+v", log.Items)
@@ -173,7 +173,7 @@ func TestUnderAServer(t *testing.T) {
 
 	t.Run("a watchlist that a webhook follows stays", func(t *testing.T) {
 		err := s.API.Call(t.Context(), http.MethodDelete, "/watchlists/set", nil, nil, nil)
-		if problem, ok := errors.AsType[*client.Error](err); !ok || problem.Status != http.StatusConflict {
+		if problem, ok := errors.AsType[*apiclient.Error](err); !ok || problem.Status != http.StatusConflict {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -182,11 +182,11 @@ func TestUnderAServer(t *testing.T) {
 		today := time.Now().UTC().Format(time.DateOnly)
 		source.Publish(dailymedtest.Version{SetID: dailymedtest.SetID(1), Version: 1, Published: today, Title: "ORVEXA TABLET [ALDER]"},
 			dailymedtest.Version{SetID: dailymedtest.SetID(2), Version: 1, Published: today, Title: "PELMIDONE TABLET [ALDER]"})
-		watchlist(t, s.API, "unknown", watch.Class, "no such blockers", watch.WatchEdit{})
+		addWatchlist(t, s.API, "unknown", watchlist.Class, "no such blockers", watchlist.WatchEdit{})
 		if err := s.API.Post(t.Context(), "/polls", dailymed.PollOrder{Watchlists: []string{"unknown"}}, nil); err == nil || len(source.Requests()) > 0 {
 			t.Errorf("a list that names nothing gave %v, and %d requests", err, len(source.Requests()))
 		}
-		watchlist(t, s.API, "polled", watch.Drug, "Orvexa 5 mg", watch.WatchEdit{})
+		addWatchlist(t, s.API, "polled", watchlist.Drug, "Orvexa 5 mg", watchlist.WatchEdit{})
 		must(t, s.API.Post(t.Context(), "/polls", dailymed.PollOrder{Watchlists: []string{"polled"}}, nil))
 		for n, want := range map[int]bool{1: true, 2: false} {
 			if err := s.API.Get(t.Context(), "/labels/"+dailymedtest.SetID(n), nil, nil); (err == nil) != want {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -25,7 +25,7 @@ type Stage struct {
 // Handle parses one document. One that cannot be read is a result, reported to whoever submitted it.
 func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Published]) (topics.Apply, error) {
 	source, err := labelstore.Source(ctx, s.DB, e.Value.SHA256)
-	if errors.Is(err, fault.ErrNotFound) {
+	if errors.Is(err, apierr.ErrNotFound) {
 		return nil, topics.Bad(err)
 	}
 	if err != nil {

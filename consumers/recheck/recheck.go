@@ -5,9 +5,9 @@ package recheck
 import (
 	"context"
 
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/recall"
-	"github.com/labelwire/labelwire/internal/redline"
+	"github.com/labelwire/labelwire/internal/ask/recall"
+	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )

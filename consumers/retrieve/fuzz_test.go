@@ -13,11 +13,11 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/labelwire/labelwire/consumers/retrieve"
-	"github.com/labelwire/labelwire/internal/broker"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -51,7 +51,7 @@ func FuzzRecord(f *testing.F) {
 		f.Fatal(err)
 	}
 	defer bus.Close()
-	stage := &retrieve.Stage{DB: pool, Corpora: query.Corpora{schemas.CorpusLabels: watchingCorpus{background: map[string]bool{}}}}
+	stage := &retrieve.Stage{DB: pool, Corpora: corpus.Corpora{schemas.CorpusLabels: watchingCorpus{background: map[string]bool{}}}}
 	ctx, stop := context.WithCancel(f.Context())
 	var running sync.WaitGroup
 	running.Go(func() { bus.Run(ctx, topics.QueryRequested.Stage("retrieve", 1, stage.Handle)) })
@@ -90,7 +90,7 @@ func FuzzRecord(f *testing.F) {
 		switch {
 		case strings.HasPrefix(cause, "panic"):
 			t.Error(cause)
-		case readable && query.Check(request) == nil && cause != "":
+		case readable && corpus.Check(request) == nil && cause != "":
 			t.Errorf("a sound question is a dead letter: %s", cause)
 		case !readable && cause == "" && source != "/labelwire":
 			t.Error("an unreadable record left no dead letter")

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -18,7 +18,7 @@ import (
 // Stage consumes query.requested and publishes query.retrieved.
 type Stage struct {
 	DB      postgres.DB
-	Corpora query.Corpora
+	Corpora corpus.Corpora
 }
 
 // inputs is the erasable part of the step's audit record.

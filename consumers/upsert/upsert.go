@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/index"
-	"github.com/labelwire/labelwire/internal/indexing"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/vectors"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/reindex"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -18,7 +18,7 @@ import (
 type Stage struct {
 	Labels  *labelstore.Store
 	Vectors *vectors.Cache
-	Ledger  *indexing.Ledger
+	Ledger  *reindex.Ledger
 }
 
 // Handle indexes one version, if it is still its set's current one.

@@ -6,12 +6,12 @@ import (
 	"github.com/qdrant/go-client/qdrant"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/index/qdranttest"
-	"github.com/labelwire/labelwire/internal/indexing"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/status"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/index/qdranttest"
+	"github.com/labelwire/labelwire/internal/semantic/reindex"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -36,7 +36,7 @@ func count(t *testing.T, s *apptest.System, sql string, args ...any) (n int) {
 }
 
 // indexed waits until the pass is complete and all the labels are indexed.
-func indexed(t *testing.T, s *apptest.System, labels int) (state indexing.State) {
+func indexed(t *testing.T, s *apptest.System, labels int) (state reindex.State) {
 	t.Helper()
 	testenv.Eventually(t, "the labels are indexed", func() bool {
 		must(t, s.API.Get(t.Context(), "/index", nil, &state))
@@ -105,7 +105,7 @@ func TestQdrantFollowsPostgres(t *testing.T) {
 
 	t.Log("reindex writes every point again")
 	pass := count(t, s, `SELECT max(pass) FROM index_targets`)
-	must(t, s.API.Post(t.Context(), "/reindex", nil, new(indexing.State)))
+	must(t, s.API.Post(t.Context(), "/reindex", nil, new(reindex.State)))
 	indexed(t, s, labels)
 	expectPoints(2*labels, qdrant.NewRange("pass", &qdrant.Range{Gt: new(float64(pass))}))
 

@@ -5,18 +5,18 @@ import (
 	"context"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/recall"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
 // Stage consumes query.extracted and publishes query.replied, answer.validated and answer.revised.
 type Stage struct {
 	DB      postgres.DB
-	Corpora query.Corpora
+	Corpora corpus.Corpora
 	// LiveFor limits how long answers are rechecked. Zero sets no limit.
 	LiveFor time.Duration
 	Metrics *Metrics
@@ -35,7 +35,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Advanced]) (top
 	}
 	took := time.Since(started)
 	return func(ctx context.Context, tx *topics.Tx) error {
-		if passed, err := answers.Pass(ctx, tx, q, "validate", query.Step{Trace: result.Trace}, took); !passed {
+		if passed, err := answers.Pass(ctx, tx, q, "validate", corpus.Step{Trace: result.Trace}, took); !passed {
 			return err
 		}
 		if q.Recheck {

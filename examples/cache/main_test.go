@@ -10,7 +10,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/broker"
+	"github.com/labelwire/labelwire/internal/platform/broker"
 )
 
 func TestFollowsABroker(t *testing.T) {

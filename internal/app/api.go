@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/access"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/producers/api"
 )
 

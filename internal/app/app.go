@@ -17,20 +17,20 @@ import (
 	"github.com/labelwire/labelwire/consumers/chunk"
 	"github.com/labelwire/labelwire/consumers/detect"
 	"github.com/labelwire/labelwire/consumers/parse"
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/catalog"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/index"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/llm"
-	"github.com/labelwire/labelwire/internal/model"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/question"
-	"github.com/labelwire/labelwire/internal/status"
-	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/label/catalog"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/llm"
+	"github.com/labelwire/labelwire/internal/semantic/model"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -96,11 +96,11 @@ type App struct {
 	searcher *index.Searcher
 	labels   *labelstore.Store
 	catalog  *catalog.Catalog
-	planner  *question.Planner
+	planner  *plan.Planner
 	parser   *parse.Stage
 	chunker  *chunk.Stage
 	detector *detect.Stage
-	corpora  query.Corpora
+	corpora  corpus.Corpora
 	// setsNamed finds sets for `labels NAME` by more than the letters of their names.
 	setsNamed func(ctx context.Context, name string) ([]string, error)
 
@@ -112,7 +112,7 @@ type App struct {
 func Start(ctx context.Context, config Config, needs Needs, log *slog.Logger) (*App, error) {
 	a := &App{
 		Config: config, Signals: postgres.NewSignals(), needs: needs, log: log, metrics: prometheus.NewRegistry(),
-		mux: http.NewServeMux(), jobs: map[string]func(context.Context){}, corpora: query.Corpora{},
+		mux: http.NewServeMux(), jobs: map[string]func(context.Context){}, corpora: corpus.Corpora{},
 	}
 	for _, step := range []func(context.Context) error{a.claimDataDir, a.openPostgres, a.wire, a.run, a.serve} {
 		if err := step(ctx); err != nil {
@@ -124,8 +124,8 @@ func Start(ctx context.Context, config Config, needs Needs, log *slog.Logger) (*
 }
 
 // Client returns a client of this app's API.
-func (a *App) Client() *client.Client {
-	c := client.Socket(a.socket)
+func (a *App) Client() *apiclient.Client {
+	c := apiclient.Socket(a.socket)
 	c.Own, c.Finish = true, a.finish
 	return c
 }
@@ -170,7 +170,7 @@ func (a *App) addReport(report func(context.Context, *status.Report) error) {
 
 func (a *App) wire(context.Context) error {
 	if a.Config.Workers < 1 {
-		return fault.Invalid("--workers must be 1 or more")
+		return apierr.Invalid("--workers must be 1 or more")
 	}
 	for _, feature := range features {
 		if err := feature(a); err != nil {

@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/labelwire/labelwire/internal/erasure"
+	"github.com/labelwire/labelwire/internal/ask/erasure"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/producers/bulk"
 	"github.com/labelwire/labelwire/topics"

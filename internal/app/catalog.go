@@ -3,15 +3,15 @@ package app
 import (
 	"context"
 
-	"github.com/labelwire/labelwire/internal/catalog"
-	"github.com/labelwire/labelwire/internal/question"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/label/catalog"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/topics"
 )
 
 func (a *App) wireCatalog() error {
 	a.catalog = catalog.New(a.Pool)
-	a.planner = question.NewPlanner(a.catalog)
+	a.planner = plan.NewPlanner(a.catalog)
 	a.setsNamed = a.catalog.Search
 	a.chunker.OnAdmit = append(a.chunker.OnAdmit, func(ctx context.Context, tx *topics.Tx, label *spl.Label, current bool) error {
 		if !current {

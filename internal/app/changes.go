@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/labelwire/labelwire/consumers/detect"
-	"github.com/labelwire/labelwire/internal/catalog"
-	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/ask/recall"
+	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/broker"
-	"github.com/labelwire/labelwire/internal/index"
-	"github.com/labelwire/labelwire/internal/llm"
-	"github.com/labelwire/labelwire/internal/model"
+	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/llm"
+	"github.com/labelwire/labelwire/internal/semantic/model"
 	"github.com/labelwire/labelwire/topics"
 )
 

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/guideline"
 	"github.com/labelwire/labelwire/internal/guideline/llmhelp"
 	"github.com/labelwire/labelwire/internal/guideline/store"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -21,7 +21,7 @@ var AddingEdition = Needs{Broker: true, Models: true, Stages: append([]string{"n
 
 func (a *App) wireGuideline() error {
 	if a.Config.CaseRetention < time.Second {
-		return fault.Invalid("--case-retention must be a second or more")
+		return apierr.Invalid("--case-retention must be a second or more")
 	}
 	editions := store.Editions{Pool: a.Pool}
 	conversations := store.Conversations{Pool: a.Pool, Retention: a.Config.CaseRetention}

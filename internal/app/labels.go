@@ -6,8 +6,8 @@ import (
 
 	"github.com/labelwire/labelwire/consumers/chunk"
 	"github.com/labelwire/labelwire/consumers/parse"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/app/status"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/topics"
 )

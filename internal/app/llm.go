@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/llm"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/semantic/llm"
 )
 
 // The key is not read from OPENAI_API_KEY, which could then travel to whatever server --llm-url names.
@@ -24,7 +24,7 @@ func (a *App) wireLLM() (err error) {
 	case config.Model != "":
 		a.llm, err = llm.New(config)
 	case config.URL != "":
-		err = fault.Invalid("--llm-url needs --llm-model")
+		err = apierr.Invalid("--llm-url needs --llm-model")
 	}
 	return err
 }

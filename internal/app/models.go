@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/index"
-	"github.com/labelwire/labelwire/internal/model"
-	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/model"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/topics"
 )
 

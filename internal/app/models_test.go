@@ -4,8 +4,8 @@ import (
 	"context"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/cores"
-	"github.com/labelwire/labelwire/internal/event"
+	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/topics"
 )
 

@@ -3,8 +3,8 @@ package app
 import (
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/intake"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/label/ingest"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -28,8 +28,8 @@ var (
 	Publishing = Needs{Broker: true}
 	Asking     = Needs{Broker: true, Models: true, Stages: answers.Stages}
 	AskingMany = Needs{Broker: true, Models: true, Stages: answers.Stages, Feed: map[string]int{"retrieve": int(topics.Later)}}
-	Ingesting  = ingesting(intake.Answerable)
-	Indexing   = ingesting(intake.Indexed)
+	Ingesting  = ingesting(ingest.Answerable)
+	Indexing   = ingesting(ingest.Indexed)
 )
 
 // Serving is what `up` needs. only, if not empty, names the stages and background jobs to run.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/consumers/notify"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/status"
-	"github.com/labelwire/labelwire/internal/webhook"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/topics"
 )

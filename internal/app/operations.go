@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/producers/api"
 )
 

@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/catalog"
-	source "github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/pollstore"
-	"github.com/labelwire/labelwire/internal/rxnav"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/label/catalog"
+	source "github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/label/rxnav"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/producers/dailymed"
 	"github.com/labelwire/labelwire/topics"
@@ -46,7 +46,7 @@ func (c *PollConfig) bind(flags *pflag.FlagSet) {
 func (a *App) wirePolling() error {
 	config := a.Config.Poll
 	if config.Interval <= 0 {
-		return fault.Invalid("--poll-interval must be more than zero")
+		return apierr.Invalid("--poll-interval must be more than zero")
 	}
 	// One client serves all polls, so that a Retry-After outlasts the poll that met it.
 	client, err := source.New(source.Config{URL: config.DailyMedURL})
@@ -111,24 +111,24 @@ func (a *App) pollerFor(ctx context.Context, client *source.Client, order dailym
 	rxNav := cmp.Or(order.RxNavURL, config.RxNavURL)
 	// Anyone else could have the server call any address, and feed it false labels.
 	if (otherSource || rxNav != config.RxNavURL && rxNav != rxnav.Off) && !access.IsOwner(ctx) {
-		return nil, fault.Invalid("over the network, a poll uses the server's own --dailymed-url and --rxnav-url")
+		return nil, apierr.Invalid("over the network, a poll uses the server's own --dailymed-url and --rxnav-url")
 	}
 	if otherSource {
 		var err error
 		if client, err = source.New(source.Config{URL: order.DailyMedURL}); err != nil {
-			return nil, fault.Invalid("%w", err)
+			return nil, apierr.Invalid("%w", err)
 		}
 	}
 	enricher, err := rxnav.New(a.Pool, rxNav, a.log)
 	if err != nil {
-		return nil, fault.Invalid("%w", err)
+		return nil, apierr.Invalid("%w", err)
 	}
 	return &dailymed.Poller{Pool: a.Pool, Client: client, SetListed: a.setListed, Enrich: enricher.Once}, nil
 }
 
 func (a *App) setListed(ctx context.Context, tx *topics.Tx, setID string, listed bool) error {
 	// A set that was only ever a gap has no label to withdraw.
-	if set, err := pollstore.GetSet(ctx, tx, setID); err != nil || len(set.Stored) == 0 {
+	if set, err := poll.GetSet(ctx, tx, setID); err != nil || len(set.Stored) == 0 {
 		return err
 	}
 	if err := catalog.SetListed(ctx, tx, setID, listed); err != nil {
@@ -143,7 +143,7 @@ func (a *App) setListed(ctx context.Context, tx *topics.Tx, setID string, listed
 }
 
 func (a *App) reportPolling(ctx context.Context, r *status.Report) error {
-	coverage, err := pollstore.Coverage(ctx, a.Pool, time.Time{}, time.Time{})
+	coverage, err := poll.Coverage(ctx, a.Pool, time.Time{}, time.Time{})
 	if err != nil {
 		return err
 	}

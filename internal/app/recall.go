@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/consumers/recheck"
+	"github.com/labelwire/labelwire/internal/app/status"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/recall"
-	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -18,10 +18,10 @@ import (
 
 // wireRecall must follow the corpora, which it wraps.
 func (a *App) wireRecall() error {
-	for name, corpus := range a.corpora {
-		if able, ok := corpus.(interface {
-			query.Corpus
-			query.Rechecker
+	for name, plain := range a.corpora {
+		if able, ok := plain.(interface {
+			corpus.Corpus
+			corpus.Rechecker
 		}); ok {
 			a.corpora[name] = recall.Shortcut{DB: a.Pool, Corpus: able}
 		}

@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"github.com/labelwire/labelwire/internal/search"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/phrasesearch"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -14,7 +14,7 @@ func (a *App) wireSearch() error {
 		if !current {
 			return nil
 		}
-		return search.Put(ctx, tx, label)
+		return phrasesearch.Put(ctx, tx, label)
 	})
 	api.Search(a.api, a.Pool, a.labels)
 	return nil

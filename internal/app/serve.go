@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/private"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/private"
 	"github.com/labelwire/labelwire/producers/api"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/broker"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/producers/api"
 	"github.com/labelwire/labelwire/producers/dailymed"
 	"github.com/labelwire/labelwire/topics"
@@ -19,14 +19,14 @@ func (a *App) wireWatch() error {
 		if !current {
 			return nil
 		}
-		return watch.KeepKeys(ctx, tx, label)
+		return watchlist.KeepKeys(ctx, tx, label)
 	})
 	api.Watchlists(a.api, a.Pool)
 	return nil
 }
 
 func (a *App) watchedDrugs(ctx context.Context, name string) ([]drug.Ref, error) {
-	return watch.Drugs(ctx, a.Pool, name)
+	return watchlist.Drugs(ctx, a.Pool, name)
 }
 
 // pollRequest returns what an order asks for, with its watchlists as they are now.
@@ -37,7 +37,7 @@ func (a *App) pollRequest(ctx context.Context, order dailymed.PollOrder) (dailym
 	}
 	names := slices.Clone(order.Watchlists)
 	if order.Watched {
-		lists, err := watch.List(ctx, a.Pool, "", 0)
+		lists, err := watchlist.List(ctx, a.Pool, "", 0)
 		if err != nil {
 			return r, err
 		}
@@ -45,7 +45,7 @@ func (a *App) pollRequest(ctx context.Context, order dailymed.PollOrder) (dailym
 			names = append(names, list.Name)
 		}
 	}
-	t, err := watch.PollTargets(ctx, a.Pool, names)
+	t, err := watchlist.PollTargets(ctx, a.Pool, names)
 	if err != nil {
 		return r, err
 	}
@@ -53,7 +53,7 @@ func (a *App) pollRequest(ctx context.Context, order dailymed.PollOrder) (dailym
 	r.NDCs, r.SetIDs = slices.Concat(r.NDCs, t.NDCs), slices.Concat(r.SetIDs, t.SetIDs)
 	// An empty request would poll everything.
 	if len(r.Drugs)+len(r.Labelers)+len(r.NDCs)+len(r.SetIDs) == 0 {
-		return r, fault.Invalid("the watchlists name nothing to poll for: `labelwire watch add` adds to one, and a class needs FDA's class indexing files")
+		return r, apierr.Invalid("the watchlists name nothing to poll for: `labelwire watch add` adds to one, and a class needs FDA's class indexing files")
 	}
 	return r, nil
 }

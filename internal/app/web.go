@@ -1,6 +1,6 @@
 package app
 
-import "github.com/labelwire/labelwire/internal/web"
+import "github.com/labelwire/labelwire/internal/app/web"
 
 func (a *App) wireWeb() error {
 	if a.needs.Serve {

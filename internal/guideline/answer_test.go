@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
 	"github.com/labelwire/labelwire/internal/guideline/triage"
-	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -104,7 +104,7 @@ func TestWordsThatWereNotUnderstoodAreNamed(t *testing.T) {
 func TestAPassageThatIsNotStoredIsNotQuoted(t *testing.T) {
 	d := newDesk(t, guidelinetest.Edition(1))
 	state, _ := json.Marshal(draft{Version: 1, Answer: schemas.Answer{Status: schemas.StatusValidated}, Cited: []citation{{Passage: "1.1.1"}, {Passage: "1.9.9"}}})
-	result, err := d.Validate(t.Context(), query.Question{}, state)
+	result, err := d.Validate(t.Context(), corpus.Question{}, state)
 	if err != nil || result.Answer.Reason != schemas.ReasonValidationFailed || result.Answer.Quotes != nil {
 		t.Errorf("got %+v, %v", result.Answer, err)
 	}
@@ -166,7 +166,7 @@ func FuzzTriage(f *testing.F) {
 		}
 		started := time.Now()
 		dialogue := triage.Dialogue{Rules: criteria.Derive(e)}
-		for _, message := range strings.SplitN(messages[:min(len(messages), query.MaxQuestion)], "\n", 5) {
+		for _, message := range strings.SplitN(messages[:min(len(messages), corpus.MaxQuestion)], "\n", 5) {
 			intent.Of(message, dialogue.Open)
 			dialogue.Hear(message)
 		}

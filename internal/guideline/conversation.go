@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
 	"github.com/labelwire/labelwire/internal/guideline/triage"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -39,7 +39,7 @@ type hearing struct {
 }
 
 // listen replays the conversation, which is the only state that a case has, and classifies its last message.
-func (c *Corpus) listen(ctx context.Context, q query.Question, l *loaded) (*hearing, error) {
+func (c *Corpus) listen(ctx context.Context, q corpus.Question, l *loaded) (*hearing, error) {
 	dialogue := &triage.Dialogue{Rules: l.rules}
 	if q.Recheck {
 		// Only lookups are rechecked, and they stand alone.
@@ -50,9 +50,9 @@ func (c *Corpus) listen(ctx context.Context, q query.Question, l *loaded) (*hear
 	case err != nil:
 		return nil, err
 	case len(turns) == 0:
-		return nil, fault.Invalid("the message was erased before it was answered")
+		return nil, apierr.Invalid("the message was erased before it was answered")
 	case len(turns) > MaxTurns:
-		return nil, fault.Invalid("a conversation holds at most %d messages: start a new one", MaxTurns)
+		return nil, apierr.Invalid("a conversation holds at most %d messages: start a new one", MaxTurns)
 	}
 	last := turns[len(turns)-1]
 	for _, turn := range turns[:len(turns)-1] {

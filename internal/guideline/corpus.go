@@ -13,17 +13,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/guideline/search"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/guideline/lookup"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // Stored is an edition and its place among the others.
 type Stored struct {
-	query.Version
+	corpus.Version
 	*edition.Edition
 }
 
@@ -37,7 +37,7 @@ type Editions interface {
 
 // Vectors embeds text.
 type Vectors interface {
-	search.Vectors
+	lookup.Vectors
 	Model() string
 }
 
@@ -57,7 +57,7 @@ type Corpus struct {
 type loaded struct {
 	Stored
 	rules []criteria.Rule
-	index func() *search.Index
+	index func() *lookup.Index
 }
 
 func (c *Corpus) load(ctx context.Context, version int) (*loaded, error) {
@@ -69,7 +69,7 @@ func (c *Corpus) load(ctx context.Context, version int) (*loaded, error) {
 		return nil, err
 	}
 	l := &loaded{Stored: stored, rules: criteria.Derive(stored.Edition)}
-	l.index = sync.OnceValue(func() *search.Index { return search.New(l.rules, l.Terms) })
+	l.index = sync.OnceValue(func() *lookup.Index { return lookup.New(l.rules, l.Terms) })
 	c.loaded.Store(version, l)
 	return l, nil
 }
@@ -100,19 +100,19 @@ type findings struct {
 	Confidence schemas.Confidence `json:"confidence"`
 }
 
-func (d draft) trace(millis map[string]float64) query.Trace {
+func (d draft) trace(millis map[string]float64) corpus.Trace {
 	detail := trace{Version: d.Version, Intent: d.Answer.Intent, Status: d.Answer.Status, Millis: millis}
 	found := &findings{d.Found, d.Answer.Reason, d.Answer.Confidence}
 	if d.Answer.Case != nil {
-		return query.Trace{Detail: detail, Private: found}
+		return corpus.Trace{Detail: detail, Private: found}
 	}
 	detail.Found = found
-	return query.Trace{Detail: detail}
+	return corpus.Trace{Detail: detail}
 }
 
-func (d draft) step(millis map[string]float64) (query.Step, error) {
+func (d draft) step(millis map[string]float64) (corpus.Step, error) {
 	state, err := json.Marshal(d)
-	return query.Step{State: state, Trace: d.trace(millis)}, err
+	return corpus.Step{State: state, Trace: d.trace(millis)}, err
 }
 
 // stopwatch times the stages of one message.
@@ -122,7 +122,7 @@ type stopwatch struct {
 	millis map[string]float64
 }
 
-func (c *Corpus) stopwatch(q query.Question) *stopwatch {
+func (c *Corpus) stopwatch(q corpus.Question) *stopwatch {
 	return &stopwatch{log: c.Log.With("question", q.ID), last: time.Now(), millis: map[string]float64{}}
 }
 
@@ -132,19 +132,19 @@ func (s *stopwatch) passed(ctx context.Context, stage string) {
 }
 
 // Retrieve implements query.Corpus.
-func (c *Corpus) Retrieve(ctx context.Context, q query.Question) (query.Step, error) {
+func (c *Corpus) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, error) {
 	watch := c.stopwatch(q)
 	d, err := c.retrieve(ctx, q, watch)
-	if errors.Is(err, fault.ErrNotFound) || errors.Is(err, fault.ErrInvalid) {
+	if errors.Is(err, apierr.ErrNotFound) || errors.Is(err, apierr.ErrInvalid) {
 		d, err = rejected(q, err), nil
 	}
 	if err != nil {
-		return query.Step{}, err
+		return corpus.Step{}, err
 	}
 	return d.step(watch.millis)
 }
 
-func (c *Corpus) retrieve(ctx context.Context, q query.Question, watch *stopwatch) (d draft, err error) {
+func (c *Corpus) retrieve(ctx context.Context, q corpus.Question, watch *stopwatch) (d draft, err error) {
 	if d.Version, err = c.Editions.Pick(ctx, q.Version, q.AsOf); err != nil {
 		return d, err
 	}
@@ -170,16 +170,16 @@ func (c *Corpus) retrieve(ctx context.Context, q query.Question, watch *stopwatc
 }
 
 // Extract implements query.Corpus.
-func (c *Corpus) Extract(ctx context.Context, q query.Question, retrieved json.RawMessage) (query.Step, error) {
+func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.RawMessage) (corpus.Step, error) {
 	watch := c.stopwatch(q)
 	d, err := decode(retrieved)
 	if err != nil {
-		return query.Step{}, err
+		return corpus.Step{}, err
 	}
 	if d.Answer.Status == "" {
 		l, err := c.load(ctx, d.Version)
 		if err != nil {
-			return query.Step{}, err
+			return corpus.Step{}, err
 		}
 		d.decide(l)
 	}
@@ -188,12 +188,12 @@ func (c *Corpus) Extract(ctx context.Context, q query.Question, retrieved json.R
 }
 
 // Validate implements query.Corpus. The quotes are cut from the store's copy, not from the one that was searched.
-func (c *Corpus) Validate(ctx context.Context, _ query.Question, extracted json.RawMessage) (query.Result, error) {
+func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
 	d, err := decode(extracted)
 	if err != nil {
-		return query.Result{}, err
+		return corpus.Result{}, err
 	}
-	var result query.Result
+	var result corpus.Result
 	if d.Version != 0 {
 		stored, err := c.Editions.Edition(ctx, d.Version)
 		if err != nil {
@@ -202,7 +202,7 @@ func (c *Corpus) Validate(ctx context.Context, _ query.Question, extracted json.
 		d.quote(stored)
 		// A case has no basis, and so is never rechecked: that would keep its text alive.
 		if d.Answer.Case == nil {
-			result.Basis.Versions = []query.Version{stored.Version}
+			result.Basis.Versions = []corpus.Version{stored.Version}
 		}
 	}
 	d.Answer.Disclaimer = disclaimer

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/vectors"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -40,7 +40,7 @@ func newDesk(tb testing.TB, source []byte) *desk {
 	}
 	models := modeltest.Open(tb)
 	openVectors.Do(func() { sharedVectors = vectors.New(models.Embedder, nil) })
-	d := &desk{tb: tb, stored: Stored{query.Version{SetID: "test", Version: 1}, parsed}}
+	d := &desk{tb: tb, stored: Stored{corpus.Version{SetID: "test", Version: 1}, parsed}}
 	d.Corpus = &Corpus{Editions: d, Conversations: d, Vectors: sharedVectors, Log: slog.New(slog.DiscardHandler)}
 	return d
 }
@@ -62,12 +62,12 @@ func (d *desk) converse(messages ...string) (answer schemas.Answer) {
 	d.turns = nil
 	for i, message := range messages {
 		d.turns = append(d.turns, Turn{Message: message})
-		q := query.Question{ID: strconv.Itoa(i), Request: schemas.Request{Question: message}}
+		q := corpus.Question{ID: strconv.Itoa(i), Request: schemas.Request{Question: message}}
 		step, err := d.Retrieve(d.tb.Context(), q)
 		if err == nil {
 			step, err = d.Extract(d.tb.Context(), q, step.State)
 		}
-		var result query.Result
+		var result corpus.Result
 		if err == nil {
 			result, err = d.Validate(d.tb.Context(), q, step.State)
 		}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
-	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -44,7 +44,7 @@ func (d *draft) refuse(boundary intent.Boundary) {
 }
 
 // rejected answers a request that cannot be served. An emergency is escalated all the same.
-func rejected(q query.Question, cause error) (d draft) {
+func rejected(q corpus.Question, cause error) (d draft) {
 	if intent.Of(q.Question, false).Boundary == intent.Emergency {
 		d.refuse(intent.Emergency)
 		return d

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
-	"github.com/labelwire/labelwire/internal/guideline/intake"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
 )
 
@@ -67,7 +67,7 @@ func (r Reading) checked(message string) (string, bool) {
 }
 
 func factsOf(text string) *clinical.Case {
-	var record intake.Record
+	var record casefacts.Record
 	record.Read(text)
 	return record.Case()
 }

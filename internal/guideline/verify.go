@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/query"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -31,7 +31,7 @@ func Verify(answer schemas.Answer, copies []*edition.Edition) (faults []string) 
 	case cited < 0:
 		return []string{fmt.Sprintf("no source is the cited copy, whose SHA-256 is %q", answer.Metadata.SourceSHA256)}
 	}
-	l := &loaded{Stored: Stored{query.Version{SetID: answer.Metadata.SetID, Version: answer.Metadata.Version}, copies[cited]}, rules: criteria.Derive(copies[cited])}
+	l := &loaded{Stored: Stored{corpus.Version{SetID: answer.Metadata.SetID, Version: answer.Metadata.Version}, copies[cited]}, rules: criteria.Derive(copies[cited])}
 
 	// An erased or published case has lost its report, so the quotes themselves say what was left to judgement.
 	var report *schemas.Case

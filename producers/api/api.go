@@ -10,8 +10,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // New returns an API with no routes yet, served by mux. What it sets up here applies to every route.
@@ -50,7 +50,7 @@ func (p Paging) number() (int64, error) {
 	}
 	n, err := strconv.ParseInt(p.Cursor, 10, 64)
 	if err != nil || n < 0 {
-		return 0, fault.Invalid("the cursor is not one that this list gave")
+		return 0, apierr.Invalid("the cursor is not one that this list gave")
 	}
 	return n, nil
 }

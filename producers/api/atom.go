@@ -8,10 +8,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/alert"
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/watch"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/change/wording"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -47,12 +47,12 @@ func Atom(api huma.API, db postgres.DB) {
 	})
 }
 
-func (q atomQuery) feed(ctx context.Context, db postgres.DB) (*alert.Feed, error) {
-	feed := &alert.Feed{Key: q.Watchlist + "/" + q.Category, Title: "Label changes"}
-	filter := changestore.Filter{Since: time.Now().UTC().AddDate(0, 0, -atomDays).Format(time.DateOnly), Category: cmp.Or(q.Category, watch.DefaultCategory)}
+func (q atomQuery) feed(ctx context.Context, db postgres.DB) (*wording.Feed, error) {
+	feed := &wording.Feed{Key: q.Watchlist + "/" + q.Category, Title: "Label changes"}
+	filter := changestore.Filter{Since: time.Now().UTC().AddDate(0, 0, -atomDays).Format(time.DateOnly), Category: cmp.Or(q.Category, watchlist.DefaultCategory)}
 	wants := func(schemas.Change) bool { return true }
 	if q.Watchlist != "" {
-		scope, err := watch.Open(ctx, db, q.Watchlist)
+		scope, err := watchlist.Open(ctx, db, q.Watchlist)
 		if err != nil {
 			return nil, err
 		}

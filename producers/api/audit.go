@@ -7,10 +7,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/erasure"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/ask/erasure"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 )
 
 // Audit adds the routes that read and check the audit trail, and erase questions from it.
@@ -18,12 +18,12 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 	route(api, op(http.MethodGet, "/audit/subjects/{id}", "get-audit-steps", "List the records about a question, label or change"), func(ctx context.Context, in *struct {
 		ID string `path:"id" maxLength:"500"`
 	},
-	) (page.Page[audit.Step], error) {
+	) (paging.Page[audit.Step], error) {
 		steps, err := audit.Steps(ctx, pool, in.ID)
 		if err == nil && len(steps) == 0 {
-			err = fault.NotFound("the audit trail holds nothing about %q", in.ID)
+			err = apierr.NotFound("the audit trail holds nothing about %q", in.ID)
 		}
-		return page.Page[audit.Step]{Items: steps}, err
+		return paging.Page[audit.Step]{Items: steps}, err
 	})
 
 	const lines = "application/x-ndjson"

@@ -8,12 +8,12 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/watch"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -36,7 +36,7 @@ type ChangeFilter struct {
 func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore.Filter, error) {
 	f := changestore.Filter{Since: in.Since, Until: in.Until, Category: in.Category, Review: in.Review}
 	if in.Until != "" && in.Until < in.Since {
-		return f, fault.Invalid("the period ends on %s, before it starts on %s", in.Until, in.Since)
+		return f, apierr.Invalid("the period ends on %s, before it starts on %s", in.Until, in.Since)
 	}
 	if in.SetID != "" {
 		setID, err := labelstore.FullID(ctx, db, in.SetID)
@@ -48,7 +48,7 @@ func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore
 	if in.Watchlist == "" {
 		return f, nil
 	}
-	scope, err := watch.Open(ctx, db, in.Watchlist)
+	scope, err := watchlist.Open(ctx, db, in.Watchlist)
 	if err != nil {
 		return f, err
 	}
@@ -68,7 +68,7 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		Full   bool     `query:"full" doc:"include the edits"`
 		Paging
 	},
-	) (none page.Page[schemas.Change], err error) {
+	) (none paging.Page[schemas.Change], err error) {
 		f, err := in.resolve(ctx, pool)
 		if err != nil {
 			return none, err

@@ -8,10 +8,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -27,13 +27,13 @@ type DeadLetterCount struct {
 
 // DeadLetters adds the routes that list, redrive and discard dead letters.
 func DeadLetters(api huma.API, pool *pgxpool.Pool) {
-	route(api, op(http.MethodGet, "/dead-letters", "list-dead-letters", "List dead letters"), func(ctx context.Context, in *struct{ Paging }) (page.Page[backlog.DeadLetter], error) {
+	route(api, op(http.MethodGet, "/dead-letters", "list-dead-letters", "List dead letters"), func(ctx context.Context, in *struct{ Paging }) (paging.Page[backlog.DeadLetter], error) {
 		after, err := in.number()
 		if err != nil {
-			return page.Page[backlog.DeadLetter]{}, err
+			return paging.Page[backlog.DeadLetter]{}, err
 		}
 		letters, err := backlog.DeadLetters(ctx, pool, after, in.Limit)
-		return page.Of(letters, in.Limit, func(d backlog.DeadLetter) string { return strconv.FormatInt(d.ID, 10) }), err
+		return paging.Of(letters, in.Limit, func(d backlog.DeadLetter) string { return strconv.FormatInt(d.ID, 10) }), err
 	})
 
 	act := func(verb, summary string, do func(context.Context, postgres.DB, []int64) (int64, error)) {

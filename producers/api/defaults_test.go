@@ -15,11 +15,11 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -73,7 +73,7 @@ func TestWhatEveryRouteGets(t *testing.T) {
 
 	t.Run("errors", func(t *testing.T) {
 		for cause, status := range map[error]int{
-			fault.NotFound("x"): 404, fault.Conflict("x"): 409, fault.Invalid("x"): 422, &pgconn.PgError{Code: "22021"}: 422,
+			apierr.NotFound("x"): 404, apierr.Conflict("x"): 409, apierr.Invalid("x"): 422, &pgconn.PgError{Code: "22021"}: 422,
 			backlog.ErrOutage: 503, &pgconn.PgError{Code: "57P01"}: 503, &pgconn.PgError{Code: "53100"}: 503, io.ErrUnexpectedEOF: 503,
 			errors.New("a bug"): 500,
 		} {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/digest"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/change/digest"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // digestDays is the period of a digest that names no day.

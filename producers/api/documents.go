@@ -8,14 +8,14 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -30,9 +30,9 @@ func Documents(api huma.API, pool *pgxpool.Pool) {
 		UnknownAt   time.Time `query:"unknown_at" doc:"raise no alert if the set was unknown at this time"`
 		RawBody     []byte    `contentType:"application/xml"`
 	},
-	) (receipt intake.Receipt, err error) {
+	) (receipt ingest.Receipt, err error) {
 		err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
-			receipt.SHA256, receipt.New, err = intake.Submit(ctx, tx, intake.Document{
+			receipt.SHA256, receipt.New, err = ingest.Submit(ctx, tx, ingest.Document{
 				Name: in.Name, XML: in.RawBody, Fingerprint: in.Fingerprint, Pace: topics.Soon,
 				Quiet: event.Quiet{Backfill: in.Backfill, UnknownAt: in.UnknownAt},
 			})
@@ -45,19 +45,19 @@ func Documents(api huma.API, pool *pgxpool.Pool) {
 		return receipt, err
 	})
 
-	route(api, op(http.MethodPost, "/documents/lookup", "look-up-documents", "Find which files were submitted before"), func(ctx context.Context, in *struct{ Body intake.Lookup }) (found intake.Found, err error) {
+	route(api, op(http.MethodPost, "/documents/lookup", "look-up-documents", "Find which files were submitted before"), func(ctx context.Context, in *struct{ Body ingest.Lookup }) (found ingest.Found, err error) {
 		if found.Now, err = postgres.Now(ctx, pool); err == nil {
-			found.Known, err = intake.Known(ctx, pool, in.Body.Fingerprints)
+			found.Known, err = ingest.Known(ctx, pool, in.Body.Fingerprints)
 		}
 		return found, err
 	})
 
-	route(api, op(http.MethodPost, "/documents/wait", "wait-for-documents", "Wait for submitted files, and get what became of them"), func(ctx context.Context, in *struct{ Body intake.Wait }) (page.Page[labelstore.Outcome], error) {
-		stages := intake.Answerable
+	route(api, op(http.MethodPost, "/documents/wait", "wait-for-documents", "Wait for submitted files, and get what became of them"), func(ctx context.Context, in *struct{ Body ingest.Wait }) (paging.Page[labelstore.Outcome], error) {
+		stages := ingest.Answerable
 		if in.Body.Until == "indexed" {
-			stages = intake.Indexed
+			stages = ingest.Indexed
 		}
-		outcomes, err := intake.Await(ctx, pool, stages, in.Body.SHA256)
-		return page.Page[labelstore.Outcome]{Items: outcomes}, err
+		outcomes, err := ingest.Await(ctx, pool, stages, in.Body.SHA256)
+		return paging.Page[labelstore.Outcome]{Items: outcomes}, err
 	})
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/feed"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/feed"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // FeedQuery says which events a subscriber wants.

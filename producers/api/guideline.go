@@ -9,7 +9,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/guideline/store"
-	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 )
 
 // Guideline adds the routes of editions and conversations. Messages are asked like any other question.
@@ -23,17 +23,17 @@ func Guideline(api huma.API, editions store.Editions, conversations store.Conver
 		return editions.Add(ctx, in.RawBody)
 	})
 
-	route(api, op(http.MethodGet, "/guideline/editions", "list-guideline-editions", "List the loaded editions, with what changed"), func(ctx context.Context, _ *struct{}) (page.Page[store.Edition], error) {
+	route(api, op(http.MethodGet, "/guideline/editions", "list-guideline-editions", "List the loaded editions, with what changed"), func(ctx context.Context, _ *struct{}) (paging.Page[store.Edition], error) {
 		list, err := editions.List(ctx)
-		return page.Page[store.Edition]{Items: list}, err
+		return paging.Page[store.Edition]{Items: list}, err
 	})
 
 	route(api, op(http.MethodGet, "/guideline/recommendations", "list-guideline-recommendations", "List recommendations, with the criteria derived from them"), func(ctx context.Context, in *struct {
 		Version int `query:"version" minimum:"0" doc:"the current one by default"`
 	},
-	) (page.Page[store.Recommendation], error) {
+	) (paging.Page[store.Recommendation], error) {
 		list, err := editions.Recommendations(ctx, in.Version)
-		return page.Page[store.Recommendation]{Items: list}, err
+		return paging.Page[store.Recommendation]{Items: list}, err
 	})
 
 	type conversation struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/producers/bulk"
 )
 
@@ -55,9 +55,9 @@ func Jobs(api huma.API, jobs *bulk.Jobs) {
 		return created, err
 	})
 
-	route(api, op(http.MethodGet, "/jobs", "list-jobs", "List jobs, newest first"), func(ctx context.Context, in *Paging) (page.Page[job.Job], error) {
+	route(api, op(http.MethodGet, "/jobs", "list-jobs", "List jobs, newest first"), func(ctx context.Context, in *Paging) (paging.Page[job.Job], error) {
 		list, err := jobs.List(ctx, in.Cursor, in.Limit)
-		return page.Of(list, in.Limit, func(j job.Job) string { return j.ID }), err
+		return paging.Of(list, in.Limit, func(j job.Job) string { return j.ID }), err
 	})
 
 	route(api, op(http.MethodGet, "/jobs/{id}", "get-job", "Get a job's progress"), func(ctx context.Context, in *struct {
@@ -102,9 +102,9 @@ func (q *resultsQuery) stream(ctx context.Context, jobs *bulk.Jobs) (*huma.Strea
 	case err != nil:
 		return nil, err
 	case j.State == job.Running && !q.Partial:
-		return nil, fault.Conflict("the job has finished %d of %d questions: wait, or ask for partial results", j.Settled, j.Questions)
+		return nil, apierr.Conflict("the job has finished %d of %d questions: wait, or ask for partial results", j.Settled, j.Questions)
 	case !j.Standing && !q.Since.IsZero():
-		return nil, fault.Conflict("only a standing job marks changed rows, and this one was not submitted as standing")
+		return nil, apierr.Conflict("only a standing job marks changed rows, and this one was not submitted as standing")
 	case q.Since.IsZero():
 		q.Since = j.CreatedAt
 	}

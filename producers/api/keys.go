@@ -7,8 +7,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/page"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 )
 
 // Keys adds the routes that make, list and revoke API keys.
@@ -19,9 +19,9 @@ func Keys(api huma.API, pool *pgxpool.Pool) {
 		return access.CreateKey(ctx, pool, in.Body)
 	})
 
-	route(api, op(http.MethodGet, "/keys", "list-keys", "List keys, revoked ones too"), func(ctx context.Context, in *Paging) (page.Page[access.Key], error) {
+	route(api, op(http.MethodGet, "/keys", "list-keys", "List keys, revoked ones too"), func(ctx context.Context, in *Paging) (paging.Page[access.Key], error) {
 		keys, err := access.Keys(ctx, pool, in.Cursor, in.Limit)
-		return page.Of(keys, in.Limit, func(k access.Key) string { return k.ID }), err
+		return paging.Of(keys, in.Limit, func(k access.Key) string { return k.ID }), err
 	})
 
 	route(api, op(http.MethodPost, "/keys/{id}/revoke", "revoke-key", "Revoke a key"), func(ctx context.Context, in *struct {

@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
 func TestEveryRouteNeedsItsScope(t *testing.T) {
@@ -68,7 +68,7 @@ func TestEveryRouteNeedsItsScope(t *testing.T) {
 		key, header := s.newKey(t, "slow", access.Admin, 60)
 		testenv.Eventually(t, "the limit is met", func() bool { return s.call(t, "GET /v1/keys", "", header).status == 429 })
 		var made access.IssuedKey
-		must(t, client.Remote(s.URL, key.Secret, s.http.Transport).Post(t.Context(), "/keys", access.KeyOrder{Name: "made", Scope: access.Read}, &made))
+		must(t, apiclient.Remote(s.URL, key.Secret, s.http.Transport).Post(t.Context(), "/keys", access.KeyOrder{Name: "made", Scope: access.Read}, &made))
 		if record := s.call(t, "GET /v1/audit/subjects/"+made.ID, "", headers[access.Admin]).text(200); !strings.Contains(record, `"actor":"key:slow:`+key.ID) {
 			t.Errorf("the trail does not name the key: %s", record)
 		}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // Labels adds the routes that read labels. matching returns sets that a name finds other than by its letters.
@@ -19,7 +19,7 @@ func Labels(api huma.API, db postgres.DB, labels *labelstore.Store, matching fun
 		Name string `query:"name" maxLength:"500" doc:"part of a drug's name, an ingredient, an NDC or the start of a set id"`
 		Paging
 	},
-	) (none page.Page[labelstore.Set], err error) {
+	) (none paging.Page[labelstore.Set], err error) {
 		filter := labelstore.Filter{Name: in.Name, After: in.Cursor, Limit: in.Limit}
 		if in.Name != "" {
 			if filter.Also, err = matching(ctx, in.Name); err != nil {
@@ -27,7 +27,7 @@ func Labels(api huma.API, db postgres.DB, labels *labelstore.Store, matching fun
 			}
 		}
 		sets, err := labelstore.Sets(ctx, db, filter)
-		return page.Of(sets, in.Limit, func(s labelstore.Set) string { return s.SetID }), err
+		return paging.Of(sets, in.Limit, func(s labelstore.Set) string { return s.SetID }), err
 	})
 
 	route(api, op(http.MethodGet, "/labels/{set_id}", "get-label", "Get one version of a label"), func(ctx context.Context, in *struct {
@@ -37,7 +37,7 @@ func Labels(api huma.API, db postgres.DB, labels *labelstore.Store, matching fun
 	},
 	) (*spl.Label, error) {
 		if in.Version != 0 && in.AsOf != "" {
-			return nil, fault.Invalid("give either version or as_of, not both")
+			return nil, apierr.Invalid("give either version or as_of, not both")
 		}
 		setID, err := labelstore.FullID(ctx, db, in.SetID)
 		if err != nil {

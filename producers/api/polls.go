@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/pollstore"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
 
@@ -21,14 +21,14 @@ func Polls(api huma.API, db postgres.DB,
 	pollerFor func(context.Context, dailymed.PollOrder) (*dailymed.Poller, error),
 ) {
 	const lines = "application/x-ndjson"
-	poll := op(http.MethodPost, "/polls", "poll", "Poll DailyMed once, and wait until the new versions are answerable")
-	poll.Responses = map[string]*huma.Response{"200": {
+	once := op(http.MethodPost, "/polls", "poll", "Poll DailyMed once, and wait until the new versions are answerable")
+	once.Responses = map[string]*huma.Response{"200": {
 		Description: "One JSON value a line: progress, and last the report",
 		Content: map[string]*huma.MediaType{lines: {
 			Schema: api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[dailymed.PollUpdate](), true, ""),
 		}},
 	}}
-	register(api, poll, func(ctx context.Context, in *struct{ Body dailymed.PollOrder }) (*huma.StreamResponse, error) {
+	register(api, once, func(ctx context.Context, in *struct{ Body dailymed.PollOrder }) (*huma.StreamResponse, error) {
 		request, err := requestFor(ctx, in.Body)
 		if err != nil {
 			return nil, err
@@ -68,7 +68,7 @@ func Polls(api huma.API, db postgres.DB,
 		From  time.Time `query:"from" doc:"count the polls that began at this time or later"`
 		Until time.Time `query:"until" doc:"and before this time"`
 	},
-	) (pollstore.PollCoverage, error) {
-		return pollstore.Coverage(ctx, db, in.From, in.Until)
+	) (poll.PollCoverage, error) {
+		return poll.Coverage(ctx, db, in.From, in.Until)
 	})
 }

@@ -18,9 +18,9 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 )
 
 const problemType = "application/problem+json"
@@ -37,11 +37,11 @@ func problem(err error) huma.StatusError {
 		return bodyTooLarge(tooLarge.Limit)
 	case errors.Is(err, access.ErrForbidden):
 		return huma.Error403Forbidden(err.Error())
-	case errors.Is(err, fault.ErrNotFound):
+	case errors.Is(err, apierr.ErrNotFound):
 		return huma.Error404NotFound(err.Error())
-	case errors.Is(err, fault.ErrInvalid):
+	case errors.Is(err, apierr.ErrInvalid):
 		return huma.Error422UnprocessableEntity(err.Error())
-	case errors.Is(err, fault.ErrConflict):
+	case errors.Is(err, apierr.ErrConflict):
 		return huma.Error409Conflict(err.Error())
 	case errors.As(err, &refusal) && refusal.Code[:2] == "22":
 		return huma.Error422UnprocessableEntity("a value cannot be used: " + refusal.Message)
@@ -146,7 +146,7 @@ func Handler(mux *http.ServeMux) http.Handler {
 		allowed := slices.DeleteFunc([]string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
 			func(method string) bool { return !routed(*r, method) })
 		if len(allowed) == 0 {
-			fail(w, r, fault.NotFound("there is no such route; /v1/openapi.json lists them"))
+			fail(w, r, apierr.NotFound("there is no such route; /v1/openapi.json lists them"))
 			return
 		}
 		w.Header().Set("Allow", strings.Join(allowed, ", "))

@@ -12,12 +12,12 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -113,7 +113,7 @@ func (q questions) ask(ctx context.Context, in *askInput) (*outcome, error) {
 // submit makes a repeat harmless by deriving the question's id from its idempotency key. No response is stored, so
 // there is no further copy of the question to erase.
 func (q questions) submit(ctx context.Context, in *askInput) (string, error) {
-	if err := query.Check(in.Body); err != nil {
+	if err := corpus.Check(in.Body); err != nil {
 		return "", err
 	}
 	id, origin := uuid.Must(uuid.NewV7()).String(), answers.FromAPI
@@ -158,7 +158,7 @@ func (q questions) within(ctx context.Context, id string, seconds int) (*outcome
 		return q.within(ctx, id, 0)
 	}
 	answer, err := q.answer(ctx, id)
-	if errors.Is(err, fault.ErrNotFound) {
+	if errors.Is(err, apierr.ErrNotFound) {
 		return &outcome{http.StatusAccepted, locationOf(id), progress}, answers.Stuck(ctx, q.pool, id, progress.AcceptedAt)
 	}
 	return &outcome{http.StatusOK, locationOf(id), answer}, err

@@ -6,10 +6,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/ask/recall"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -19,12 +19,12 @@ func Recalls(api huma.API, db postgres.DB) {
 		ChangePath
 		Paging
 	},
-	) (none page.Page[schemas.Answer], err error) {
+	) (none paging.Page[schemas.Answer], err error) {
 		id, err := changestore.FullID(ctx, db, in.ID)
 		if err != nil {
 			return none, err
 		}
 		list, err := recall.Recalled(ctx, db, id, in.Cursor, in.Limit)
-		return page.Of(list, in.Limit, func(a schemas.Answer) string { return a.ID }), err
+		return paging.Of(list, in.Limit, func(a schemas.Answer) string { return a.ID }), err
 	})
 }

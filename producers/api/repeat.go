@@ -12,11 +12,11 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/idempotency"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/idempotency"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 	unstoredMark      = "unstored"
 )
 
-var errKeyReused = fault.Invalid("this %s was used before, for another request", idempotencyHeader)
+var errKeyReused = apierr.Invalid("this %s was used before, for another request", idempotencyHeader)
 
 // unstored keeps a route's responses from being stored for replay, as those with a secret or a question must be.
 func unstored(operation huma.Operation) huma.Operation {
@@ -47,7 +47,7 @@ func replayRepeats(db postgres.DB) middleware {
 			return
 		}
 		if len(key) > maxIdempotencyKey {
-			fail(w, r, fault.Invalid("%s has more than %d characters", idempotencyHeader, maxIdempotencyKey))
+			fail(w, r, apierr.Invalid("%s has more than %d characters", idempotencyHeader, maxIdempotencyKey))
 			return
 		}
 		out := &recorder{ResponseWriter: w, fingerprint: fingerprinter(r)}

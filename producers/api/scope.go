@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/labelwire/labelwire/internal/access"
+	"github.com/labelwire/labelwire/internal/platform/access"
 )
 
 const keyScheme = "key"

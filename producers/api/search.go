@@ -6,11 +6,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/search"
-	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/label/phrasesearch"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // Search adds the routes that find words in labels and date them.
@@ -20,23 +20,23 @@ func Search(api huma.API, db postgres.DB, labels *labelstore.Store) {
 		Watchlist string `query:"watchlist" maxLength:"100" doc:"only this watchlist's labels"`
 		Paging
 	},
-	) (none page.Page[search.SearchHit], err error) {
-		q := search.Query{Phrase: in.Phrase, After: in.Cursor, Limit: in.Limit}
+	) (none paging.Page[phrasesearch.SearchHit], err error) {
+		q := phrasesearch.Query{Phrase: in.Phrase, After: in.Cursor, Limit: in.Limit}
 		if in.Watchlist != "" {
-			scope, err := watch.Open(ctx, db, in.Watchlist)
+			scope, err := watchlist.Open(ctx, db, in.Watchlist)
 			if err != nil {
 				return none, err
 			}
 			q.SetIDs = scope.SetIDs
 		}
-		return search.Find(ctx, db, labels, q)
+		return phrasesearch.Find(ctx, db, labels, q)
 	})
 
 	route(api, op(http.MethodGet, "/labels/{set_id}/origins", "get-label-origins", "Get the version that brought in each sentence of a label"), func(ctx context.Context, in *struct {
 		SetID   string `path:"set_id" maxLength:"100"`
 		Version int    `query:"version" minimum:"0" doc:"the current one by default"`
 	},
-	) (none search.Origins, err error) {
+	) (none phrasesearch.Origins, err error) {
 		setID, err := labelstore.FullID(ctx, db, in.SetID)
 		if err != nil {
 			return none, err
@@ -45,6 +45,6 @@ func Search(api huma.API, db postgres.DB, labels *labelstore.Store) {
 		if err != nil {
 			return none, err
 		}
-		return search.Trace(ctx, db, labels, setID, version)
+		return phrasesearch.Trace(ctx, db, labels, setID, version)
 	})
 }

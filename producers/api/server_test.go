@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 )
 
 func must(t *testing.T, err error) {
@@ -130,8 +130,8 @@ func (r reply) event(data any) (name, id string) {
 
 func (s *server) ingest(t *testing.T, xml []byte, headers ...string) (sha256 string) {
 	t.Helper()
-	receipt := decode[intake.Receipt](s.call(t, "POST /v1/documents", string(xml), headers...), 202)
-	wait, err := json.Marshal(intake.Wait{SHA256: []string{receipt.SHA256}})
+	receipt := decode[ingest.Receipt](s.call(t, "POST /v1/documents", string(xml), headers...), 202)
+	wait, err := json.Marshal(ingest.Wait{SHA256: []string{receipt.SHA256}})
 	must(t, err)
 	s.call(t, "POST /v1/documents/wait", string(wait), headers...).text(200)
 	return receipt.SHA256

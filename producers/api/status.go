@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/status"
+	"github.com/labelwire/labelwire/internal/app/status"
 )
 
 // Status adds the route that reports on the whole system.

@@ -8,13 +8,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/catalog"
-	"github.com/labelwire/labelwire/internal/changestore"
-	"github.com/labelwire/labelwire/internal/fault"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/uptake"
+	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/uptake"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -30,7 +30,7 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 			return none, err
 		}
 		if change.Event != schemas.EventChanged && change.Event != schemas.EventReplaced {
-			return none, fault.Invalid("%s says that a label was %s, and has no edits to look for", change.ID, change.Event)
+			return none, apierr.Invalid("%s says that a label was %s, and has no edits to look for", change.ID, change.Event)
 		}
 		old, err := labels.Label(ctx, change.SetID, change.FromVersion)
 		if err != nil {

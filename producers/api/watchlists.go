@@ -8,9 +8,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/watch"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -21,7 +21,7 @@ type NamePath struct {
 
 type watchUpload struct {
 	NamePath
-	watch.Upload
+	watchlist.Upload
 	body io.Reader
 }
 
@@ -41,43 +41,45 @@ func committed[T any](ctx context.Context, pool *pgxpool.Pool, work func(*topics
 
 // Watchlists adds the routes that keep watchlists.
 func Watchlists(api huma.API, pool *pgxpool.Pool) {
-	route(api, op(http.MethodGet, "/watchlists", "list-watchlists", "List watchlists"), func(ctx context.Context, in *Paging) (page.Page[watch.Watchlist], error) {
-		lists, err := watch.List(ctx, pool, in.Cursor, in.Limit)
-		return page.Of(lists, in.Limit, func(l watch.Watchlist) string { return l.Name }), err
+	route(api, op(http.MethodGet, "/watchlists", "list-watchlists", "List watchlists"), func(ctx context.Context, in *Paging) (paging.Page[watchlist.Watchlist], error) {
+		lists, err := watchlist.List(ctx, pool, in.Cursor, in.Limit)
+		return paging.Of(lists, in.Limit, func(l watchlist.Watchlist) string { return l.Name }), err
 	})
 
-	route(api, op(http.MethodGet, "/watchlists/{name}", "get-watchlist", "Get a watchlist, and what each item matches"), func(ctx context.Context, in *NamePath) (watch.WatchReport, error) {
-		return watch.Describe(ctx, pool, in.Name)
+	route(api, op(http.MethodGet, "/watchlists/{name}", "get-watchlist", "Get a watchlist, and what each item matches"), func(ctx context.Context, in *NamePath) (watchlist.WatchReport, error) {
+		return watchlist.Describe(ctx, pool, in.Name)
 	})
 
 	edit := op(http.MethodPatch, "/watchlists/{name}", "edit-watchlist", "Edit a watchlist, or make one by adding items")
 	edit.MaxBodyBytes = 8 << 20
 	route(api, edit, func(ctx context.Context, in *struct {
 		NamePath
-		Body watch.WatchEdit
+		Body watchlist.WatchEdit
 	},
-	) (watch.WatchReport, error) {
-		return committed(ctx, pool, func(tx *topics.Tx) (watch.WatchReport, error) { return watch.Edit(ctx, tx, in.Name, in.Body) })
+	) (watchlist.WatchReport, error) {
+		return committed(ctx, pool, func(tx *topics.Tx) (watchlist.WatchReport, error) { return watchlist.Edit(ctx, tx, in.Name, in.Body) })
 	})
 
 	upload := op(http.MethodPost, "/watchlists/{name}/import", "import-watchlist", "Add a sheet's rows to a watchlist, or make one of them")
-	upload.MaxBodyBytes = watch.MaxSheetBytes
+	upload.MaxBodyBytes = watchlist.MaxSheetBytes
 	upload.RequestBody = &huma.RequestBody{
 		Description: "XLSX, CSV, TSV, JSON lines or one drug a line, told by content.", Required: true,
 		Content: map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: "string", Format: "binary"}}},
 	}
-	route(api, upload, func(ctx context.Context, in *watchUpload) (none watch.WatchReport, err error) {
-		file, err := io.ReadAll(io.LimitReader(in.body, watch.MaxSheetBytes+1))
+	route(api, upload, func(ctx context.Context, in *watchUpload) (none watchlist.WatchReport, err error) {
+		file, err := io.ReadAll(io.LimitReader(in.body, watchlist.MaxSheetBytes+1))
 		if err != nil {
-			return none, fault.Invalid("receive the sheet: %w", err)
+			return none, apierr.Invalid("receive the sheet: %w", err)
 		}
-		if len(file) > watch.MaxSheetBytes {
-			return none, fault.Invalid("the sheet is larger than %d MiB, which is the limit", watch.MaxSheetBytes>>20)
+		if len(file) > watchlist.MaxSheetBytes {
+			return none, apierr.Invalid("the sheet is larger than %d MiB, which is the limit", watchlist.MaxSheetBytes>>20)
 		}
-		return committed(ctx, pool, func(tx *topics.Tx) (watch.WatchReport, error) { return watch.Import(ctx, tx, in.Name, file, in.Upload) })
+		return committed(ctx, pool, func(tx *topics.Tx) (watchlist.WatchReport, error) {
+			return watchlist.Import(ctx, tx, in.Name, file, in.Upload)
+		})
 	})
 
 	register(api, op(http.MethodDelete, "/watchlists/{name}", "delete-watchlist", "Delete a watchlist"), func(ctx context.Context, in *NamePath) (*struct{}, error) {
-		return nil, topics.InTx(ctx, pool, func(tx *topics.Tx) error { return watch.Delete(ctx, tx, in.Name) })
+		return nil, topics.InTx(ctx, pool, func(tx *topics.Tx) error { return watchlist.Delete(ctx, tx, in.Name) })
 	})
 }

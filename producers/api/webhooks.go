@@ -8,8 +8,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/webhook"
+	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -26,9 +26,9 @@ func Webhooks(api huma.API, pool *pgxpool.Pool, sender *webhook.Sender, requeued
 		return committed(ctx, pool, func(tx *topics.Tx) (webhook.Webhook, error) { return webhook.Add(ctx, tx, in.Body) })
 	})
 
-	route(api, op(http.MethodGet, "/webhooks", "list-webhooks", "List webhooks"), func(ctx context.Context, in *Paging) (page.Page[webhook.Webhook], error) {
+	route(api, op(http.MethodGet, "/webhooks", "list-webhooks", "List webhooks"), func(ctx context.Context, in *Paging) (paging.Page[webhook.Webhook], error) {
 		hooks, err := webhook.List(ctx, pool, in.Cursor, in.Limit)
-		return page.Of(hooks, in.Limit, func(w webhook.Webhook) string { return w.Name }), err
+		return paging.Of(hooks, in.Limit, func(w webhook.Webhook) string { return w.Name }), err
 	})
 
 	route(api, op(http.MethodGet, "/webhooks/{name}", "get-webhook", "Get a webhook"), func(ctx context.Context, in *NamePath) (webhook.Webhook, error) {
@@ -56,13 +56,13 @@ func Webhooks(api huma.API, pool *pgxpool.Pool, sender *webhook.Sender, requeued
 		State string `query:"state" enum:"pending,delivered,failed"`
 		Paging
 	},
-	) (none page.Page[webhook.Delivery], err error) {
+	) (none paging.Page[webhook.Delivery], err error) {
 		before, err := in.number()
 		if err != nil {
 			return none, err
 		}
 		log, err := webhook.Log(ctx, pool, in.Name, in.State, before, in.Limit)
-		return page.Of(log, in.Limit, func(d webhook.Delivery) string { return strconv.FormatInt(d.ID, 10) }), err
+		return paging.Of(log, in.Limit, func(d webhook.Delivery) string { return strconv.FormatInt(d.ID, 10) }), err
 	})
 
 	route(api, op(http.MethodPost, "/webhooks/{name}/redeliver", "redeliver", "Send deliveries again"), func(ctx context.Context, in *struct {

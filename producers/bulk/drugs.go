@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/question"
-	"github.com/labelwire/labelwire/internal/sheet"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/text/sheet"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -44,7 +44,7 @@ func (c *drugCheck) add(r schemas.Request) {
 }
 
 func (c *drugCheck) missing(ctx context.Context, catalog drug.Catalog) ([]string, error) {
-	planner, names := question.NewPlanner(catalog), map[string]string{}
+	planner, names := plan.NewPlanner(catalog), map[string]string{}
 	for request := range c.requests {
 		plan, err := planner.Plan(ctx, request)
 		if err != nil {
@@ -64,7 +64,7 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref,
 	var drugs []drug.Ref
 	for _, name := range sub.Drugs {
 		if name = strings.TrimSpace(name); name == "" {
-			return nil, fault.Invalid("a drug's name is empty")
+			return nil, apierr.Invalid("a drug's name is empty")
 		}
 		drugs = append(drugs, drug.Ref{Name: name})
 	}
@@ -77,14 +77,14 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref,
 	}
 	for _, name := range sub.Watchlists {
 		if s.Watchlist == nil {
-			return nil, fault.NotFound("no watchlist is named %q", name)
+			return nil, apierr.NotFound("no watchlist is named %q", name)
 		}
 		watched, err := s.Watchlist(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		if len(watched) == 0 {
-			return nil, fault.Invalid("the watchlist %q has no drugs", name)
+			return nil, apierr.Invalid("the watchlist %q has no drugs", name)
 		}
 		drugs = append(drugs, watched...)
 	}
@@ -96,7 +96,7 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref,
 		return repeated
 	})
 	if len(drugs) > job.MaxMatrixDrugs {
-		return nil, fault.Invalid("the matrix has %d drugs, and the limit is %d", len(drugs), job.MaxMatrixDrugs)
+		return nil, apierr.Invalid("the matrix has %d drugs, and the limit is %d", len(drugs), job.MaxMatrixDrugs)
 	}
 	return drugs, nil
 }
@@ -107,7 +107,7 @@ func (s *Jobs) classMembers(ctx context.Context, class string) ([]drug.Ref, erro
 		return nil, fmt.Errorf("look up the class %q: %w", class, err)
 	}
 	if len(matches) == 0 {
-		return nil, fault.Invalid("no loaded label is in the class %q: check its name, or load FDA's class indexing files", class)
+		return nil, apierr.Invalid("no loaded label is in the class %q: check its name, or load FDA's class indexing files", class)
 	}
 	var members []drug.Ref
 	for _, match := range matches {
@@ -129,15 +129,15 @@ func (in *intake) cross(drugs []drug.Ref) error {
 			return err
 		}
 		if v := row.Values; v["drug"]+v["ndc"]+v["set_id"] != "" {
-			return fault.Invalid("row %d names a drug or label of its own, but a matrix asks each question of every drug: empty that cell", row.Number)
+			return apierr.Invalid("row %d names a drug or label of its own, but a matrix asks each question of every drug: empty that cell", row.Number)
 		}
 		if questions = append(questions, row); len(questions) > job.MaxMatrixQuestions {
-			return fault.Invalid("the matrix has more than %d questions, which is the limit", job.MaxMatrixQuestions)
+			return apierr.Invalid("the matrix has more than %d questions, which is the limit", job.MaxMatrixQuestions)
 		}
 	}
 	total, i := len(drugs)*len(questions), 0
 	if total > job.MaxRows {
-		return fault.Invalid("%d questions of %d drugs make %d rows, and the limit is %d", len(questions), len(drugs), total, job.MaxRows)
+		return apierr.Invalid("%d questions of %d drugs make %d rows, and the limit is %d", len(questions), len(drugs), total, job.MaxRows)
 	}
 	in.matrix, in.next = true, func() (sheet.Row, error) {
 		if i == total {

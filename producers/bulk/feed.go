@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )

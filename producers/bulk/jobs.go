@@ -15,12 +15,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
+	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -52,7 +52,7 @@ func get(ctx context.Context, db postgres.DB, id string) (job.Job, error) {
 	rows, _ := db.Query(ctx, selectJobs+`WHERE id = $1`, id)
 	j, err := pgx.CollectOneRow(rows, scanJob)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return j, fault.NotFound("no job has the id %q", id)
+		return j, apierr.NotFound("no job has the id %q", id)
 	}
 	return j, err
 }

@@ -14,11 +14,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/answers"
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/samples"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/producers/bulk"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -38,7 +38,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func trySubmit(t *testing.T, api *client.Client, sheet string, query url.Values) (j job.Job, err error) {
+func trySubmit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) (j job.Job, err error) {
 	reply, err := api.Do(t.Context(), http.MethodPost, "/jobs", query, "application/octet-stream", strings.NewReader(sheet))
 	if err != nil {
 		return j, err
@@ -47,14 +47,14 @@ func trySubmit(t *testing.T, api *client.Client, sheet string, query url.Values)
 	return j, json.NewDecoder(reply).Decode(&j)
 }
 
-func submit(t *testing.T, api *client.Client, sheet string, query url.Values) job.Job {
+func submit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) job.Job {
 	t.Helper()
 	j, err := trySubmit(t, api, sheet, query)
 	check(t, err)
 	return j
 }
 
-func await(t *testing.T, api *client.Client, j job.Job) job.Job {
+func await(t *testing.T, api *apiclient.Client, j job.Job) job.Job {
 	t.Helper()
 	check(t, api.Get(t.Context(), "/jobs/"+j.ID, url.Values{"wait": {"60"}}, &j))
 	if j.State != job.Done || j.Settled != j.Questions {
@@ -63,7 +63,7 @@ func await(t *testing.T, api *client.Client, j job.Job) job.Job {
 	return j
 }
 
-func fetch(t *testing.T, api *client.Client, j job.Job, query url.Values) (results []result) {
+func fetch(t *testing.T, api *apiclient.Client, j job.Job, query url.Values) (results []result) {
 	t.Helper()
 	body, err := api.Do(t.Context(), http.MethodGet, "/jobs/"+j.ID+"/results", query, "", nil)
 	check(t, err)
@@ -91,7 +91,7 @@ func count(t *testing.T, pool *pgxpool.Pool, from string) (n int) {
 
 func expectStatus(t *testing.T, err error, status int, text string) {
 	t.Helper()
-	if problem, ok := errors.AsType[*client.Error](err); !ok || problem.Status != status || !strings.Contains(err.Error(), text) {
+	if problem, ok := errors.AsType[*apiclient.Error](err); !ok || problem.Status != status || !strings.Contains(err.Error(), text) {
 		t.Errorf("got %v, want status %d with %q", err, status, text)
 	}
 }
@@ -229,7 +229,7 @@ func TestALargeJobHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 	}
 
 	var listed []string
-	check(t, client.Each(t.Context(), s.API, "/jobs", url.Values{"limit": {"1"}}, func(j job.Job) error {
+	check(t, apiclient.Each(t.Context(), s.API, "/jobs", url.Values{"limit": {"1"}}, func(j job.Job) error {
 		listed = append(listed, j.ID)
 		return nil
 	}))

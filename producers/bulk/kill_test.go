@@ -20,11 +20,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/postgres"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -54,7 +54,7 @@ func serve(args []string) {
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
-func startServer(t *testing.T, args ...string) (api *client.Client, pid int, kill func()) {
+func startServer(t *testing.T, args ...string) (api *apiclient.Client, pid int, kill func()) {
 	t.Helper()
 	cmd := exec.Command(os.Args[0], append([]string{"serve"}, args...)...)
 	cmd.Stderr = t.Output()
@@ -71,7 +71,7 @@ func startServer(t *testing.T, args ...string) (api *client.Client, pid int, kil
 	t.Cleanup(kill)
 	address, err := bufio.NewReader(out).ReadString('\n')
 	check(t, err)
-	return client.Remote(strings.TrimSpace(address), "", http.DefaultTransport), cmd.Process.Pid, kill
+	return apiclient.Remote(strings.TrimSpace(address), "", http.DefaultTransport), cmd.Process.Pid, kill
 }
 
 func TestAJobKilledTwiceHasOneAnswerForEachRow(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 )
 
 // peakMiB is the most memory that a process has held, or 0 where the system does not say.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/backlog"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/query"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -86,7 +86,7 @@ func (s *Jobs) results(ctx context.Context, j job.Job, from int, since time.Time
 
 // unanswered gives the error answer of a row that has no stored one.
 func unanswered(j job.Job, row storedRow, work backlog.Work) schemas.Answer {
-	a := schemas.Answer{Status: schemas.StatusError, Disclaimer: query.Disclaimer}
+	a := schemas.Answer{Status: schemas.StatusError, Disclaimer: corpus.Disclaimer}
 	switch {
 	case row.Problem != "":
 		a.Reason, a.Answer = schemas.ReasonBadRequest, row.Problem
@@ -99,7 +99,7 @@ func unanswered(j job.Job, row storedRow, work backlog.Work) schemas.Answer {
 	default:
 		a.Reason, a.Answer = schemas.ReasonInternal, "The question became a dead letter, and was discarded."
 	}
-	a = answers.Complete(a, query.Question{Request: row.Request})
+	a = answers.Complete(a, corpus.Question{Request: row.Request})
 	a.Timestamp = j.CreatedAt.UTC().Truncate(time.Millisecond)
 	return a
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/fault"
-	"github.com/labelwire/labelwire/internal/job"
-	"github.com/labelwire/labelwire/internal/query"
-	"github.com/labelwire/labelwire/internal/sheet"
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/text/sheet"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -69,7 +69,7 @@ func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub job.Submission) (
 
 func blameSheet(err error) error {
 	if bad, ok := errors.AsType[*sheet.Error](err); ok {
-		return fault.Invalid("%w", bad)
+		return apierr.Invalid("%w", bad)
 	}
 	return err
 }
@@ -86,7 +86,7 @@ func spool(body io.Reader) (*os.File, int64, error) {
 	case err != nil:
 		err = fmt.Errorf("receive the sheet: %w", err)
 	case size > job.MaxBytes:
-		err = fault.Invalid("the sheet is larger than %d MiB, which is the limit: split it", job.MaxBytes>>20)
+		err = apierr.Invalid("the sheet is larger than %d MiB, which is the limit: split it", job.MaxBytes>>20)
 	default:
 		return file, size, nil
 	}
@@ -120,7 +120,7 @@ func (s *Jobs) store(ctx context.Context, tx *topics.Tx, in *intake) (job.Job, e
 		return job.Job{}, cmp.Or(in.err, fmt.Errorf("store the job's rows: %w", err))
 	}
 	if in.rows == 0 {
-		return job.Job{}, fault.Invalid("the sheet has no questions")
+		return job.Job{}, apierr.Invalid("the sheet has no questions")
 	}
 	reading, err := s.reading(ctx, in)
 	if err != nil {
@@ -157,7 +157,7 @@ func (in *intake) values() ([]any, error) {
 		Question: v["question"], Ref: v["id"], Drug: cmp.Or(v["drug"], v["ndc"]), SetID: strings.ToLower(v["set_id"]),
 		Version: version, AsOf: v["as_of"], Standing: in.sub.Standing,
 	}
-	if err := query.Check(request); err != nil && row.Problem == "" {
+	if err := corpus.Check(request); err != nil && row.Problem == "" {
 		row.Problem = fmt.Sprintf("row %d: %v", row.Number, err)
 	}
 	var questionID *string
@@ -173,7 +173,7 @@ func (in *intake) values() ([]any, error) {
 func (s *Jobs) reading(ctx context.Context, in *intake) (r job.Reading, err error) {
 	r = job.Reading{Columns: in.reader.Header(), Used: in.reader.Known(), Notes: in.reader.Notes(), Problems: in.problems}
 	if r.Used["question"] == "" && len(r.Columns) > 0 {
-		return r, fault.Invalid("no record has the key \"question\": the keys are %q", r.Columns)
+		return r, apierr.Invalid("no record has the key \"question\": the keys are %q", r.Columns)
 	}
 	if in.matrix {
 		r.Columns = append([]string{"drug"}, r.Columns...)

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -19,7 +19,7 @@ const maxGuesses = 20
 // fetchDue works through the recorded items. A set's versions are published lowest first, so that each is
 // compared with the one before it.
 func (r *run) fetchDue(ctx context.Context, allGaps bool) error {
-	sets, err := pollstore.SetsWithWork(ctx, r.Pool, allGaps)
+	sets, err := poll.SetsWithWork(ctx, r.Pool, allGaps)
 	if err != nil {
 		return err
 	}
@@ -35,8 +35,8 @@ func (r *run) fetchDue(ctx context.Context, allGaps bool) error {
 	return nil
 }
 
-func (r *run) each(ctx context.Context, setID string, history, allGaps bool, fetch func(context.Context, pollstore.Item) error) error {
-	items, err := pollstore.Due(ctx, r.Pool, setID, history, allGaps)
+func (r *run) each(ctx context.Context, setID string, history, allGaps bool, fetch func(context.Context, poll.Item) error) error {
+	items, err := poll.Due(ctx, r.Pool, setID, history, allGaps)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (r *run) each(ctx context.Context, setID string, history, allGaps bool, fet
 	return nil
 }
 
-func (r *run) fetchHistory(ctx context.Context, item pollstore.Item) error {
+func (r *run) fetchHistory(ctx context.Context, item poll.Item) error {
 	history, failure := r.Client.History(ctx, item.SetID)
 	wanted, complete := choose(history, item), true
 	if failure != nil {
@@ -58,52 +58,52 @@ func (r *run) fetchHistory(ctx context.Context, item pollstore.Item) error {
 		wanted, complete = guess(item)
 	}
 	return topics.InTx(ctx, r.Pool, func(tx *topics.Tx) error {
-		if err := pollstore.Want(ctx, tx, wanted...); err != nil {
+		if err := poll.Want(ctx, tx, wanted...); err != nil {
 			return err
 		}
 		if !complete {
-			return pollstore.Fail(ctx, tx, item, failure)
+			return poll.Fail(ctx, tx, item, failure)
 		}
-		return pollstore.Done(ctx, tx, item)
+		return poll.Done(ctx, tx, item)
 	})
 }
 
 // choose returns the versions of a history that an item asks for. Any above the item's own are left for
 // the listing to bring, which decides afresh whether they are news.
-func choose(history []dailymed.Entry, item pollstore.Item) []pollstore.Item {
+func choose(history []dailymed.Entry, item poll.Item) []poll.Item {
 	history = slices.DeleteFunc(history, func(e dailymed.Entry) bool { return e.Version <= item.Above || e.Version >= item.Version })
 	// Dates can be absent or run against the numbers, so all that follows the first recent version counts as recent.
 	first := slices.IndexFunc(history, func(e dailymed.Entry) bool { return !e.Published.Before(item.Since) })
 	if first < 0 {
 		first = len(history)
 	}
-	var items []pollstore.Item
+	var items []poll.Item
 	if item.Baseline && first > 0 {
-		items = append(items, pollstore.Item{SetID: item.SetID, Version: history[first-1].Version, Backfill: true})
+		items = append(items, poll.Item{SetID: item.SetID, Version: history[first-1].Version, Backfill: true})
 	}
 	for _, entry := range history[first:] {
-		items = append(items, pollstore.Item{SetID: item.SetID, Version: entry.Version, Backfill: item.Backfill})
+		items = append(items, poll.Item{SetID: item.SetID, Version: entry.Version, Backfill: item.Backfill})
 	}
 	return items
 }
 
 // guess returns the numbers just below an item's own, and whether they are all that it could have named.
-func guess(item pollstore.Item) (items []pollstore.Item, complete bool) {
+func guess(item poll.Item) (items []poll.Item, complete bool) {
 	lowest := max(item.Above+1, item.Version-maxGuesses)
 	for version := lowest; version < item.Version; version++ {
 		// Where only recent versions are wanted, a guess may be years old, and so is no news.
-		items = append(items, pollstore.Item{SetID: item.SetID, Version: version, Guess: true, Backfill: item.Backfill || !item.Since.IsZero()})
+		items = append(items, poll.Item{SetID: item.SetID, Version: version, Guess: true, Backfill: item.Backfill || !item.Since.IsZero()})
 	}
 	return items, lowest == item.Above+1
 }
 
-func (r *run) fetchVersion(ctx context.Context, item pollstore.Item) error {
-	set, err := pollstore.GetSet(ctx, r.Pool, item.SetID)
+func (r *run) fetchVersion(ctx context.Context, item poll.Item) error {
+	set, err := poll.GetSet(ctx, r.Pool, item.SetID)
 	if err != nil {
 		return err
 	}
 	if slices.Contains(set.Stored, item.Version) {
-		return pollstore.Done(ctx, r.Pool, item)
+		return poll.Done(ctx, r.Pool, item)
 	}
 	download := r.Client.Version
 	if item.Version == set.Listed {
@@ -112,12 +112,12 @@ func (r *run) fetchVersion(ctx context.Context, item pollstore.Item) error {
 	xml, failure := download(ctx, item.SetID, item.Version)
 	switch {
 	case item.Guess && errors.Is(failure, dailymed.ErrNotFound):
-		return pollstore.Done(ctx, r.Pool, item)
+		return poll.Done(ctx, r.Pool, item)
 	case failure != nil:
 		if err := r.outage(ctx, failure); err != nil {
 			return err
 		}
-		return pollstore.Fail(ctx, r.Pool, item, failure)
+		return poll.Fail(ctx, r.Pool, item, failure)
 	}
 
 	// By the time that a gap is filled, people may have been relying on the version before it.
@@ -125,14 +125,14 @@ func (r *run) fetchVersion(ctx context.Context, item pollstore.Item) error {
 	fetched := Fetched{SetID: item.SetID, Version: item.Version, Title: set.Title, Backfill: item.Backfill && !relied}
 	err = topics.InTx(ctx, r.Pool, func(tx *topics.Tx) (err error) {
 		// Backfill is not held back: a baseline must get there before the version that is compared with it.
-		fetched.SHA256, _, err = intake.Submit(ctx, tx, intake.Document{
+		fetched.SHA256, _, err = ingest.Submit(ctx, tx, ingest.Document{
 			Name: fmt.Sprintf("DailyMed, set %s, version %d", item.SetID, item.Version),
 			XML:  xml, Quiet: event.Quiet{Backfill: fetched.Backfill}, Pace: topics.AtOnce,
 		})
 		if err != nil {
 			return err
 		}
-		return pollstore.Published(ctx, tx, item, fetched.SHA256)
+		return poll.Published(ctx, tx, item, fetched.SHA256)
 	})
 	if err == nil {
 		r.report.Fetched = append(r.report.Fetched, fetched)

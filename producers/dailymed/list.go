@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -50,13 +50,13 @@ func (r *run) list(ctx context.Context, s scope) error {
 				return err
 			}
 		}
-		return pollstore.Advance(ctx, tx, s.name, s.filter.Since, today)
+		return poll.Advance(ctx, tx, s.name, s.filter.Since, today)
 	})
 }
 
 func (r *run) window(s scope, today time.Time) window {
 	w := window{scope: s.name}
-	if i := slices.IndexFunc(r.places, func(p pollstore.Place) bool { return p.Scope == s.name }); i >= 0 {
+	if i := slices.IndexFunc(r.places, func(p poll.Place) bool { return p.Scope == s.name }); i >= 0 {
 		place := r.places[i]
 		w.covered, w.since = &place.Since, place.Through.AddDate(0, 0, -overlapDays)
 		if w.since.Before(place.Since) {
@@ -92,26 +92,26 @@ func (r *run) entries(ctx context.Context, s scope) ([]dailymed.Entry, error) {
 
 // take records one listed version, and what it leaves to be fetched.
 func (r *run) take(ctx context.Context, tx *topics.Tx, entry dailymed.Entry, w window) error {
-	set, err := pollstore.GetSet(ctx, tx, entry.SetID)
+	set, err := poll.GetSet(ctx, tx, entry.SetID)
 	if err != nil {
 		return err
 	}
-	if set.State == pollstore.Removed {
+	if set.State == poll.Removed {
 		r.note("DailyMed lists %s again", entry.SetID)
 		if err := r.SetListed(ctx, tx, entry.SetID, true); err != nil {
 			return err
 		}
 	}
-	if err := pollstore.Saw(ctx, tx, w.scope, entry); err != nil {
+	if err := poll.Saw(ctx, tx, w.scope, entry); err != nil {
 		return err
 	}
-	return pollstore.Want(ctx, tx, r.plan(entry, set, w)...)
+	return poll.Want(ctx, tx, r.plan(entry, set, w)...)
 }
 
 // plan returns the listed version, if it is lacking, and a history item if versions below it may be.
-func (r *run) plan(entry dailymed.Entry, set pollstore.Set, w window) []pollstore.Item {
+func (r *run) plan(entry dailymed.Entry, set poll.Set, w window) []poll.Item {
 	known := set.Highest > 0
-	listed := pollstore.Item{SetID: entry.SetID, Version: entry.Version, Backfill: !known && r.isBackfill(entry, w)}
+	listed := poll.Item{SetID: entry.SetID, Version: entry.Version, Backfill: !known && r.isBackfill(entry, w)}
 	past := listed
 	past.History = true
 	switch {
@@ -127,7 +127,7 @@ func (r *run) plan(entry dailymed.Entry, set pollstore.Set, w window) []pollstor
 		past.Since, past.Baseline = w.since, !listed.Backfill
 	}
 
-	var items []pollstore.Item
+	var items []poll.Item
 	if !slices.Contains(set.Stored, entry.Version) {
 		items = append(items, listed)
 	}
@@ -144,6 +144,6 @@ func (r *run) isBackfill(entry dailymed.Entry, w window) bool {
 		return true
 	}
 	widened := w.covered == nil || entry.Published.Before(*w.covered)
-	first := slices.MinFunc(r.places, func(a, b pollstore.Place) int { return a.Began.Compare(b.Began) })
+	first := slices.MinFunc(r.places, func(a, b poll.Place) int { return a.Began.Compare(b.Began) })
 	return widened && !entry.Published.After(first.Began)
 }

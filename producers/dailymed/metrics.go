@@ -6,8 +6,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/labelwire/labelwire/internal/pollstore"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 type collector struct {
@@ -35,12 +35,12 @@ func (c collector) Describe(out chan<- *prometheus.Desc) {
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	age, polled, err := pollstore.SinceGoodPoll(ctx, c.db)
+	age, polled, err := poll.SinceGoodPoll(ctx, c.db)
 	if err != nil || !polled {
 		return
 	}
 	out <- prometheus.MustNewConstMetric(c.age, prometheus.GaugeValue, age.Seconds())
-	if coverage, err := pollstore.Coverage(ctx, c.db, time.Now(), time.Time{}); err == nil {
+	if coverage, err := poll.Coverage(ctx, c.db, time.Now(), time.Time{}); err == nil {
 		out <- prometheus.MustNewConstMetric(c.gaps, prometheus.GaugeValue, float64(coverage.GapCount))
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -49,7 +49,7 @@ type PollReport struct {
 	Notes   []string  `json:"notes,omitempty"`
 	// Only Once fills in these.
 	Failed   []labelstore.Outcome `json:"failed,omitempty" doc:"versions that were fetched and did not go in"`
-	Gaps     []pollstore.PollGap  `json:"gaps,omitempty" doc:"the oldest of those that are open, from any poll"`
+	Gaps     []poll.PollGap       `json:"gaps,omitempty" doc:"the oldest of those that are open, from any poll"`
 	GapCount int                  `json:"gap_count"`
 }
 
@@ -62,7 +62,7 @@ type run struct {
 	started   time.Time
 	catalogue dailymed.Catalogue
 	// places are as they were when the poll began.
-	places []pollstore.Place
+	places []poll.Place
 }
 
 // Poll polls once, and returns when all that can be had is published. What DailyMed withholds becomes a gap,
@@ -84,21 +84,21 @@ func (p *Poller) Poll(ctx context.Context, request Request) (PollReport, error) 
 		names[i] = s.name
 	}
 	var id int64
-	if id, r.started, err = pollstore.Begin(ctx, p.Pool, names); err != nil {
+	if id, r.started, err = poll.Begin(ctx, p.Pool, names); err != nil {
 		return r.report, fmt.Errorf("poll: %w", err)
 	}
 	err = r.poll(ctx, scopes)
 	if ctx.Err() != nil {
 		return r.report, ctx.Err()
 	}
-	if err := errors.Join(err, pollstore.Finish(ctx, p.Pool, id, r.report.Listed, len(r.report.Fetched), err)); err != nil {
+	if err := errors.Join(err, poll.Finish(ctx, p.Pool, id, r.report.Listed, len(r.report.Fetched), err)); err != nil {
 		return r.report, fmt.Errorf("poll: %w; nothing is lost, and the next poll goes on from here", err)
 	}
 	return r.report, nil
 }
 
 func (r *run) poll(ctx context.Context, scopes []scope) (err error) {
-	if r.places, err = pollstore.Places(ctx, r.Pool); err != nil {
+	if r.places, err = poll.Places(ctx, r.Pool); err != nil {
 		return err
 	}
 	r.progress("listing", 0, 0)

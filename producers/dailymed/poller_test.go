@@ -13,9 +13,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	client "github.com/labelwire/labelwire/internal/dailymed"
-	fake "github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/testenv"
+	client "github.com/labelwire/labelwire/internal/label/dailymed"
+	fake "github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
 

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
 // Request says what to poll: everything, or the labels that match any of the names and ids.
@@ -35,7 +35,7 @@ type scope struct {
 
 func (r Request) scopes() ([]scope, error) {
 	if r.Since.After(time.Now().AddDate(0, 0, 1)) {
-		return nil, fault.Invalid("%s is in the future", r.Since.Format(time.DateOnly))
+		return nil, apierr.Invalid("%s is in the future", r.Since.Format(time.DateOnly))
 	}
 	var scopes []scope
 	for _, kind := range []struct {
@@ -51,7 +51,7 @@ func (r Request) scopes() ([]scope, error) {
 			// An empty name, as from an unset shell variable, must not turn into a poll of everything.
 			value := strings.ToLower(strings.Join(strings.Fields(given), " "))
 			if value == "" || len(value) > 200 || !utf8.ValidString(given) || strings.ContainsFunc(value, unicode.IsControl) {
-				return nil, fault.Invalid("%.60q is no %s", given, kind.name)
+				return nil, apierr.Invalid("%.60q is no %s", given, kind.name)
 			}
 			scopes = append(scopes, scope{name: kind.name + ":" + value, filter: kind.filter(value)})
 		}
@@ -59,7 +59,7 @@ func (r Request) scopes() ([]scope, error) {
 	for _, given := range r.SetIDs {
 		id, ok := dailymed.CleanSetID(given)
 		if !ok {
-			return nil, fault.Invalid("%.60q is no set id, which has 32 hex digits in five groups", given)
+			return nil, apierr.Invalid("%.60q is no set id, which has 32 hex digits in five groups", given)
 		}
 		scopes = append(scopes, scope{name: "set:" + id, setID: id})
 	}

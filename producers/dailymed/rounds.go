@@ -7,9 +7,9 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 )
 
 // enrichOnce is how long someone who waits for a poll is kept for enrichment. Later polls do the rest.
@@ -38,7 +38,7 @@ func (p *Poller) Once(ctx context.Context, request Request) (PollReport, error) 
 }
 
 func (p *Poller) await(ctx context.Context, report *PollReport) error {
-	hashes, err := pollstore.InPipeline(ctx, p.Pool, intake.Answerable)
+	hashes, err := poll.InPipeline(ctx, p.Pool, ingest.Answerable)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (p *Poller) await(ctx context.Context, report *PollReport) error {
 		hashes = append(hashes, fetched.SHA256)
 	}
 	p.progress("waiting until the labels are answerable", 0, 0)
-	outcomes, err := intake.Await(ctx, p.Pool, intake.Answerable, hashes)
+	outcomes, err := ingest.Await(ctx, p.Pool, ingest.Answerable, hashes)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (p *Poller) await(ctx context.Context, report *PollReport) error {
 			report.Failed = append(report.Failed, outcome)
 		}
 	}
-	coverage, err := pollstore.Coverage(ctx, p.Pool, time.Now(), time.Time{})
+	coverage, err := poll.Coverage(ctx, p.Pool, time.Now(), time.Time{})
 	report.Gaps, report.GapCount = coverage.Gaps, coverage.GapCount
 	return err
 }

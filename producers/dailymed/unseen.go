@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/dailymed"
-	"github.com/labelwire/labelwire/internal/pollstore"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -26,7 +26,7 @@ func (r *run) checkUnseen(ctx context.Context, s scope) error {
 	if !r.request.Since.IsZero() {
 		return nil // the listing was not meant to hold them all
 	}
-	unseen, err := pollstore.Unseen(ctx, r.Pool, s.name, r.started)
+	unseen, err := poll.Unseen(ctx, r.Pool, s.name, r.started)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (r *run) checkStored(ctx context.Context) error {
 	if r.catalogue.Pages <= smallCatalogue {
 		before = r.started
 	}
-	stale, err := pollstore.Stale(ctx, r.Pool, before, r.started)
+	stale, err := poll.Stale(ctx, r.Pool, before, r.started)
 	if err != nil {
 		return err
 	}
@@ -72,13 +72,13 @@ func (r *run) sweep(ctx context.Context, sets []string) ([]string, error) {
 					}
 					continue
 				}
-				set, err := pollstore.GetSet(ctx, tx, id)
+				set, err := poll.GetSet(ctx, tx, id)
 				if err != nil {
 					return err
 				}
 				if state, settled := absentState(set); !settled {
 					absent = append(absent, id)
-				} else if err := pollstore.SetState(ctx, tx, id, state); err != nil {
+				} else if err := poll.SetState(ctx, tx, id, state); err != nil {
 					return err
 				}
 			}
@@ -93,11 +93,11 @@ func (r *run) sweep(ctx context.Context, sets []string) ([]string, error) {
 
 // absentState gives the state of a set that is not listed, where that is no news. A set that DailyMed was
 // never seen to list may be a draft or a sample, and cannot have been removed.
-func absentState(set pollstore.Set) (state pollstore.State, settled bool) {
+func absentState(set poll.Set) (state poll.State, settled bool) {
 	if set.Listed == 0 {
-		return pollstore.NeverListed, true
+		return poll.NeverListed, true
 	}
-	return set.State, set.State == pollstore.Removed
+	return set.State, set.State == poll.Removed
 }
 
 func (r *run) checkEach(ctx context.Context, scope string, sets []string) error {
@@ -131,28 +131,28 @@ func (r *run) check(ctx context.Context, scope, id string) error {
 	if listed {
 		return topics.InTx(ctx, r.Pool, func(tx *topics.Tx) error { return r.take(ctx, tx, entry, window{scope: scope}) })
 	}
-	set, err := pollstore.GetSet(ctx, r.Pool, id)
+	set, err := poll.GetSet(ctx, r.Pool, id)
 	if err != nil {
 		return err
 	}
 	if state, settled := absentState(set); settled {
-		return pollstore.SetState(ctx, r.Pool, id, state)
+		return poll.SetState(ctx, r.Pool, id, state)
 	}
 	gone, err := r.Client.Gone(ctx, id)
 	switch {
 	case err != nil:
 		return err
 	case !gone:
-		return pollstore.SetState(ctx, r.Pool, id, pollstore.Listed)
-	case set.State != pollstore.Missing:
+		return poll.SetState(ctx, r.Pool, id, poll.Listed)
+	case set.State != poll.Missing:
 		r.report.Missing = append(r.report.Missing, id)
-		return pollstore.SetState(ctx, r.Pool, id, pollstore.Missing)
+		return poll.SetState(ctx, r.Pool, id, poll.Missing)
 	}
 	r.report.Removed = append(r.report.Removed, id)
 	return topics.InTx(ctx, r.Pool, func(tx *topics.Tx) error {
 		if err := r.SetListed(ctx, tx, id, false); err != nil {
 			return err
 		}
-		return pollstore.SetState(ctx, tx, id, pollstore.Removed)
+		return poll.SetState(ctx, tx, id, poll.Removed)
 	})
 }

@@ -3,7 +3,7 @@ package dailymed
 import (
 	"time"
 
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
 // PollOrder is the body of POST /v1/polls.
@@ -29,7 +29,7 @@ func (o PollOrder) Request() (Request, error) {
 	if o.Since != "" {
 		var err error
 		if r.Since, err = time.Parse(time.DateOnly, o.Since); err != nil {
-			return r, fault.Invalid("since must be a date written YYYY-MM-DD")
+			return r, apierr.Invalid("since must be a date written YYYY-MM-DD")
 		}
 	}
 	_, err := r.scopes()

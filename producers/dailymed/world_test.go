@@ -9,12 +9,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	fake "github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/pollstore"
-	"github.com/labelwire/labelwire/internal/spl"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	fake "github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/producers/dailymed"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -57,7 +57,7 @@ func (w *world) publish(day string, set int, versions ...int) *world {
 // ingest stores a version as if it had come from a file.
 func (w *world) ingest(set, version int) {
 	w.must(topics.InTx(w.t.Context(), w.poller.Pool, func(tx *topics.Tx) error {
-		_, _, err := intake.Submit(w.t.Context(), tx, intake.Document{XML: fake.Label(fake.SetID(set), version)})
+		_, _, err := ingest.Submit(w.t.Context(), tx, ingest.Document{XML: fake.Label(fake.SetID(set), version)})
 		return err
 	}))
 	w.store()
@@ -120,8 +120,8 @@ func (w *world) expectGaps(want string) {
 	}
 }
 
-func (w *world) coverage() pollstore.PollCoverage {
-	coverage, err := pollstore.Coverage(w.t.Context(), w.poller.Pool, time.Time{}, time.Time{})
+func (w *world) coverage() poll.PollCoverage {
+	coverage, err := poll.Coverage(w.t.Context(), w.poller.Pool, time.Time{}, time.Time{})
 	w.must(err)
 	return coverage
 }

@@ -14,12 +14,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/labelwire/labelwire/internal/archive"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/intake"
-	"github.com/labelwire/labelwire/internal/labelstore"
-	"github.com/labelwire/labelwire/internal/page"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/archive"
+	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 )
 
 const (
@@ -41,12 +41,12 @@ type Result struct {
 
 // Failed reports whether the file should have gone in and did not.
 func (r Result) Failed() bool {
-	return r.State == labelstore.Rejected || r.State == labelstore.Conflict || r.State == intake.DeadLetter
+	return r.State == labelstore.Rejected || r.State == labelstore.Conflict || r.State == ingest.DeadLetter
 }
 
 // Ingest is one run over some paths.
 type Ingest struct {
-	Client   *client.Client
+	Client   *apiclient.Client
 	Backfill bool
 	// Until is "answerable" or "indexed".
 	Until string
@@ -58,8 +58,8 @@ type Ingest struct {
 
 // Run submits every file under paths and waits for them. A bad file is a Result, and the rest go on.
 func (in *Ingest) Run(ctx context.Context, paths []string) error {
-	var found intake.Found
-	if err := in.Client.Post(ctx, "/documents/lookup", intake.Lookup{Fingerprints: []string{}}, &found); err != nil {
+	var found ingest.Found
+	if err := in.Client.Post(ctx, "/documents/lookup", ingest.Lookup{Fingerprints: []string{}}, &found); err != nil {
 		return err
 	}
 	in.began = found.Now
@@ -91,8 +91,8 @@ func (in *Ingest) submitEntry(ctx context.Context, entry archive.Entry, emit fun
 	fingerprint := ""
 	if entry.Fingerprint != "" {
 		fingerprint = fmt.Sprintf("%x", sha256.Sum256([]byte(entry.Fingerprint)))
-		var found intake.Found
-		if err := in.Client.Post(ctx, "/documents/lookup", intake.Lookup{Fingerprints: []string{fingerprint}}, &found); err != nil {
+		var found ingest.Found
+		if err := in.Client.Post(ctx, "/documents/lookup", ingest.Lookup{Fingerprints: []string{fingerprint}}, &found); err != nil {
 			return err
 		}
 		if hash, known := found.Known[fingerprint]; known {
@@ -136,7 +136,7 @@ func (in *Ingest) submit(ctx context.Context, file archive.File, fingerprint str
 		return fmt.Errorf("submit %s: %w", file.Name, err)
 	}
 	defer body.Close()
-	var receipt intake.Receipt
+	var receipt ingest.Receipt
 	if err := json.NewDecoder(body).Decode(&receipt); err != nil {
 		return fmt.Errorf("submit %s: %w", file.Name, err)
 	}
@@ -151,11 +151,11 @@ func (in *Ingest) await(ctx context.Context, submitted <-chan Result) error {
 		for len(batch) < waitBatch && len(submitted) > 0 {
 			batch = append(batch, <-submitted)
 		}
-		wait := intake.Wait{Until: in.Until}
+		wait := ingest.Wait{Until: in.Until}
 		for _, result := range batch {
 			wait.SHA256 = append(wait.SHA256, result.SHA256)
 		}
-		var ended page.Page[labelstore.Outcome]
+		var ended paging.Page[labelstore.Outcome]
 		if err := in.Client.Post(ctx, "/documents/wait", wait, &ended); err != nil {
 			return err
 		}

@@ -17,11 +17,11 @@ import (
 	"testing"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/dailymed/dailymedtest"
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
-	"github.com/labelwire/labelwire/internal/samples"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -127,7 +127,7 @@ func addExamples(operation object, path string, examples object) {
 // seed stores one of everything, and returns its ids by the first step of the path and the parameter's name.
 func seed(t *testing.T, s *apptest.System) object {
 	// A conversation belongs to its caller, so this goes the way that Schemathesis will.
-	loopback := client.Remote(s.URL, "", &http.Transport{})
+	loopback := apiclient.Remote(s.URL, "", &http.Transport{})
 	defer loopback.Close()
 	post := func(method, path string, body []byte, contentType string) string {
 		response, err := loopback.Do(t.Context(), method, path, nil, contentType, bytes.NewReader(body))

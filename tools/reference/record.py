@@ -1,9 +1,9 @@
 """Record what sentence-transformers and Hugging Face's tokenizer give for invented text.
 
-The tests of internal/model compare against the result. Besides the default models, it covers three tiny
+The tests of internal/semantic/model compare against the result. Besides the default models, it covers three tiny
 checkpoints with random weights, which stand for the formats and settings that the defaults do not use.
 
-    python tools/reference/record.py internal/model/testdata
+    python tools/reference/record.py internal/semantic/model/testdata
 """
 
 import json

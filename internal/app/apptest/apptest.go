@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/client"
-	"github.com/labelwire/labelwire/internal/model/modeltest"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -24,7 +24,7 @@ import (
 // System is a running server, as under `up`, on a database of its own.
 type System struct {
 	*app.App
-	API *client.Client
+	API *apiclient.Client
 	tb  testing.TB
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/lexical"
+	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -114,11 +114,11 @@ func pair(from, to []Recommendation) map[int]int {
 	for i, r := range from {
 		before[i] = wordSet(r)
 	}
-	var candidates []lexical.Hit
+	var candidates []words.Hit
 	for j, r := range to {
-		words := wordSet(r)
+		own := wordSet(r)
 		for i, old := range from {
-			score := overlap(before[i], words)
+			score := overlap(before[i], own)
 			if old.SectionPath() == r.SectionPath() {
 				score += 0.1
 			}
@@ -126,12 +126,12 @@ func pair(from, to []Recommendation) map[int]int {
 				score += 0.01
 			}
 			if score >= leastAlike {
-				candidates = append(candidates, lexical.Hit{Doc: j*len(from) + i, Score: score})
+				candidates = append(candidates, words.Hit{Doc: j*len(from) + i, Score: score})
 			}
 		}
 	}
 	partner, taken := map[int]int{}, map[int]bool{}
-	for _, c := range lexical.Top(candidates, len(candidates)) {
+	for _, c := range words.Top(candidates, len(candidates)) {
 		j, i := c.Doc/len(from), c.Doc%len(from)
 		if _, done := partner[j]; !done && !taken[i] {
 			partner[j], taken[i] = i, true
@@ -141,7 +141,7 @@ func pair(from, to []Recommendation) map[int]int {
 }
 
 func wordSet(r Recommendation) []string {
-	return slices.Compact(slices.Sorted(slices.Values(lexical.Terms(yearless(r.Text)))))
+	return slices.Compact(slices.Sorted(slices.Values(words.Terms(yearless(r.Text)))))
 }
 
 func overlap(a, b []string) float64 {

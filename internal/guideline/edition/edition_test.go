@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
-	"github.com/labelwire/labelwire/internal/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 )
 
 func mustRead(t *testing.T, source []byte) *Edition {

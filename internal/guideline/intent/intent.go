@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
-	"github.com/labelwire/labelwire/internal/guideline/intake"
 )
 
 //go:embed cues.txt
@@ -41,7 +41,7 @@ type Intent struct {
 // Of classifies a message. inCase says whether the conversation already holds a patient.
 func Of(message string, inCase bool) Intent {
 	t := lexicon().Scan(message)
-	var record intake.Record
+	var record casefacts.Record
 	record.Read(message)
 	var i Intent
 	facts := record.Case()

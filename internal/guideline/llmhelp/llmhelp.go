@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/guideline"
-	"github.com/labelwire/labelwire/internal/llm"
+	"github.com/labelwire/labelwire/internal/semantic/llm"
 )
 
 //go:embed help-v1.txt

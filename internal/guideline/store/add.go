@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/event"
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -31,7 +31,7 @@ type Added struct {
 func (s Editions) Add(ctx context.Context, source []byte) (added Added, err error) {
 	parsed, err := edition.Read(source)
 	if err != nil {
-		return added, fault.Invalid("%w", err)
+		return added, apierr.Invalid("%w", err)
 	}
 	err = topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error {
 		if _, err := tx.Exec(ctx, `LOCK TABLE guideline_editions IN EXCLUSIVE MODE`); err != nil {
@@ -62,7 +62,7 @@ func insert(ctx context.Context, tx *topics.Tx, known []Edition, parsed *edition
 	if i := slices.IndexFunc(known, func(e Edition) bool { return e.Current }); i >= 0 {
 		current := known[i]
 		if code := current.parsed.Code; code != "" && parsed.Code != "" && code != parsed.Code {
-			return fault.Conflict("this is %s, and %s is loaded: a database holds one guideline, so give this one its own --data", parsed.Code, code)
+			return apierr.Conflict("this is %s, and %s is loaded: a database holds one guideline, so give this one its own --data", parsed.Code, code)
 		}
 		if e.SetID, e.Current = current.SetID, parsed.Supersedes(current.parsed); e.Current {
 			e.Change = changeBetween(current, e)

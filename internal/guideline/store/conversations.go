@@ -11,12 +11,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/access"
-	"github.com/labelwire/labelwire/internal/answers"
-	"github.com/labelwire/labelwire/internal/audit"
-	"github.com/labelwire/labelwire/internal/fault"
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/guideline"
-	"github.com/labelwire/labelwire/internal/recall"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -89,7 +89,7 @@ func (s Conversations) turns(ctx context.Context, id string) (questions []string
 		return nil
 	})
 	if err == nil && questions == nil {
-		err = fault.NotFound("you have no conversation %q: it never began, has expired or was erased", id)
+		err = apierr.NotFound("you have no conversation %q: it never began, has expired or was erased", id)
 	}
 	return questions, last, err
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/labelwire/labelwire/internal/fault"
 	"github.com/labelwire/labelwire/internal/guideline"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
-	"github.com/labelwire/labelwire/internal/postgres"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -51,11 +51,11 @@ func (s Editions) Pick(ctx context.Context, version int, asOf string) (picked in
 	case !errors.Is(err, pgx.ErrNoRows):
 		return picked, err
 	case version != 0:
-		return 0, fault.NotFound("the guideline has no version %d: `labelwire guideline editions` lists them", version)
+		return 0, apierr.NotFound("the guideline has no version %d: `labelwire guideline editions` lists them", version)
 	case asOf != "":
-		return 0, fault.NotFound("no loaded edition of the guideline is dated %s or earlier", asOf)
+		return 0, apierr.NotFound("no loaded edition of the guideline is dated %s or earlier", asOf)
 	}
-	return 0, fault.NotFound("no guideline is loaded: load your copy with `labelwire guideline add FILE`")
+	return 0, apierr.NotFound("no guideline is loaded: load your copy with `labelwire guideline add FILE`")
 }
 
 // Edition implements guideline.Editions.
@@ -65,7 +65,7 @@ func (s Editions) Edition(ctx context.Context, version int) (stored guideline.St
 		return stored, err
 	}
 	if len(found) == 0 {
-		return stored, fault.NotFound("the guideline has no version %d", version)
+		return stored, apierr.NotFound("the guideline has no version %d", version)
 	}
 	stored.SetID, stored.Version.Version, stored.Edition = found[0].SetID, version, found[0].parsed
 	return stored, nil

@@ -14,14 +14,14 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/segmentio/kafka-go"
 
-	"github.com/labelwire/labelwire/internal/access"
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/client"
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
 	"github.com/labelwire/labelwire/internal/guideline/store"
-	"github.com/labelwire/labelwire/internal/llm/llmtest"
-	"github.com/labelwire/labelwire/internal/testenv"
-	"github.com/labelwire/labelwire/internal/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
+	"github.com/labelwire/labelwire/internal/semantic/llm/llmtest"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -53,7 +53,7 @@ func message(conversation, text string) schemas.Request {
 }
 
 func statusOf(err error) int {
-	if problem := new(client.Error); errors.As(err, &problem) {
+	if problem := new(apiclient.Error); errors.As(err, &problem) {
 		return problem.Status
 	}
 	return 0
@@ -231,12 +231,12 @@ func TestCaseTextStaysInPostgresUntilItGoes(t *testing.T) {
 	})
 
 	t.Run("each key has its own", func(t *testing.T) {
-		caller := func(name string) *client.Client {
+		caller := func(name string) *apiclient.Client {
 			key, err := access.CreateKey(t.Context(), s.Pool, access.KeyOrder{Name: name, Scope: access.Ask, RateLimit: 600})
 			if err != nil {
 				t.Fatal(err)
 			}
-			return client.Remote(s.URL, key.Secret, http.DefaultTransport)
+			return apiclient.Remote(s.URL, key.Secret, http.DefaultTransport)
 		}
 		north, south := caller("north"), caller("south")
 		var theirs, ours, seen, own schemas.Answer
@@ -245,7 +245,7 @@ func TestCaseTextStaysInPostgresUntilItGoes(t *testing.T) {
 		if err != nil || len(ours.Case.Facts) != 1 || seen.Case != nil || seen.Question != "" || own.Case == nil {
 			t.Fatalf("south has %+v and sees %+v: %v", ours.Case, seen, err)
 		}
-		for caller, want := range map[*client.Client]bool{north: true, south: false} {
+		for caller, want := range map[*apiclient.Client]bool{north: true, south: false} {
 			stream, err := caller.Do(t.Context(), http.MethodGet, "/questions/"+theirs.ID+"/events", nil, "", nil)
 			if err != nil {
 				t.Fatal(err)

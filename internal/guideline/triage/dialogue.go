@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
-	"github.com/labelwire/labelwire/internal/guideline/intake"
 )
 
 var (
@@ -21,13 +21,13 @@ type Dialogue struct {
 	Rules []criteria.Rule
 	// Open is set once a message has described a patient.
 	Open   bool
-	record intake.Record
+	record casefacts.Record
 }
 
 // Hear adds a message about the patient, and returns remarks on how it was taken.
 func (d *Dialogue) Hear(message string) (remarks []string) {
 	if d.Open && d.record.StartsNewPatient(message) {
-		d.record, d.Open = intake.Record{}, false
+		d.record, d.Open = casefacts.Record{}, false
 		remarks = append(remarks, "This was taken as a new patient, so the earlier facts were set aside.")
 	}
 	if d.Open && (bareReply.MatchString(message) || bareValue.MatchString(message)) {
@@ -54,7 +54,7 @@ func (d *Dialogue) reply(asked []FollowUp, message string) (rest string, remarks
 		return clinical.Label(asked[i].About[0].Measure) + " " + message, taken(asked[i])
 	}
 	first, yes, rest := asked[0], m[1] != "", message[len(m[0]):]
-	var said intake.Record
+	var said casefacts.Record
 	said.Read(rest)
 	switch {
 	case len(said.Case().Findings) > 0:

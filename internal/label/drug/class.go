@@ -6,14 +6,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/labelwire/labelwire/internal/lexical"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 const classPrefix = "class:"
 
-var classNouns = lexical.NewSet("drug", "agent", "class", "medication", "medicine", "med", "monoclonal")
+var classNouns = words.NewSet("drug", "agent", "class", "medication", "medicine", "med", "monoclonal")
 
 // ClassKey is the key of one name of a class.
 func ClassKey(name string) string { return ClassWordsKey(nameWords(name)) }
@@ -47,12 +47,12 @@ var knownClasses = sync.OnceValue(func() map[string]knownClass {
 		names := rulefile.Split(own, "|")
 		class := knownClass{name: names[0]}
 		for _, name := range names {
-			class.keys = lexical.AppendNew(class.keys, ClassKey(name))
+			class.keys = words.AppendNew(class.keys, ClassKey(name))
 		}
 		ownKeys := slices.Clone(class.keys)
 		if broad {
 			for _, name := range rulefile.Split(narrower, "|") {
-				class.keys = lexical.AppendNew(lexical.AppendNew(class.keys, ClassKey(name)), classes[ClassKey(name)].keys...)
+				class.keys = words.AppendNew(words.AppendNew(class.keys, ClassKey(name)), classes[ClassKey(name)].keys...)
 			}
 		}
 		for _, k := range ownKeys {
@@ -67,7 +67,7 @@ func ClassKeys(name string) []string { return ClassSynonyms(ClassKey(name)) }
 
 // ClassSynonyms returns a class's key with those of its other names and its narrower classes.
 func ClassSynonyms(k string) []string {
-	return lexical.AppendNew([]string{k}, knownClasses()[k].keys...)
+	return words.AppendNew([]string{k}, knownClasses()[k].keys...)
 }
 
 // ClassLink makes an ingredient, as any salt, a member of a class.
@@ -84,7 +84,7 @@ func ClassLinks(index *spl.ClassIndex) []Link {
 			continue
 		}
 		// The name serves labels that give no code for their moiety.
-		links = lexical.AppendNew(links, ClassLink(class.Name, index.Moiety), Link{ClassKey(class.Name), uniiKey(index.MoietyUNII), RoleClass})
+		links = words.AppendNew(links, ClassLink(class.Name, index.Moiety), Link{ClassKey(class.Name), uniiKey(index.MoietyUNII), RoleClass})
 	}
 	return links
 }
@@ -102,7 +102,7 @@ func statedClasses(label *spl.Label) []string {
 			continue
 		}
 		if found := classStatement.FindStringSubmatch(section.Text); found != nil {
-			classes = lexical.AppendNew(classes, classNames(found[1])...)
+			classes = words.AppendNew(classes, classNames(found[1])...)
 		}
 	}
 	return classes
@@ -120,10 +120,10 @@ func classNames(phrase string) []string {
 		names = append(names, bracketed.ReplaceAllString(phrase[at[2]:at[3]]+phrase[at[1]:], ""))
 	}
 	for _, name := range slices.Clone(names) {
-		words := nameWords(name)
-		for from := 1; from < len(words); from++ {
-			if class, ok := knownClasses()[ClassWordsKey(words[from:])]; ok && words[from-1] != "non" {
-				names = lexical.AppendNew(names, class.name)
+		parts := nameWords(name)
+		for from := 1; from < len(parts); from++ {
+			if class, ok := knownClasses()[ClassWordsKey(parts[from:])]; ok && parts[from-1] != "non" {
+				names = words.AppendNew(names, class.name)
 				break
 			}
 		}

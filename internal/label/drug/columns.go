@@ -1,6 +1,6 @@
 package drug
 
-import "github.com/labelwire/labelwire/internal/sheet"
+import "github.com/labelwire/labelwire/internal/text/sheet"
 
 // Ref names a drug, and perhaps one of its labels.
 type Ref struct {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/lexical"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Entry is what the catalogue knows of a label.
@@ -82,7 +82,7 @@ func NewEntry(label *spl.Label) Entry {
 	e.Replaces = slices.DeleteFunc(slices.Clone(e.Replaces), func(id string) bool { return id == e.SetID })
 	main := mainIngredients(label)
 	for _, ingredient := range main {
-		e.Ingredients = lexical.AppendNew(e.Ingredients, baseName(ingredient.Name, ingredient.Moiety))
+		e.Ingredients = words.AppendNew(e.Ingredients, baseName(ingredient.Name, ingredient.Moiety))
 	}
 	slices.Sort(e.Ingredients)
 	e.Drug = cmp.Or(joinDrug(e.Ingredients), baseName(cmp.Or(label.GenericName, label.DrugName), ""), label.SetID)
@@ -99,10 +99,10 @@ func NewEntry(label *spl.Label) Entry {
 func (e Entry) Subjects() []string {
 	var subjects []string
 	for _, k := range e.Keys {
-		subjects = lexical.AppendNew(subjects, k.Text)
+		subjects = words.AppendNew(subjects, k.Text)
 	}
 	for _, replaced := range e.Replaces {
-		subjects = lexical.AppendNew(subjects, SetKey(replaced))
+		subjects = words.AppendNew(subjects, SetKey(replaced))
 	}
 	return subjects
 }
@@ -150,20 +150,20 @@ func (e *Entry) describeKind(label *spl.Label) {
 	for _, product := range label.Products {
 		for _, route := range product.Routes {
 			route = strings.ToLower(route)
-			ownRoutes, routes = lexical.AppendNew(ownRoutes, route), lexical.AppendNew(routes, cmp.Or(valueIn(route, AspectRoute), route))
+			ownRoutes, routes = words.AppendNew(ownRoutes, route), words.AppendNew(routes, cmp.Or(valueIn(route, AspectRoute), route))
 		}
 		form := strings.ToLower(product.Form)
-		ownForms, forms = lexical.AppendNew(ownForms, form), lexical.AppendNew(forms, valueIn(form, AspectForm))
+		ownForms, forms = words.AppendNew(ownForms, form), words.AppendNew(forms, valueIn(form, AspectForm))
 		if form != "kit" {
-			releases = lexical.AppendNew(releases, cmp.Or(valueIn(form, AspectRelease), valueIn(product.Name, AspectRelease), ImmediateRelease))
+			releases = words.AppendNew(releases, cmp.Or(valueIn(form, AspectRelease), valueIn(product.Name, AspectRelease), ImmediateRelease))
 		}
 	}
 	// The topical part of an injection kit is its alcohol swab.
 	if slices.Contains(ownForms, "kit") && slices.Contains(routes, "injected") {
-		routes, ownRoutes = lexical.NewSet("topical").Strip(routes), lexical.NewSet("topical").Strip(ownRoutes)
+		routes, ownRoutes = words.NewSet("topical").Strip(routes), words.NewSet("topical").Strip(ownRoutes)
 	}
 	join := func(values []string) string {
-		return strings.Join(slices.Sorted(slices.Values(lexical.NewSet("").Strip(values))), listSeparator)
+		return strings.Join(slices.Sorted(slices.Values(words.NewSet("").Strip(values))), listSeparator)
 	}
 	e.Kind = Kind{Status: statusOf(label), Route: join(routes), Release: cmp.Or(join(releases), ImmediateRelease), Form: join(forms)}
 	e.Route, e.Form = join(ownRoutes), strings.Join(ownForms, "; ")
@@ -229,7 +229,7 @@ func sameLabeler(a, b string) bool {
 }
 
 // Sections that are not prescribing text: package panels, product data, and leaflets for patients.
-var notPrescribing = lexical.NewSet("51945-4", "48780-1", "42231-1", "42230-3", "68498-5", "34069-5")
+var notPrescribing = words.NewSet("51945-4", "48780-1", "42231-1", "42230-3", "68498-5", "34069-5")
 
 const (
 	loincIndications = "34067-9"

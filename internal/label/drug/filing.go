@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/lexical"
-	"github.com/labelwire/labelwire/internal/lexicon"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // A combination of more ingredients than this is found by its brand, its written generic name or its parts.
@@ -68,7 +68,7 @@ func (e *Entry) fileIngredients(active []spl.Ingredient) {
 	var spelled [][]string
 	for _, ingredient := range active {
 		base, full := baseName(ingredient.Name, ingredient.Moiety), strings.Join(hydrates.Strip(nameWords(ingredient.Name)), " ")
-		names := lexical.AppendNew(nil, base, full)
+		names := words.AppendNew(nil, base, full)
 		spelled = append(spelled, names)
 		for _, name := range names {
 			e.file(NameKey(name), role)
@@ -79,7 +79,7 @@ func (e *Entry) fileIngredients(active []spl.Ingredient) {
 				e.file(NameWordsKey(words[:n]), RoleFragment)
 			}
 		}
-		e.Keys = lexical.AppendNew(e.Keys, Key{key("ingredient:", base), RoleIngredient, base})
+		e.Keys = words.AppendNew(e.Keys, Key{key("ingredient:", base), RoleIngredient, base})
 		for _, unii := range []string{ingredient.MoietyUNII, ingredient.UNII} {
 			if unii != "" && !e.has(uniiKey(unii)) {
 				e.Keys = append(e.Keys, Key{uniiKey(unii), RoleIngredient, base})
@@ -123,9 +123,9 @@ func (e *Entry) fileGeneric(name string) {
 
 func (e *Entry) fileBrand(product spl.Product) {
 	e.addName(product.Name)
-	words := nameWords(product.Name)
-	bare := BareWords(words)
-	own := lexical.NewSet(nameWords(strings.Join(e.Ingredients, " ") + " " + product.GenericName)...)
+	whole := nameWords(product.Name)
+	bare := BareWords(whole)
+	own := words.NewSet(nameWords(strings.Join(e.Ingredients, " ") + " " + product.GenericName)...)
 	// "Metformin ER 500 mg" is no brand: it would hide the same drug's other labels from whoever types it.
 	if len(salts.Strip(own.Strip(bare))) == 0 {
 		e.file(NameWordsKey(bare), RoleBrand)
@@ -133,13 +133,13 @@ func (e *Entry) fileBrand(product spl.Product) {
 	}
 	category := strings.ToUpper(product.MarketingCategory)
 	e.Originator = e.Originator || (category == "NDA" || category == "BLA") && !AllOrdinary(own.Strip(bare))
-	e.file(NameWordsKey(words), RoleBrand)
+	e.file(NameWordsKey(whole), RoleBrand)
 	e.file(NameWordsKey(bare), RoleBrand)
 	if len(bare) == 2 && !AllOrdinary(bare) {
 		e.file(namePrefix+bare[0]+bare[1], RoleBrand)
 	}
 	for i, word := range bare {
-		if drug, known := lexicon.FindDrug(word); !own[word] && !IsOrdinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
+		if drug, known := dictionary.FindDrug(word); !own[word] && !IsOrdinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
 			e.file(key(namePrefix, word), RoleFragment)
 			if i == 0 {
 				e.addName(word)

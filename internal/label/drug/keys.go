@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/lexical"
-	"github.com/labelwire/labelwire/internal/lexicon"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // MaxNameWords is the most words of a name that a key holds.
@@ -81,9 +81,9 @@ func NDCKeys(code string) []string {
 	}
 	switch d := parts[0]; len(d) {
 	case 8:
-		return lexical.AppendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
+		return words.AppendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
 	case 10:
-		return lexical.AppendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
+		return words.AppendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
 	default:
 		return []string{"ndc:" + d}
 	}
@@ -92,21 +92,21 @@ func NDCKeys(code string) []string {
 // baseName is an ingredient without its salt. The active moiety serves only where it is part of the name,
 // because a prodrug's moiety is another drug.
 func baseName(ingredient, moiety string) string {
-	words := hydrates.Strip(nameWords(ingredient))
-	if core := hydrates.Strip(nameWords(moiety)); len(core) > 0 && !radicals[core[0]] && len(lexical.NewSet(words...).Strip(core)) == 0 {
-		words = core
+	base := hydrates.Strip(nameWords(ingredient))
+	if core := hydrates.Strip(nameWords(moiety)); len(core) > 0 && !radicals[core[0]] && len(words.NewSet(base...).Strip(core)) == 0 {
+		base = core
 	}
-	for len(words) > 1 && salts[words[len(words)-1]] && !radicals[words[len(words)-2]] {
-		words = words[:len(words)-1]
+	for len(base) > 1 && salts[base[len(base)-1]] && !radicals[base[len(base)-2]] {
+		base = base[:len(base)-1]
 	}
-	return strings.Join(words, " ")
+	return strings.Join(base, " ")
 }
 
 // DrugOf names the drug that is made of these ingredients, as Entry.Drug does.
 func DrugOf(ingredients []string) string {
 	var bases []string
 	for _, name := range ingredients {
-		bases = lexical.AppendNew(bases, baseName(name, ""))
+		bases = words.AppendNew(bases, baseName(name, ""))
 	}
 	return joinDrug(bases)
 }
@@ -123,5 +123,5 @@ func joinDrug(bases []string) string {
 // SpelledWord returns the word that a key offers for typo correction, if it has one.
 func SpelledWord(k Key) (string, bool) {
 	word, isName := strings.CutPrefix(k.Text, namePrefix)
-	return word, isName && !strings.Contains(word, " ") && len(word) >= lexicon.MinSpelled && !IsOrdinary(word)
+	return word, isName && !strings.Contains(word, " ") && len(word) >= dictionary.MinSpelled && !IsOrdinary(word)
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/lexical"
-	"github.com/labelwire/labelwire/internal/lexicon"
-	"github.com/labelwire/labelwire/internal/spl"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Memory is a Catalog for tests and offline evaluation. Fill it first: it may then be read concurrently.
@@ -48,7 +48,7 @@ func (m *Memory) Count(context.Context) (int, error) { return len(m.entries), ni
 
 // Find implements Catalog.
 func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
-	wanted, linked := lexical.NewSet(keys...), map[string][]Link{}
+	wanted, linked := words.NewSet(keys...), map[string][]Link{}
 	for _, links := range m.links {
 		for _, link := range links {
 			if wanted[link.From] {
@@ -61,10 +61,10 @@ func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
 		var found []Key
 		for _, k := range entry.Keys {
 			if wanted[k.Text] {
-				found = lexical.AppendNew(found, k)
+				found = words.AppendNew(found, k)
 			}
 			for _, link := range linked[k.Text] {
-				found = lexical.AppendNew(found, Key{link.From, link.Role, k.Drug})
+				found = words.AppendNew(found, Key{link.From, link.Role, k.Drug})
 			}
 		}
 		for _, k := range found {
@@ -80,7 +80,7 @@ func (m *Memory) Find(_ context.Context, keys []string) ([]Match, error) {
 
 // Spellings implements Catalog.
 func (m *Memory) Spellings(_ context.Context, signatures []string) ([]string, error) {
-	wanted, names := lexical.NewSet(signatures...), map[Key]bool{}
+	wanted, names := words.NewSet(signatures...), map[Key]bool{}
 	for _, entry := range m.entries {
 		for _, k := range entry.Keys {
 			names[Key{Text: k.Text}] = true
@@ -93,7 +93,7 @@ func (m *Memory) Spellings(_ context.Context, signatures []string) ([]string, er
 	}
 	var words []string
 	for k := range names {
-		if word, ok := SpelledWord(k); ok && slices.ContainsFunc(lexicon.Signatures(word), func(s string) bool { return wanted[s] }) {
+		if word, ok := SpelledWord(k); ok && slices.ContainsFunc(dictionary.Signatures(word), func(s string) bool { return wanted[s] }) {
 			words = append(words, word)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/labelwire/labelwire/internal/lexical"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Token is a word of a question or a name.
@@ -32,7 +32,7 @@ func Tokenize(text string) []Token {
 	for _, span := range wordPattern.FindAllStringIndex(text, -1) {
 		written := text[span[0]:span[1]]
 		first, _ := utf8.DecodeRuneInString(written)
-		t := Token{Word: lexical.Fold(WithoutPossessive(written)), Start: span[0], End: span[1]}
+		t := Token{Word: words.Fold(WithoutPossessive(written)), Start: span[0], End: span[1]}
 		t.Opens = last == 0 || sentenceEnd.MatchString(text[last:span[0]])
 		t.Capital = unicode.IsUpper(first) && !t.Opens && !shouted
 		if read, ok := spellings[t.Word]; ok {

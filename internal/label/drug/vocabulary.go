@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/labelwire/labelwire/internal/lexicon"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
@@ -58,8 +58,8 @@ func IsOrdinary(word string) bool {
 	if everyday[word] || len(word) < 3 || unicode.IsDigit(rune(word[0])) || IsQualifier(word) {
 		return true
 	}
-	_, isDrug := lexicon.FindDrug(word)
-	return !isDrug && !families[word] && (lexicon.IsWord(word) || salts[word])
+	_, isDrug := dictionary.FindDrug(word)
+	return !isDrug && !families[word] && (dictionary.IsWord(word) || salts[word])
 }
 
 // AllOrdinary reports whether every word is ordinary.

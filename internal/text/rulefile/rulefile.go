@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/lexical"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Lines returns a file's lines, without white space at their ends.
@@ -56,8 +56,8 @@ func Pairs(file string) map[string]string {
 }
 
 // List returns the words under the heading "[name]". An underscore in one stands for a space.
-func List(file, name string) lexical.Set {
-	set, inside := lexical.Set{}, false
+func List(file, name string) words.Set {
+	set, inside := words.Set{}, false
 	for _, line := range Lines(file) {
 		if line[0] == '[' {
 			inside = line == "["+name+"]"

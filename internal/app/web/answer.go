@@ -1,0 +1,150 @@
+package web
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// shownAnswer is an answer with its quotes sorted by where they come from.
+type shownAnswer struct {
+	schemas.Answer
+	Sources []source
+	// Hint says what to try after a refusal.
+	Hint string
+}
+
+// source is one label, or the guideline.
+type source struct {
+	Choice   schemas.LabelChoice
+	Cited    schemas.Citation
+	Excerpts []excerpt
+}
+
+// excerpt is what is quoted from one section or recommendation.
+type excerpt struct {
+	Cited schemas.Citation
+	Parts []quoted
+	Href  string
+
+	section string
+	marks   []mark
+}
+
+// quoted is some prose, or some rows of a table.
+type quoted struct {
+	Text    string
+	Rows    []row
+	Context bool
+	// Gap is set if the source has other words between this and the part before.
+	Gap bool
+}
+
+var hints = map[string]string{
+	schemas.ReasonDrugNotFound:     "Check the spelling, or search the loaded labels. An administrator can fetch a drug with “labelwire poll --once --drug NAME”.",
+	schemas.ReasonSectionNotFound:  "This label has no such section. Open it to see its contents, or choose another label.",
+	schemas.ReasonLowConfidence:    "No passage answered it surely enough, which does not prove that the label is silent. Use the label’s own terms, name a section, or read the label.",
+	schemas.ReasonValidationFailed: "The passages that were found could not be quoted exactly. Ask more narrowly, or read the label.",
+	schemas.ReasonMedicalAdvice:    "Ask what the label says instead, such as “What are the warnings for this drug?”",
+	schemas.ReasonPatientSpecific:  "Leave the patient out and ask what the label says, such as “What is the dosage in renal impairment?”",
+	schemas.ReasonOutOfScope:       "Labels cover uses, doses, warnings, interactions, pharmacology and supply. Ask about one of those.",
+	schemas.ReasonAmbiguousDrug:    "Choose a label, or ask again with the drug’s full name.",
+	schemas.ReasonDrugMissing:      "Ask again with the name of a drug or a class.",
+}
+
+func showAnswer(a schemas.Answer) shownAnswer {
+	shown := shownAnswer{Answer: a}
+	if a.Corpus != schemas.CorpusGuideline {
+		shown.Hint = hints[a.Reason]
+	}
+	choices := a.LabelChoices
+	if len(choices) == 0 && a.LabelChoice.SetID != "" {
+		choices = []schemas.LabelChoice{a.LabelChoice}
+	}
+	for _, choice := range choices {
+		shown.Sources = append(shown.Sources, source{Choice: choice})
+	}
+	for _, q := range a.Quotes {
+		at := slices.IndexFunc(shown.Sources, func(s source) bool {
+			return s.Choice.SetID == q.Metadata.SetID && (s.Excerpts == nil || s.Cited.Version == q.Metadata.Version)
+		})
+		if at < 0 {
+			at = len(shown.Sources)
+			shown.Sources = append(shown.Sources, source{Choice: schemas.LabelChoice{
+				SetID: q.Metadata.SetID, Version: q.Metadata.Version, DrugName: q.Metadata.DrugName, Labeler: q.Metadata.Labeler,
+			}})
+		}
+		shown.Sources[at].add(q)
+	}
+	return shown
+}
+
+func (a shownAnswer) WhyWithdrawn() string { return answers.WhyWithdrawn(a.Answer) }
+
+// Unsaid reports whether there is a warning that the notes do not hold already.
+func (a shownAnswer) Unsaid(warning string) bool {
+	return warning != "" && !slices.Contains(a.Notes, warning)
+}
+
+func (s *source) add(q schemas.Quote) {
+	cited := q.Metadata
+	if n := len(s.Excerpts); n == 0 || s.Excerpts[n-1].section != q.SectionID || s.Excerpts[n-1].Cited.RuleID != cited.RuleID {
+		s.Cited, s.Excerpts = cited, append(s.Excerpts, excerpt{Cited: cited, section: q.SectionID})
+	}
+	e := &s.Excerpts[len(s.Excerpts)-1]
+	e.add(q)
+	if cited.Guideline == "" {
+		e.Href = markedLabel(cited.SetID, cited.Version, e.marks...)
+	} else if cited.RuleID != "" {
+		e.Href = fmt.Sprintf("/guideline/recommendations?version=%d#%s", cited.Version, anchor(cited.RuleID))
+	}
+}
+
+// tableRule is the line under a table's header, which is layout and not wording.
+var tableRule = regexp.MustCompile(`^\|(---\|)+$`)
+
+// widestBreak is the most white space, in bytes, that parts two neighbouring units of prose.
+const widestBreak = 8
+
+// onlyRule reports whether the bytes left out after rows are just the rule. Further down, they could be a short row.
+func onlyRule(rows []row, between, columns int) bool {
+	return len(rows) == 1 && rows[0].Header && between == len("\n|\n")+columns*len("---|")
+}
+
+func (e *excerpt) add(q schemas.Quote) {
+	between := 0
+	if n := len(e.marks); n > 0 {
+		between = q.Start - e.marks[n-1].end
+	}
+	e.marks = append(e.marks, mark{q.SectionID, q.Start, q.End})
+	context, runsOn := q.Role == schemas.RoleContext, false
+	lines := strings.Split(q.Text, "\n")
+	for i, line := range lines {
+		last, cells, gap := len(e.Parts)-1, cellsOf(line), between > widestBreak
+		if q.Metadata.Guideline != "" && strings.Contains(line, " | ") {
+			cells = strings.Split(line, " | ") // its rows have no outer bars
+		}
+		switch {
+		case tableRule.MatchString(line):
+		case cells != nil:
+			startsTable := i+1 < len(lines) && tableRule.MatchString(lines[i+1])
+			if last < 0 || e.Parts[last].Rows == nil || startsTable {
+				e.Parts, last = append(e.Parts, quoted{Gap: gap}), last+1
+			} else if gap && !onlyRule(e.Parts[last].Rows, between, len(cells)) {
+				// Some rows of a dose table must not pass for all of it.
+				e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: []cell{{"[…]", len(cells)}}})
+			}
+			e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: spanned(cells), Header: startsTable || context && e.Parts[last].Rows == nil})
+			runsOn = false
+		case runsOn:
+			e.Parts[last].Text += "\n" + line
+		case line != "":
+			e.Parts, runsOn = append(e.Parts, quoted{Text: line, Context: context, Gap: gap}), true
+		}
+		between = 0
+	}
+}

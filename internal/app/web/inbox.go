@@ -1,0 +1,204 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/labelwire/labelwire/internal/change/digest"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/feed"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+const (
+	inboxDays = 30
+	// allDates stands for no first day, which the digest would take for the last week.
+	allDates        = "1900-01-01"
+	entriesPerPage  = 30
+	everyEvent      = "changed,added,removed,replaced"
+	previewSections = 4
+	previewEdits    = 3
+)
+
+type inbox struct {
+	Digest     digest.Digest
+	Entries    []entry
+	Watchlists []watchlist.Watchlist
+	// Since and Review are the filters in force, defaults included.
+	Since, Review string
+	Export        string
+	LastPoll      time.Time
+	// Cursor is the place in the feed after which a change is news to this page.
+	Cursor         string
+	Previous, Next string
+}
+
+// entry is some edits, and the changes that made them.
+type entry struct {
+	Number   int
+	Category string
+	Changes  []member
+	Preview  []sectionEdits
+	// More counts the edits that the preview leaves out, and Elsewhere names the first sections that it leaves out.
+	More      int
+	Elsewhere []string
+
+	severity int
+	sections []schemas.SectionChange
+}
+
+type member struct {
+	schemas.Change
+	// Partial is set if the change has edits under other entries too, which a review would cover as well.
+	Partial bool
+}
+
+func (s *site) inbox(r *http.Request) (view, error) {
+	ctx, query := r.Context(), r.URL.Query()
+	if empty, err := s.isEmpty(ctx); empty || err != nil {
+		return view{template: "welcome", Title: "No labels yet", Tab: "/"}, err
+	}
+	news, err := fetch[feed.FeedPage](ctx, s.api, "/feed", url.Values{"cursor": {"now"}})
+	if err != nil {
+		return view{}, err
+	}
+	in := inbox{Since: query.Get("since"), Review: cmp.Or(query.Get("review"), changestore.Unreviewed), Cursor: news.Cursor}
+	if !query.Has("since") && query.Get("until") == "" {
+		if in.Since, err = s.firstDay(ctx); err != nil {
+			return view{}, err
+		}
+	}
+	filter := pick(query, "watchlist", "category", "until", "set_id")
+	filter.Set("since", cmp.Or(in.Since, allDates))
+	if in.Review != "any" {
+		filter.Set("review", in.Review)
+	}
+	if in.Digest, err = fetch[digest.Digest](ctx, s.api, "/digest", filter); err != nil {
+		return view{}, err
+	}
+	in.Export = "/v1/digest/export?" + filter.Encode()
+	for _, scope := range in.Digest.Coverage.Scopes {
+		if scope.LastGood != nil && scope.LastGood.After(in.LastPoll) {
+			in.LastPoll = *scope.LastGood
+		}
+	}
+	in.turnTo(query.Get("page"), entries(in.Digest))
+	in.Watchlists, err = fetchAll[watchlist.Watchlist](ctx, s.api, "/watchlists", nil)
+	return view{template: "inbox", Title: "Inbox", Tab: "/", Data: in}, err
+}
+
+func (s *site) isEmpty(ctx context.Context) (bool, error) {
+	sets, err := fetch[paging.Page[labelstore.Set]](ctx, s.api, "/labels", url.Values{"limit": {"1"}})
+	return len(sets.Items) == 0, err
+}
+
+// firstDay starts the default period. An install that holds only history gets all of it, not an empty month.
+func (s *site) firstDay(ctx context.Context) (string, error) {
+	since := time.Now().UTC().AddDate(0, 0, 1-inboxDays).Format(time.DateOnly)
+	recent, err := fetch[paging.Page[schemas.Change]](ctx, s.api, "/changes", url.Values{"since": {since}, "event": {everyEvent}, "limit": {"1"}})
+	if len(recent.Items) == 0 {
+		since = ""
+	}
+	return since, err
+}
+
+// entries lists a digest's groups, and among them the changes that are too slight to have one.
+func entries(d digest.Digest) (all []entry) {
+	changes, groupsOf := map[string]schemas.Change{}, map[string]int{}
+	for _, group := range d.Groups {
+		for _, id := range group.ChangeIDs {
+			groupsOf[id]++
+		}
+	}
+	var slight []entry
+	for _, change := range d.Changes {
+		if changes[change.ID] = change; groupsOf[change.ID] == 0 {
+			slight = append(slight, entry{Category: change.Category, severity: change.Severity, Changes: []member{{Change: change}}})
+		}
+	}
+	for _, group := range d.Groups {
+		e := entry{Category: group.Category, severity: group.Severity, sections: group.Sections}
+		for _, id := range group.ChangeIDs {
+			e.Changes = append(e.Changes, member{changes[id], groupsOf[id] > 1})
+		}
+		all = append(all, e)
+	}
+	all = append(all, slight...)
+	slices.SortStableFunc(all, func(a, b entry) int { return b.severity - a.severity })
+	return all
+}
+
+func (in *inbox) turnTo(asked string, all []entry) {
+	last := max(1, (len(all)+entriesPerPage-1)/entriesPerPage)
+	number, _ := strconv.Atoi(asked)
+	number = min(max(number, 1), last)
+	in.Entries = all[(number-1)*entriesPerPage : min(number*entriesPerPage, len(all))]
+	for i := range in.Entries {
+		in.Entries[i].Number = i + 1
+		in.Entries[i].preview()
+	}
+	if number > 1 {
+		in.Previous = strconv.Itoa(number - 1)
+	}
+	if number < last {
+		in.Next = strconv.Itoa(number + 1)
+	}
+}
+
+// preview spells out the first of the most severe edits, and counts the rest.
+func (e *entry) preview() {
+	room := previewEdits
+	for _, section := range e.sections {
+		var shown []placedEdit
+		for _, edit := range section.Edits {
+			if _, title := splitPath(section.Path); edit.Old == "" && edit.New == title && len(section.Edits) > 1 {
+				continue // the preview's own heading shows it
+			}
+			if room == 0 || edit.Severity < section.Severity {
+				e.More++
+				continue
+			}
+			room--
+			shown = append(shown, placedEdit{Edit: edit})
+		}
+		if shown != nil {
+			e.Preview = append(e.Preview, sectionEdits{SectionChange: section, Passages: passages(shown)})
+		} else if len(e.Elsewhere) < previewSections {
+			e.Elsewhere = append(e.Elsewhere, sectionEdits{SectionChange: section}.ShortName())
+		} else {
+			e.Elsewhere = append(e.Elsewhere[:previewSections], "…")
+		}
+	}
+}
+
+// review records one assessment of the ticked changes, and returns to the page that sent it.
+func (s *site) review(r *http.Request) (view, error) {
+	form := r.PostForm
+	if len(form["change"]) == 0 {
+		return view{}, apierr.Invalid("tick at least one label to review")
+	}
+	assessment := changestore.Assessment{Reviewer: form.Get("reviewer"), Decision: form.Get("decision"), Note: form.Get("note")}
+	for i, id := range form["change"] {
+		if err := s.api.Post(r.Context(), at("/changes", id, "reviews"), assessment, nil); err != nil {
+			if i > 0 {
+				err = fmt.Errorf("only the first %d of %d labels were reviewed: %w", i, len(form["change"]), err)
+			}
+			return view{}, err
+		}
+	}
+	back := withQuery(r.URL.EscapedPath(), r.URL.Query(), "done", "reviewed")
+	if number, _ := strconv.Atoi(form.Get("entry")); number > 1 {
+		back += fmt.Sprint("#entry-", number)
+	}
+	return redirect(back), nil
+}

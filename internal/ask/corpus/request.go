@@ -1,0 +1,82 @@
+package corpus
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Limits on a request, in characters.
+const (
+	MaxQuestion = 4000
+	MaxField    = 500
+)
+
+// Check returns what is wrong with a request, if anything. Its messages never repeat the question.
+func Check(r schemas.Request) error {
+	for name, value := range map[string]string{"ref": r.Ref, "drug": r.Drug, "set_id": r.SetID, "user_id": r.UserID, "session_id": r.SessionID} {
+		if utf8.RuneCountInString(value) > MaxField || strings.ContainsRune(value, 0) {
+			return apierr.Invalid("%s must be text of at most %d characters", name, MaxField)
+		}
+	}
+	_, badDate := time.Parse(time.DateOnly, r.AsOf)
+	switch length := utf8.RuneCountInString(r.Question); {
+	case strings.TrimSpace(r.Question) == "":
+		return apierr.Invalid("the question is empty")
+	case length > MaxQuestion:
+		return apierr.Invalid("the question has %d characters, and the limit is %d", length, MaxQuestion)
+	case strings.ContainsRune(r.Question, 0):
+		return apierr.Invalid("the question holds a NUL character")
+	case r.AsOf != "" && badDate != nil:
+		return apierr.Invalid("as_of must be a date written YYYY-MM-DD")
+	case r.Version < 0:
+		return apierr.Invalid("version must be a positive number")
+	case r.Version != 0 && r.AsOf != "":
+		return apierr.Invalid("give either version or as_of, not both")
+	case r.Corpus != "" && r.Corpus != schemas.CorpusLabels && r.Corpus != schemas.CorpusGuideline:
+		return apierr.Invalid("corpus must be %q or %q", schemas.CorpusLabels, schemas.CorpusGuideline)
+	}
+	return nil
+}
+
+// CorpusOf returns the name of the corpus that a request is put to.
+func CorpusOf(r schemas.Request) string {
+	if r.Corpus == schemas.CorpusGuideline {
+		return schemas.CorpusGuideline
+	}
+	return schemas.CorpusLabels
+}
+
+// Corpora holds each corpus by name.
+type Corpora map[string]Corpus
+
+// For returns the corpus that serves a question. A faulty request gets one that answers with the fault.
+func (c Corpora) For(q Question) Corpus {
+	if err := Check(q.Request); err != nil {
+		return rejection{err}
+	}
+	if corpus := c[CorpusOf(q.Request)]; corpus != nil {
+		return corpus
+	}
+	return rejection{apierr.Invalid("the %s corpus is not available", CorpusOf(q.Request))}
+}
+
+type rejection struct{ cause error }
+
+func (rejection) Retrieve(context.Context, Question) (Step, error) { return Step{}, nil }
+
+func (rejection) Extract(context.Context, Question, json.RawMessage) (Step, error) {
+	return Step{}, nil
+}
+
+func (r rejection) Validate(context.Context, Question, json.RawMessage) (Result, error) {
+	return Result{
+		Answer: schemas.Answer{Status: schemas.StatusError, Reason: schemas.ReasonBadRequest, Answer: r.cause.Error()},
+		Trace:  Trace{Detail: map[string]string{"error": r.cause.Error()}},
+	}, nil
+}

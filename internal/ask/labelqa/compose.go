@@ -1,0 +1,125 @@
+package labelqa
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
+	plan := s.Plan
+	a := schemas.Answer{
+		Intent: plan.Intent, Method: s.Method, Disclaimer: corpus.Disclaimer, Quotes: []schemas.Quote{},
+		Confidence:        schemas.Confidence{Threshold: threshold, Factors: map[string]float64{}},
+		Notes:             append([]string{}, plan.Notes...),
+		Alternatives:      append([]schemas.LabelChoice{}, plan.Alternatives...),
+		FollowUpQuestions: append([]string{}, plan.FollowUps...),
+	}
+	if plan.Refusal != nil {
+		a.Status, a.Reason, a.Answer = plan.Refusal.Status, plan.Refusal.Reason, plan.Refusal.Text
+		return a
+	}
+	if len(verdicts) == 0 {
+		a.Status, a.Reason, a.Answer = schemas.StatusRefused, schemas.ReasonLowConfidence, refusal(verdict{})
+		return a
+	}
+	addLabels(&a, verdicts)
+	answered := slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool { return v.reason != "" })
+	if len(answered) == 0 {
+		refuse(&a, plan.Preface, verdicts)
+		return a
+	}
+	a.Status, a.Answer = schemas.StatusValidated, strings.TrimSpace(plan.Preface+"\n\n"+body(verdicts))
+	for _, v := range answered {
+		a.Quotes = append(a.Quotes, v.quotes...)
+	}
+	a.Metadata = a.Quotes[slices.IndexFunc(a.Quotes, func(q schemas.Quote) bool { return q.Role == schemas.RoleEvidence })].Metadata
+	a.LabelChoice = answered[0].target.Choice
+	// An answer is as sure as the least sure label that it quotes.
+	setConfidence(&a, slices.MinFunc(answered, byConfidence).Factors)
+	return a
+}
+
+func addLabels(a *schemas.Answer, verdicts []verdict) {
+	a.LabelChoice = verdicts[0].target.Choice
+	for _, v := range verdicts {
+		prefix := ""
+		if len(verdicts) > 1 {
+			prefix = v.target.Drug + ": "
+			a.LabelChoices = append(a.LabelChoices, v.target.Choice)
+		}
+		if v.reason != "" {
+			a.Notes = append(a.Notes, prefix+"Searched "+describe(v.target.Choice)+".")
+		}
+		for _, note := range v.Notes {
+			a.Notes = append(a.Notes, prefix+note)
+		}
+	}
+}
+
+func refuse(a *schemas.Answer, preface string, verdicts []verdict) {
+	// A failed check is the most important thing to report. A missing section is reported only if all labels lack it.
+	rank := map[string]int{schemas.ReasonValidationFailed: 0, schemas.ReasonLowConfidence: 1, schemas.ReasonSectionNotFound: 2}
+	lead := slices.MinFunc(verdicts, func(p, q verdict) int { return rank[p.reason] - rank[q.reason] })
+	var drugs []string
+	for _, v := range verdicts {
+		drugs = append(drugs, v.target.Drug)
+	}
+	lead.target.Drug = strings.Join(drugs, ", ")
+	a.Status, a.Reason, a.Answer = schemas.StatusRefused, lead.reason, refusal(lead)
+	if preface != "" {
+		a.Notes = slices.Insert(a.Notes, 0, preface)
+	}
+	if nearest := slices.MaxFunc(verdicts, byConfidence); len(nearest.Choice.Units) > 0 {
+		setConfidence(a, nearest.Factors)
+	}
+}
+
+const (
+	noEvidence  = "Evidence not found in source document."
+	notVerbatim = "Unable to extract verbatim answer from available evidence."
+)
+
+var noSection = regexp.MustCompile(`^The [\w ,/]+ section was not found for .+\.$`)
+
+func isRefusal(line string) bool {
+	return line == noEvidence || line == notVerbatim || noSection.MatchString(line)
+}
+
+func refusal(v verdict) string {
+	switch v.reason {
+	case schemas.ReasonSectionNotFound:
+		return fmt.Sprintf("The %s section was not found for %s.", v.Missing, v.target.Drug)
+	case schemas.ReasonValidationFailed:
+		return notVerbatim
+	}
+	return noEvidence
+}
+
+// body sets several labels one after another, each under its drug's name, with no word of comparison.
+func body(verdicts []verdict) string {
+	if len(verdicts) == 1 {
+		return rank.Render(verdicts[0].quotes)
+	}
+	parts := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		text := refusal(v)
+		if v.reason == "" {
+			text = rank.Render(v.quotes)
+		}
+		parts[i] = v.target.Drug + ":\n" + text
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func byConfidence(p, q verdict) int { return cmp.Compare(p.Factors.Overall(), q.Factors.Overall()) }
+
+func setConfidence(a *schemas.Answer, f rank.Factors) {
+	a.Confidence.Overall, a.Confidence.Factors = f.Overall(), f.Features()
+}

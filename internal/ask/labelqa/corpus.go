@@ -1,0 +1,138 @@
+// Package labelqa answers questions from drug labels. It joins the planner, the stored labels and the models to
+// the rules in package evidence, as the three steps of a query.Corpus.
+package labelqa
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Planner decides which labels a question is put to.
+type Planner interface {
+	Plan(ctx context.Context, request schemas.Request) (plan.Plan, error)
+}
+
+// Labels reads stored versions. What it returns is shared, and is never changed.
+type Labels interface {
+	Label(ctx context.Context, setID string, version int) (*spl.Label, error)
+	Chunks(ctx context.Context, setID string, version int) ([]chunk.Chunk, error)
+}
+
+// Searcher ranks a label's chunks by meaning.
+type Searcher interface {
+	Search(ctx context.Context, q index.Query) (index.Result, error)
+}
+
+// Reranker is a cross-encoder. It returns a logit for each passage.
+type Reranker interface {
+	Score(ctx context.Context, query string, passages []string) ([]float32, error)
+	ID() string
+}
+
+// Config is what a Corpus is made of.
+type Config struct {
+	Planner  Planner
+	Labels   Labels
+	Searcher Searcher
+	Reranker Reranker
+	// Extractor is evidence.Local if nil.
+	Extractor rank.Extractor
+	// Threshold is the least confidence that is answered, evidence.DefaultThreshold if zero.
+	Threshold float64
+}
+
+// Corpus is the query.Corpus of drug labels. It is safe for concurrent use.
+type Corpus struct {
+	config    Config
+	documents *lru.Cache[corpus.Version, *rank.Document]
+}
+
+// indexedLabels is enough for the members of a class; an index takes about a megabyte.
+const indexedLabels = 48
+
+// New returns a corpus.
+func New(config Config) *Corpus {
+	if config.Extractor == nil {
+		config.Extractor = rank.Local{}
+	}
+	config.Threshold = cmp.Or(config.Threshold, rank.DefaultThreshold)
+	documents, _ := lru.New[corpus.Version, *rank.Document](indexedLabels) // fails only for a size below 1
+	return &Corpus{config, documents}
+}
+
+func versionOf(choice schemas.LabelChoice) corpus.Version {
+	return corpus.Version{SetID: choice.SetID, Version: choice.Version}
+}
+
+func (c *Corpus) document(ctx context.Context, v corpus.Version) (*rank.Document, error) {
+	if doc, ok := c.documents.Get(v); ok {
+		return doc, nil
+	}
+	label, err := c.label(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	chunks, err := c.config.Labels.Chunks(ctx, v.SetID, v.Version)
+	if err != nil {
+		return nil, fmt.Errorf("read the chunks of label %s version %d: %w", v.SetID, v.Version, err)
+	}
+	doc := rank.NewDocument(label, chunks)
+	c.documents.Add(v, doc)
+	return doc, nil
+}
+
+func (c *Corpus) label(ctx context.Context, v corpus.Version) (*spl.Label, error) {
+	label, err := c.config.Labels.Label(ctx, v.SetID, v.Version)
+	if err != nil {
+		return nil, fmt.Errorf("read label %s version %d: %w", v.SetID, v.Version, err)
+	}
+	return label, nil
+}
+
+// state travels from step to step. It holds references and scores, never a label's words.
+type state struct {
+	Plan plan.Plan `json:"plan"`
+	// Findings has one entry for each of the plan's targets.
+	Findings []finding      `json:"findings,omitempty"`
+	Method   schemas.Method `json:"method"`
+}
+
+// finding is what one label yielded.
+type finding struct {
+	// Whole holds the units of a section that answers as it stands. Otherwise Matches are offered to the extractor.
+	Whole   []rank.Ref   `json:"whole,omitempty"`
+	Matches []rank.Match `json:"matches,omitempty"`
+	// Missing names the section that the question is about, if the label lacks it.
+	Missing string   `json:"missing,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+
+	Choice  rank.Choice  `json:"choice,omitzero"`
+	Factors rank.Factors `json:"factors,omitzero"`
+}
+
+func (s state) step(trace corpus.Trace) (corpus.Step, error) {
+	encoded, err := json.Marshal(s)
+	return corpus.Step{State: encoded, Trace: trace}, err
+}
+
+func decode(encoded json.RawMessage) (s state, err error) {
+	if err := json.Unmarshal(encoded, &s); err != nil {
+		return s, fmt.Errorf("read the previous step's state: %w", err)
+	}
+	if s.Plan.Refusal == nil && len(s.Findings) != len(s.Plan.Targets) {
+		return s, fmt.Errorf("the previous step's state has %d findings for %d labels", len(s.Findings), len(s.Plan.Targets))
+	}
+	return s, nil
+}

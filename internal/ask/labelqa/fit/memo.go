@@ -1,0 +1,89 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/semantic/model"
+)
+
+// outputs remembers what the models returned, by model and input, since they take nearly all the time of a run.
+type outputs map[[sha256.Size]byte][]float32
+
+func openMemo(path string) (outputs, error) {
+	known := outputs{}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return known, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return known, gob.NewDecoder(bytes.NewReader(data)).Decode(&known)
+}
+
+func (o outputs) save(path string) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(o); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data.Bytes(), 0o600)
+}
+
+func (o outputs) get(scope string, texts []string, compute func([]string) ([][]float32, error)) ([][]float32, error) {
+	key := func(text string) [sha256.Size]byte { return sha256.Sum256([]byte(scope + "\x00" + text)) }
+	var missing []string
+	for _, text := range texts {
+		if o[key(text)] == nil {
+			missing = append(missing, text)
+		}
+	}
+	if len(missing) > 0 {
+		computed, err := compute(missing)
+		if err != nil {
+			return nil, err
+		}
+		for i, text := range missing {
+			o[key(text)] = computed[i]
+		}
+	}
+	found := make([][]float32, len(texts))
+	for i, text := range texts {
+		found[i] = o[key(text)]
+	}
+	return found, nil
+}
+
+type memoEmbedder struct {
+	model.Embedder
+	known outputs
+}
+
+func (m memoEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return m.known.get(m.ID(), texts, func(texts []string) ([][]float32, error) { return m.Embedder.Embed(ctx, texts) })
+}
+
+type memoReranker struct {
+	labelqa.Reranker
+	known outputs
+}
+
+func (m memoReranker) Score(ctx context.Context, query string, passages []string) (logits []float32, err error) {
+	boxed, err := m.known.get(m.ID()+"\x00"+query, passages, func(passages []string) (boxed [][]float32, err error) {
+		logits, err := m.Reranker.Score(ctx, query, passages)
+		for _, logit := range logits {
+			boxed = append(boxed, []float32{logit})
+		}
+		return boxed, err
+	})
+	for _, box := range boxed {
+		logits = append(logits, box[0])
+	}
+	return logits, err
+}

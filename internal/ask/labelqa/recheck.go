@@ -1,0 +1,85 @@
+package labelqa
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+var _ corpus.Rechecker = (*Corpus)(nil)
+
+// Recheck tells, with no model, whether an answer or a refusal stands now that labels have changed: the same labels
+// would be searched, each quoted section reads as it did, and nothing that changed bears on the question. If so, the result
+// is that answer cited in the present versions. If not, only asking again can tell.
+func (c *Corpus) Recheck(ctx context.Context, q corpus.Question, old schemas.Answer) (result corpus.Result, stands bool, err error) {
+	plan, err := c.config.Planner.Plan(ctx, q.Request)
+	if err != nil {
+		return result, false, fmt.Errorf("choose the labels: %w", err)
+	}
+	s := state{Plan: plan, Method: old.Method}
+	if plan.Refusal == nil {
+		if len(plan.Targets) != len(searched(old)) {
+			return result, false, nil
+		}
+		for _, target := range plan.Targets {
+			f, carried, err := c.carry(ctx, plan.Topic, target, old)
+			if err != nil || !carried {
+				return result, false, err
+			}
+			s.Findings = append(s.Findings, f)
+		}
+	}
+	if result, err = c.validate(ctx, s); err != nil {
+		return result, false, err
+	}
+	now := result.Answer
+	if now.Status != old.Status || now.Reason != old.Reason || !rank.SameQuotes(now.Quotes, old.Quotes) {
+		return corpus.Result{}, false, nil
+	}
+	result.Answer.Confidence = old.Confidence
+	return result, true, nil
+}
+
+func searched(answer schemas.Answer) []schemas.LabelChoice {
+	if len(answer.LabelChoices) > 0 || answer.LabelChoice.SetID == "" {
+		return answer.LabelChoices
+	}
+	return []schemas.LabelChoice{answer.LabelChoice}
+}
+
+func (c *Corpus) carry(ctx context.Context, topic string, target plan.Target, old schemas.Answer) (f finding, carried bool, err error) {
+	i := slices.IndexFunc(searched(old), func(choice schemas.LabelChoice) bool { return choice.SetID == target.Choice.SetID })
+	if i < 0 {
+		return f, false, nil
+	}
+	before, err := c.document(ctx, versionOf(searched(old)[i]))
+	if err != nil {
+		return f, false, err
+	}
+	now, err := c.document(ctx, versionOf(target.Choice))
+	if err != nil {
+		return f, false, err
+	}
+	search := now.Search(topic, target.Names)
+	f, settled := withoutModels(search)
+	if settled {
+		f.Choice.Units, f.Factors = f.Whole, rank.Certain
+		return f, true, nil
+	}
+	quotes := slices.DeleteFunc(slices.Clone(old.Quotes), func(q schemas.Quote) bool { return q.Metadata.SetID != target.Choice.SetID })
+	f.Choice.Units, carried = now.Carry(quotes, before)
+	// What was taken out matters as much as what came in.
+	if !carried || search.News(before) || before.Search(topic, target.Names).News(now) {
+		return f, false, nil
+	}
+	for _, ref := range f.Choice.Units {
+		f.Matches = append(f.Matches, rank.Match{Ref: ref})
+	}
+	f.Factors = rank.FactorsOf(old.Confidence.Factors)
+	return f, true, nil
+}

@@ -1,0 +1,157 @@
+package labelqa
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/semantic/index"
+	"github.com/labelwire/labelwire/internal/semantic/vectors"
+	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// vectorBudget is the most vectors that a single question waits for, over all its labels.
+const vectorBudget = 64
+
+// Retrieval is the search of one label, stage by stage.
+type Retrieval struct {
+	Document *rank.Document
+	// BM25, Dense and Fused rank chunks. They are empty when the question needed no search.
+	BM25, Dense, Fused []words.Hit
+	// Pool holds the units of the fused chunks, and Ranked those of them that the cross-encoder read.
+	Pool, Ranked []rank.Candidate
+	Matches      []rank.Match
+
+	finding finding
+	dense   index.Result
+}
+
+// Retrieve plans the question and searches each of its labels.
+func (c *Corpus) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, error) {
+	plan, retrievals, err := c.retrieveAll(ctx, q)
+	if err != nil {
+		return corpus.Step{}, err
+	}
+	return c.retrieved(plan, retrievals)
+}
+
+// Inspect takes a question through all three steps and keeps every intermediate ranking, for evaluation and fitting.
+func (c *Corpus) Inspect(ctx context.Context, q corpus.Question) (schemas.Answer, []Retrieval, error) {
+	plan, retrievals, err := c.retrieveAll(ctx, q)
+	if err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	step, err := c.retrieved(plan, retrievals)
+	if err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	if step, err = c.Extract(ctx, q, step.State); err != nil {
+		return schemas.Answer{}, nil, err
+	}
+	result, err := c.Validate(ctx, q, step.State)
+	return result.Answer, retrievals, err
+}
+
+func (c *Corpus) retrieved(plan plan.Plan, retrievals []Retrieval) (corpus.Step, error) {
+	s := state{Plan: plan}
+	trace := retrieveTrace{Intent: plan.Intent}
+	if plan.Refusal != nil {
+		trace.Refused = plan.Refusal.Reason
+	}
+	var missing, total int
+	for i, r := range retrievals {
+		s.Findings = append(s.Findings, r.finding)
+		s.Method.Renderer = r.Document.Label.Renderer
+		if r.dense.Embedder != "" {
+			s.Method.Embedder, s.Method.Index, s.Method.Reranker = r.dense.Embedder, r.dense.Index, c.config.Reranker.ID()
+			missing, total = missing+r.dense.Missing, total+len(r.Document.Chunks)
+		}
+		trace.Labels = append(trace.Labels, traceSearch(versionOf(plan.Targets[i].Choice), r))
+	}
+	if missing > 0 {
+		s.Method.Vectors = fmt.Sprintf("%d of %d passages had vectors; the rest were searched by their words alone", total-missing, total)
+	}
+	trace.Method = s.Method
+	return s.step(corpus.Trace{Detail: trace, Private: map[string]string{"topic": plan.Topic}})
+}
+
+func (c *Corpus) retrieveAll(ctx context.Context, q corpus.Question) (plan.Plan, []Retrieval, error) {
+	plan, err := c.config.Planner.Plan(ctx, q.Request)
+	if err != nil {
+		return plan, nil, fmt.Errorf("choose the labels: %w", err)
+	}
+	if plan.Refusal != nil {
+		return plan, nil, nil
+	}
+	retrievals := make([]Retrieval, len(plan.Targets))
+	for i, target := range plan.Targets {
+		budget := vectorBudget / len(plan.Targets)
+		if q.Thorough {
+			budget = vectors.All
+		}
+		if retrievals[i], err = c.retrieve(ctx, plan.Topic, target, budget); err != nil {
+			return plan, nil, err
+		}
+	}
+	return plan, retrievals, nil
+}
+
+func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target, budget int) (Retrieval, error) {
+	doc, err := c.document(ctx, versionOf(target.Choice))
+	if err != nil {
+		return Retrieval{}, err
+	}
+	search := doc.Search(topic, target.Names)
+	r := Retrieval{Document: doc}
+	var settled bool
+	if r.finding, settled = withoutModels(search); settled || len(doc.Chunks) == 0 {
+		return r, nil
+	}
+	r.BM25 = search.Lexical()
+	if r.dense, err = c.searchByMeaning(ctx, doc, search.Text(), search.Priority(r.BM25), budget); err != nil {
+		return r, fmt.Errorf("search label %s by meaning: %w", doc.Label.SetID, err)
+	}
+	r.Dense = r.dense.Hits
+	r.Fused = words.Fuse(rank.Depth, r.BM25, r.Dense)
+	if r.Pool = search.Candidates(r.BM25, r.Dense, r.Fused); len(r.Pool) == 0 {
+		return r, nil
+	}
+	logits, err := c.config.Reranker.Score(ctx, search.Text(), search.Shortlist(r.Pool))
+	if err != nil {
+		return r, fmt.Errorf("rerank passages of label %s: %w", doc.Label.SetID, err)
+	}
+	r.Ranked = search.Rank(r.Pool, logits)
+	r.Matches = search.Keep(r.Pool, r.Ranked)
+	r.finding.Matches = r.Matches
+	return r, nil
+}
+
+// withoutModels finds what the label's structure alone can tell, and whether that settles the question.
+func withoutModels(search *rank.Search) (f finding, settled bool) {
+	f.Notes = search.Notes()
+	if f.Missing, settled = search.Missing(); settled {
+		return f, true
+	}
+	whole := search.Whole()
+	f.Whole, f.Notes = whole.Units, append(f.Notes, whole.Notes...)
+	return f, len(f.Whole) > 0
+}
+
+// searchByMeaning hands over the chunks in the order in which missing vectors should be computed.
+func (c *Corpus) searchByMeaning(ctx context.Context, doc *rank.Document, text string, order []int, budget int) (index.Result, error) {
+	chunks := make([]chunk.Chunk, len(order))
+	for i, position := range order {
+		chunks[i] = doc.Chunks[position]
+	}
+	result, err := c.config.Searcher.Search(ctx, index.Query{
+		Text: text, SetID: doc.Label.SetID, Version: doc.Label.Version, Chunks: chunks, Budget: budget, Limit: rank.Depth,
+	})
+	for i, hit := range result.Hits {
+		result.Hits[i].Doc = order[hit.Doc]
+	}
+	return result, err
+}

@@ -1,0 +1,103 @@
+package labelqa
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// verdict is what one label contributes to an answer: checked quotes, or the reason why it has none.
+type verdict struct {
+	finding
+	target plan.Target
+	doc    *rank.Document
+	quotes []schemas.Quote
+	reason string
+	checks []rank.Check
+}
+
+// Validate cuts the chosen units from the stored versions, checks them, and builds the answer.
+func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
+	s, err := decode(extracted)
+	if err != nil {
+		return corpus.Result{}, err
+	}
+	return c.validate(ctx, s)
+}
+
+func (c *Corpus) validate(ctx context.Context, s state) (corpus.Result, error) {
+	basis := corpus.Basis{Subjects: s.Plan.Subjects}
+	trace := validateTrace{Threshold: c.config.Threshold}
+	var verdicts []verdict
+	for i, f := range s.Findings {
+		v, err := c.judge(ctx, s.Plan.Targets[i], f)
+		if err != nil {
+			return corpus.Result{}, err
+		}
+		consulted, err := c.annotate(ctx, s.Plan.Topic, &v)
+		if err != nil {
+			return corpus.Result{}, err
+		}
+		verdicts = append(verdicts, v)
+		if v.target.Removed {
+			basis.Removed = append(basis.Removed, v.target.Choice.SetID)
+		}
+		for _, version := range append([]corpus.Version{versionOf(v.target.Choice)}, consulted...) {
+			if !slices.Contains(basis.Versions, version) {
+				basis.Versions = append(basis.Versions, version)
+			}
+		}
+		trace.Labels = append(trace.Labels, verdictTrace{versionOf(v.target.Choice), f.Factors.Overall(), v.reason, v.checks})
+	}
+	answer := compose(s, verdicts, c.config.Threshold)
+	trace.Status, trace.Reason = answer.Status, answer.Reason
+	return corpus.Result{Answer: answer, Trace: corpus.Trace{Detail: trace}, Basis: basis}, nil
+}
+
+func (c *Corpus) judge(ctx context.Context, target plan.Target, f finding) (v verdict, err error) {
+	v = verdict{finding: f, target: target}
+	if v.doc, err = c.document(ctx, versionOf(target.Choice)); err != nil {
+		return v, err
+	}
+	switch {
+	case f.Choice.Failed:
+		v.reason = schemas.ReasonValidationFailed
+		return v, nil
+	case len(f.Choice.Units) == 0 || f.Factors.Overall() < c.config.Threshold:
+		if v.reason = schemas.ReasonLowConfidence; f.Missing != "" {
+			v.reason = schemas.ReasonSectionNotFound
+		}
+		return v, nil
+	}
+	// The checks run against the store's copy of the label, not against the index that the quotes were cut from.
+	stored, err := c.label(ctx, versionOf(target.Choice))
+	if err != nil {
+		return v, err
+	}
+	v.quotes, v.checks = cutAndCheck(v.doc, stored, target.RxCUI, f)
+	if len(rank.Faults(v.checks)) > 0 {
+		v.quotes, v.reason = nil, schemas.ReasonValidationFailed
+	}
+	return v, nil
+}
+
+func cutAndCheck(doc *rank.Document, stored *spl.Label, rxcui string, f finding) ([]schemas.Quote, []rank.Check) {
+	grounded := rank.Check{Name: "retrieved"}
+	for _, ref := range f.Choice.Units {
+		if !slices.Contains(f.Whole, ref) && !slices.ContainsFunc(f.Matches, func(m rank.Match) bool { return m.Ref == ref }) {
+			grounded.Fault = "a chosen unit was not among those retrieved"
+			return nil, []rank.Check{grounded}
+		}
+	}
+	quotes, err := doc.Cut(f.Choice.Units, rxcui)
+	if err != nil {
+		grounded.Fault = err.Error()
+	}
+	return quotes, append([]rank.Check{grounded}, rank.Verify(quotes, []*spl.Label{stored})...)
+}

@@ -1,0 +1,262 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
+)
+
+// mention is a run of words that names a drug or a class.
+type mention struct {
+	from, to int    // tokens, to excluded
+	written  string // as the asker wrote it
+	key      string
+	// found holds what the catalogue has under the key in its closest role. It is empty when nothing is loaded.
+	found []drug.Match
+	class bool
+	// weak marks a name made of ordinary words, which may have been meant as ordinary words.
+	weak bool
+	// guessed marks a word that no list knows, and that only looks like a drug's name.
+	guessed bool
+	// corrected is the name that a misspelling was read as. lookAlikes are the names between which it could not be decided.
+	corrected  string
+	lookAlikes []string
+}
+
+func (m mention) loaded() bool { return len(m.found) > 0 }
+
+func (m mention) role() drug.Role {
+	if !m.loaded() {
+		return ""
+	}
+	return m.found[0].Role
+}
+
+func (m mention) drugs() []string {
+	var drugs []string
+	for _, match := range m.found {
+		drugs = words.AppendNew(drugs, match.Drug)
+	}
+	return drugs
+}
+
+func (m mention) sharesDrug(other mention) bool {
+	return slices.ContainsFunc(m.drugs(), func(drug string) bool { return slices.Contains(other.drugs(), drug) })
+}
+
+// reading is a text with the names in it.
+type reading struct {
+	text   string
+	plain  string
+	tokens []drug.Token
+	words  []string
+	// index holds what the catalogue has for each run of words.
+	index    map[string][]drug.Match
+	mentions []mention
+}
+
+func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
+	text = drug.WithoutTrademarks(text)
+	r := &reading{text: text, plain: plain(text), tokens: drug.Tokenize(text)}
+	r.words = drug.WordsOf(r.tokens)
+	if err := p.lookUp(ctx, r); err != nil {
+		return nil, err
+	}
+	written := slices.Clone(r.words)
+	corrections, err := p.checkSpelling(ctx, r)
+	if err == nil && !slices.Equal(r.words, written) {
+		err = p.lookUp(ctx, r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.findMentions(corrections)
+	return r, nil
+}
+
+// lookUp fills r.index.
+func (p *Planner) lookUp(ctx context.Context, r *reading) (err error) {
+	var keys []string
+	r.eachRun(func(from, to int) {
+		words := drug.WithoutJoiners(r.words[from:to])
+		keys = append(keys, drug.NameWordsKey(words), drug.LabelerWordsKey(words))
+		keys = append(keys, drug.ClassSynonyms(drug.ClassWordsKey(words))...)
+	})
+	r.index, err = p.find(ctx, keys)
+	return err
+}
+
+var closeness = []drug.Role{drug.RoleGeneric, drug.RolePart, drug.RoleBrand, drug.RoleAlias, drug.RoleFragment, drug.RoleCode, drug.RoleClass, drug.RoleIngredient, drug.RoleLabeler}
+
+// find returns each key's matches: the closest role first, and within it the drug with most labels.
+func (p *Planner) find(ctx context.Context, keys []string) (map[string][]drug.Match, error) {
+	slices.Sort(keys)
+	found, err := p.catalog.Find(ctx, slices.Compact(keys))
+	slices.SortFunc(found, func(a, b drug.Match) int {
+		return cmp.Or(slices.Index(closeness, a.Role)-slices.Index(closeness, b.Role), b.Labels-a.Labels, cmp.Compare(a.Drug, b.Drug))
+	})
+	index := map[string][]drug.Match{}
+	for _, match := range found {
+		index[match.Text] = append(index[match.Text], match)
+	}
+	return index, err
+}
+
+func closest(found []drug.Match) []drug.Match {
+	return slices.DeleteFunc(slices.Clone(found), func(m drug.Match) bool { return m.Role != found[0].Role })
+}
+
+// eachRun visits every run of words that could be a name.
+func (r *reading) eachRun(visit func(from, to int)) {
+	for from := range r.words {
+		if drug.IsJoiner(r.words[from]) {
+			continue
+		}
+		for to, size := from+1, 0; to <= len(r.words) && size < drug.MaxNameWords && (to == from+1 || !r.tokens[to-1].Opens); to++ {
+			if !drug.IsJoiner(r.words[to-1]) {
+				size++
+				visit(from, to)
+			}
+		}
+	}
+}
+
+func (r *reading) span(from, to int) mention {
+	written := drug.WithoutPossessive(r.text[r.tokens[from].Start:r.tokens[to-1].End])
+	return mention{from: from, to: to, written: written, key: drug.NameWordsKey(drug.WithoutJoiners(r.words[from:to]))}
+}
+
+func (r *reading) word(i int) string {
+	if i < 0 || i >= len(r.words) {
+		return ""
+	}
+	return r.words[i]
+}
+
+// findMentions keeps the longest of overlapping names.
+func (r *reading) findMentions(corrections map[int]correction) {
+	var all []mention
+	r.eachRun(func(from, to int) {
+		if m, ok := r.mentionAt(from, to, corrections[from]); ok {
+			all = append(all, m)
+		}
+	})
+	slices.SortStableFunc(all, func(a, b mention) int { return (b.to - b.from) - (a.to - a.from) })
+	for _, weak := range []bool{false, true} {
+		for _, m := range all {
+			overlaps := func(kept mention) bool { return m.from < kept.to && kept.from < m.to }
+			if m.weak == weak && !slices.ContainsFunc(r.mentions, overlaps) {
+				r.mentions = append(r.mentions, m)
+			}
+		}
+	}
+	slices.SortFunc(r.mentions, func(a, b mention) int { return a.from - b.from })
+	for i, m := range r.mentions {
+		for at := m.from; at < m.to; at++ {
+			if corrections[at].word != "" {
+				r.mentions[i].corrected = strings.Join(r.words[m.from:m.to], " ")
+			}
+		}
+		r.mentions[i] = r.checkVariant(r.mentions[i])
+	}
+	r.joinCombinations()
+}
+
+// joinCombinations reads "a/b", and "dose of a and b" where one has no label, as one product. That is not loaded,
+// or it would have been the longer name, and the label of one ingredient must not answer for it.
+func (r *reading) joinCombinations() {
+	if r.compares() || matches("opposed", r.plain) {
+		return
+	}
+	for i := len(r.mentions) - 1; i > 0; i-- {
+		a, b := r.mentions[i-1], r.mentions[i]
+		if a.weak || b.weak || a.class || b.class || a.guessed || b.guessed || a.sharesDrug(b) || a.isTradeNameOf(b) || b.isTradeNameOf(a) {
+			continue
+		}
+		both := r.span(a.from, b.to)
+		for drug.IsSalt(r.word(both.to)) {
+			both = r.span(a.from, both.to+1)
+		}
+		switch between := r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start]; {
+		case between == "-" || strings.TrimSpace(between) == "/":
+		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !matches("together", r.plain):
+		default:
+			continue
+		}
+		r.mentions = slices.Replace(r.mentions, i-1, i+1, both)
+	}
+}
+
+// isTradeNameOf reports whether m is a brand, with no label of its own loaded, of the other's drug.
+func (m mention) isTradeNameOf(other mention) bool {
+	listed, known := dictionary.FindDrug(drug.NameOf(m.key))
+	return known && !m.loaded() && other.role() == drug.RoleGeneric && drug.NameKey(listed.Generic) == other.key
+}
+
+func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
+	m, words := r.span(from, to), drug.WithoutJoiners(r.words[from:to])
+	m.found = closest(r.index[m.key])
+	m.weak = drug.AllOrdinary(words) && !r.isSubstance(m, words)
+	class, isClass := r.classAt(m, words)
+	listed, isDrug := dictionary.FindDrug(strings.Join(words, " "))
+	switch {
+	case m.loaded() && !m.weak && (m.role() != drug.RoleFragment || !isClass):
+		return m, true
+	case isClass && (!isDrug || len(words) > 1 || listed.Generic != listed.Name):
+		return class, true
+	case m.loaded():
+		return m, true
+	case isDrug || drug.IsFamily(strings.Join(words, " ")):
+		return m, len(words) == 1 || len(words) == to-from && isLongerName(words)
+	case len(words) > 1:
+		return m, false
+	}
+	m.lookAlikes, m.guessed = spelling.lookAlikes, true
+	return m, len(m.lookAlikes) > 0 || spelling.unknown
+}
+
+// isSubstance picks out generic names such as "zinc oxide" and "nitric oxide", whose words are ordinary one by one.
+func (r *reading) isSubstance(m mention, words []string) bool {
+	if len(words) == 1 {
+		return m.role() == drug.RoleGeneric && !drug.IsEveryday(words[0]) && !dictionary.IsCommon(words[0])
+	}
+	_, known := dictionary.FindDrug(strings.Join(words, " "))
+	return m.role() == drug.RoleGeneric || known && m.role() == drug.RolePart
+}
+
+// isLongerName tells "insulin lispro" from "fentanyl patch" and "warfarin sodium", which add nothing to their first word.
+func isLongerName(words []string) bool {
+	qualifies := drug.IsQualifier(words[1])
+	return !qualifies && (drug.IsRadical(words[0]) || !drug.IsSalt(words[1])) && !grammar[words[1]]
+}
+
+func (r *reading) classAt(m mention, words []string) (mention, bool) {
+	m.key, m.class, m.found = drug.ClassWordsKey(words), true, nil
+	for _, k := range drug.ClassSynonyms(m.key) {
+		m.found = append(m.found, r.index[k]...)
+	}
+	known := drug.IsKnownClass(m.key)
+	last := words[len(words)-1]
+	// FDA's classes include "Calcium" and "Antidote", so a single unlisted word must be a plural.
+	m.weak = !known && len(words) == 1 && !strings.HasSuffix(last, "s")
+	return m, (known || m.loaded()) && !drug.IsClassNoun(strings.TrimSuffix(words[0], "s"))
+}
+
+// checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
+func (r *reading) checkVariant(m mention) mention {
+	next := r.word(m.to)
+	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].End:r.tokens[m.to].Start], " -") != "" {
+		return m
+	}
+	// A cation after a name may be the topic ("lisinopril potassium levels"), and "hydrochloride" is often added by habit.
+	otherSalt := (m.role() == drug.RoleGeneric || !m.loaded()) && drug.IsSalt(next) && !drug.IsRadical(next) && !drug.IsEveryday(next) && next != "hydrochloride"
+	if otherSalt || variants[next] && r.word(m.to+1) != "c" {
+		return r.span(m.from, m.to+1)
+	}
+	return m
+}

@@ -1,0 +1,45 @@
+// Package plan works out what a question about drug labels asks for, and which labels should answer it.
+package plan
+
+import "github.com/labelwire/labelwire/schemas"
+
+// Plan is a question, understood.
+type Plan struct {
+	// Refusal is set when nothing is to be searched.
+	Refusal *Refusal `json:"refusal,omitempty"`
+	Intent  string   `json:"intent"`
+	// Topic is the question without the names of its target drugs or class. Other drugs' names stay in it.
+	Topic string `json:"topic"`
+	// Targets holds one label for a product, and one for each drug of a class or comparison.
+	Targets []Target `json:"targets,omitempty"`
+	// Preface must be read before any quote, as when only a combination product is loaded.
+	Preface      string                `json:"preface,omitempty"`
+	Notes        []string              `json:"notes,omitempty"`
+	Alternatives []schemas.LabelChoice `json:"alternatives,omitempty"`
+	FollowUps    []string              `json:"follow_ups,omitempty"`
+	// Subjects are the catalogue keys that were looked up. A new label under one of them may alter the plan.
+	Subjects []string `json:"subjects,omitempty"`
+}
+
+// Refusal is a refusal or a request for clarification.
+type Refusal struct {
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+	Text   string `json:"text"`
+}
+
+// Target is one label to search.
+type Target struct {
+	// Drug is the name to use for it in sentences.
+	Drug string `json:"drug"`
+	// Names are all the names that the label may use for its own product.
+	Names  []string            `json:"names,omitempty"`
+	RxCUI  string              `json:"rxcui,omitempty"`
+	Choice schemas.LabelChoice `json:"choice"`
+	// Removed is set when DailyMed no longer lists the chosen label.
+	Removed bool `json:"removed,omitempty"`
+	// Siblings are a few other labels of the same drug, nearest first, which may hold a section that this one lacks.
+	Siblings []schemas.LabelChoice `json:"siblings,omitempty"`
+	// Brand is the originator's label of the same kind, when the chosen label is not that one.
+	Brand *schemas.LabelChoice `json:"brand,omitempty"`
+}

@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+)
+
+// correction is the verdict on a word that is neither English nor a known name.
+type correction struct {
+	word       string   // the one name that it can be read as
+	lookAlikes []string // the names of several drugs that it is equally near
+	unknown    bool     // near nothing, and shaped like a drug's name
+}
+
+// mostChecked bounds the work that a text full of nonsense can cause.
+const mostChecked = 16
+
+// checkSpelling corrects misspelt names in r.words, and returns its verdicts by position.
+func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correction, error) {
+	var suspects []int
+	var keys, probes []string
+	for i, word := range r.words {
+		// The names that look like a word grow in number with the catalogue, so they are not fetched for one that it knows.
+		if len(suspects) < mostChecked && len(r.index[drug.NameKey(word)]) == 0 && (isSuspect(word) || formOf(word) != "") {
+			suspects, keys, probes = append(suspects, i), append(keys, drug.NameKey(word), drug.ClassKey(word)), append(probes, dictionary.Probes(word)...)
+		}
+	}
+	if len(suspects) == 0 {
+		return nil, nil
+	}
+	names, err := p.catalog.Spellings(ctx, probes)
+	if err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(suspects, func(i int) bool { _, ok := dictionary.Misspells(r.words[i], name); return ok })
+	})
+	slices.Sort(names)
+	for _, name := range names {
+		keys = append(keys, drug.NameKey(name))
+	}
+	index, err := p.find(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	corrections := map[int]correction{}
+	for _, i := range suspects {
+		if word := r.words[i]; len(index[drug.NameKey(word)])+len(index[drug.ClassKey(word)]) == 0 {
+			if corrections[i] = (correction{word: formOf(word)}); corrections[i].word == "" {
+				corrections[i] = correct(word, r.text[r.tokens[i].Start:r.tokens[i].End], names, index)
+			}
+			if corrections[i].word != "" {
+				r.words[i] = corrections[i].word
+			}
+		}
+	}
+	return corrections, nil
+}
+
+// formOf returns the generic name of which a listed name is only a clipping or a foreign spelling.
+// Other trade names are left alone: they may be other products, with other doses or further ingredients.
+func formOf(word string) string {
+	drug, known := dictionary.FindDrug(word)
+	if !known || drug.Generic == word || strings.Contains(drug.Generic, " ") || dictionary.IsCommon(word) {
+		return ""
+	}
+	if _, respelt := dictionary.Misspells(word, drug.Generic); respelt || strings.HasPrefix(drug.Generic, word) {
+		return drug.Generic
+	}
+	return ""
+}
+
+// isSuspect leaves out real drugs, so that one which is not loaded is never read as another.
+func isSuspect(word string) bool {
+	_, isDrug := dictionary.FindDrug(word)
+	isClass := drug.IsKnownClass(drug.ClassKey(word))
+	qualifies := drug.IsQualifier(word)
+	return len(word) >= 4 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.ContainsAny(word, "0123456789") &&
+		!isDrug && !isClass && !qualifies && !dictionary.IsWord(word) && !drug.IsSalt(word) && !grammar[word] && !drug.IsEveryday(word)
+}
+
+func correct(word, written string, loaded []string, index map[string][]drug.Match) correction {
+	type rival struct{ name, drug string }
+	var nearest []rival
+	fewest := len(word)
+	consider := func(name, drug string) {
+		edits, ok := dictionary.Misspells(word, name)
+		if !ok || edits > fewest {
+			return
+		}
+		if edits < fewest {
+			nearest, fewest = nil, edits
+		}
+		if !slices.ContainsFunc(nearest, func(r rival) bool { return r.name == name || r.drug == drug }) {
+			nearest = append(nearest, rival{name, drug})
+		}
+	}
+	for _, name := range loaded {
+		if found := index[drug.NameKey(name)]; len(found) > 0 {
+			consider(name, found[0].Drug)
+		}
+	}
+	for _, drug := range dictionary.DrugsNear(word) {
+		consider(drug.Name, drug.Generic)
+	}
+	clinical := len(word) > 7 && medicalEndings.HasEnding(word) && !drug.HasStem(word)
+	switch english := dictionary.NearCommonWord(word); {
+	case len(nearest) == 0:
+		acronym := written == strings.ToUpper(written) && len(word) < 6
+		return correction{unknown: drug.HasStem(word) || !english && !clinical && !acronym}
+	case fewest > 1 && (english || clinical), english && len(word) < 7:
+		return correction{}
+	case len(nearest) == 1:
+		return correction{word: cmp.Or(formOf(nearest[0].name), nearest[0].name)}
+	}
+	var names []string
+	for _, r := range nearest {
+		names = append(names, r.name)
+	}
+	return correction{lookAlikes: names}
+}

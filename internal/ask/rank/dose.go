@@ -1,0 +1,32 @@
+package rank
+
+import (
+	"regexp"
+	"slices"
+)
+
+var (
+	// reporting sections tell what subjects or animals were given, which reads just like a dose to give.
+	reporting = []string{"pharmacology", "pharmacokinetics", "toxicology", "studies", "pregnancy", "lactation", "overdosage"}
+	advises   = regexp.MustCompile(`(?i)\b(is|are|not) recommended|^the recommended|should|adjustment|necessary|needed|required|not exceed`)
+)
+
+// asksDose reports whether the question wants a dose to give, and not something that was measured at a dose.
+func (a ask) asksDose() (asks bool) {
+	for _, c := range a.concepts {
+		switch {
+		case c.topic != nil && (c.topic.Loose || c.topic.Sections["dosage"] == 0), c.number != nil:
+			return false
+		case c.topic != nil:
+			asks = asks || c.topic.Overview == "dosage"
+		case c.role == binding && !c.inSlot && !setting.MatchString(c.said):
+			return false
+		}
+	}
+	return asks
+}
+
+// onlyReports is true of a unit that could pass off the dose of some study as the dose to give.
+func (u *unit) onlyReports() bool {
+	return !u.declared.has("dosage") && slices.ContainsFunc(reporting, u.kinds.has) && !advises.MatchString(u.text)
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/change/redline"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// FullID spells out a change's id whose set id is shortened, or in capitals.
+func FullID(ctx context.Context, db postgres.DB, id string) (string, error) {
+	if recorded, err := Has(ctx, db, id); recorded || err != nil {
+		return id, err
+	}
+	setID, rest, ok := strings.Cut(strings.ToLower(id), "_")
+	if !ok {
+		return "", notRecorded(id)
+	}
+	setID, err := labelstore.FullID(ctx, db, setID)
+	return setID + "_" + rest, err
+}
+
+func notRecorded(id string) error {
+	return apierr.NotFound("no recorded change has the id %q; `labelwire changes` lists them", id)
+}
+
+// Find returns the change that an id names. It may be shortened, and may name any two loaded versions of a set.
+func Find(ctx context.Context, db postgres.DB, labels *labelstore.Store, id string) (schemas.Change, error) {
+	id, err := FullID(ctx, db, id)
+	if err != nil {
+		return schemas.Change{}, err
+	}
+	if setID, from, to, ok := redline.ParseChangeID(id); ok {
+		return Between(ctx, db, labels, setID, from, to)
+	}
+	return Get(ctx, db, id)
+}
+
+// Between compares any two versions. It prefers the recorded change, which is the one that was announced and reviewed.
+func Between(ctx context.Context, db postgres.DB, labels *labelstore.Store, setID string, from, to int) (none schemas.Change, err error) {
+	if recorded, err := Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, apierr.ErrNotFound) {
+		return recorded, err
+	}
+	new, err := labels.LabelIn(ctx, db, setID, to)
+	if err != nil {
+		return none, err
+	}
+	// A set that came as backfill has no record of being new, yet a revision may name that as its cause.
+	if from == 0 {
+		return redline.Added(new), nil
+	}
+	old, err := labels.LabelIn(ctx, db, setID, from)
+	if err != nil {
+		return none, err
+	}
+	return redline.Compare(old, new), nil
+}

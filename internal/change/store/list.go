@@ -1,0 +1,182 @@
+package store
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"net/url"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Orders of a list.
+const (
+	Oldest     = "oldest"
+	Newest     = "newest"
+	MostSevere = "severity"
+)
+
+// Values of Filter.Review, besides the decisions.
+const (
+	Reviewed   = "reviewed"
+	Unreviewed = "unreviewed"
+)
+
+// Filter chooses changes. Its zero value takes all that are not split, oldest first.
+type Filter struct {
+	// Since and Until are days, both included, and are compared with Change.Date.
+	Since, Until string
+	// SetIDs and Events limit nothing if they are nil.
+	SetIDs, Events []string
+	// Category is the lowest that is wanted.
+	Category string
+	// Review is Reviewed, Unreviewed, or the decision of the latest review.
+	Review      string
+	Fingerprint string
+	// Keep, if set, has the last word. It is given the whole change.
+	Keep  func(schemas.Change) bool
+	Order string
+	// Full includes the edits.
+	Full   bool
+	Cursor string
+	Limit  int
+}
+
+// columns are what scan reads, after the packed change.
+const columns = `whole.day, whole.detected_at, whole.alerted,
+	ARRAY(SELECT id FROM changes part WHERE whole.split AND NOT part.split AND ` + partOfWhole + ` ORDER BY step),
+	(SELECT json_agg(json_build_object(
+		'change_id', change_id, 'reviewer', reviewer, 'decision', decision, 'note', note, 'timestamp', created_at) ORDER BY id)
+	FROM change_reviews WHERE change_id = whole.id)`
+
+type listed struct {
+	schemas.Change
+	position string
+}
+
+func scan(row pgx.CollectableRow) (l listed, err error) {
+	var packed []byte
+	err = row.Scan(&l.position, &packed, &l.Date, &l.DetectedAt, &l.Alerted, &l.ReplacedBy, &l.Reviews)
+	if err == nil {
+		err = unpack(packed, &l.Change)
+	}
+	l.Href, l.DetectedAt = "/v1/changes/"+url.PathEscape(l.ID), l.DetectedAt.UTC()
+	for i := range l.Reviews {
+		l.Reviews[i].Timestamp = l.Reviews[i].Timestamp.UTC()
+	}
+	return l, err
+}
+
+// Get returns a whole change, also one that was split.
+func Get(ctx context.Context, db postgres.DB, id string) (schemas.Change, error) {
+	rows, _ := db.Query(ctx, `SELECT '', body, `+columns+` FROM changes whole WHERE id = $1`, id)
+	found, err := pgx.CollectRows(rows, scan)
+	switch {
+	case err != nil:
+		return schemas.Change{}, fmt.Errorf("read change %s: %w", id, err)
+	case len(found) == 0:
+		return schemas.Change{}, notRecorded(id)
+	}
+	return found[0].Change, nil
+}
+
+// sorting returns the text by which a list is sorted and paged, and whether it descends.
+func (f Filter) sorting() (position string, descending bool) {
+	position = "(day || step)"
+	if len(f.SetIDs) == 1 {
+		position = "step" // versions repeat and even reverse their dates
+	}
+	if f.Order == MostSevere {
+		position = "(lpad(severity::text, 3, '0') || " + position + ")"
+	}
+	return position, f.Order == MostSevere || f.Order == Newest
+}
+
+// List returns a page of changes. Only the last page is short of the limit.
+func List(ctx context.Context, db postgres.DB, f Filter) (paging.Page[schemas.Change], error) {
+	if f.Keep == nil {
+		return list(ctx, db, f)
+	}
+	result := paging.Page[schemas.Change]{Items: []schemas.Change{}}
+	full, limit := f.Full, f.Limit
+	for f.Full = true; ; {
+		// No more are read than would fit, so the cursor never passes one that was not returned.
+		f.Limit = limit - len(result.Items)
+		candidates, err := list(ctx, db, f)
+		if err != nil {
+			return result, err
+		}
+		for _, c := range candidates.Items {
+			if !f.Keep(c) {
+				continue
+			}
+			if !full {
+				c = Summary(c)
+			}
+			result.Items = append(result.Items, c)
+		}
+		if f.Cursor, result.Next = candidates.Next, candidates.Next; result.Next == "" || len(result.Items) == limit {
+			return result, nil
+		}
+	}
+}
+
+func list(ctx context.Context, db postgres.DB, f Filter) (paging.Page[schemas.Change], error) {
+	result := paging.Page[schemas.Change]{Items: []schemas.Change{}}
+	cursor, err := base64.RawURLEncoding.DecodeString(f.Cursor)
+	if err != nil || !utf8.Valid(cursor) {
+		return result, apierr.Invalid("the cursor is not one that this list gave")
+	}
+	position, descending := f.sorting()
+	beyond, direction, packed := ">", "ASC", "summary"
+	if descending {
+		beyond, direction = "<", "DESC"
+	}
+	if f.Full {
+		packed = "body"
+	}
+	rows, _ := db.Query(ctx, `
+		SELECT `+position+`, `+packed+`, `+columns+` FROM changes whole
+		WHERE NOT split AND (@cursor = '' OR `+position+beyond+` @cursor)
+			AND day >= @since AND (@until = '' OR day <= @until)
+			AND (@sets::text[] IS NULL OR set_id = ANY(@sets)) AND (@events::text[] IS NULL OR event = ANY(@events))
+			AND (event IN ('removed', 'replaced') OR category = ANY(@categories)) AND @fingerprint IN ('', fingerprint)
+			AND (@review = '' OR coalesce(
+				(SELECT @review IN ('reviewed', decision) FROM change_reviews WHERE change_id = whole.id ORDER BY id DESC LIMIT 1),
+				@review = 'unreviewed'))
+		ORDER BY 1 `+direction+` LIMIT @limit`,
+		pgx.NamedArgs{
+			"cursor": string(cursor), "since": f.Since, "until": f.Until, "sets": f.SetIDs, "events": f.Events,
+			"categories": schemas.CategoriesFrom(f.Category), "fingerprint": f.Fingerprint, "review": f.Review, "limit": f.Limit,
+		})
+	found, err := pgx.CollectRows(rows, scan)
+	if err != nil {
+		return result, fmt.Errorf("list changes: %w", err)
+	}
+	for _, l := range found {
+		result.Items = append(result.Items, l.Change)
+	}
+	if len(found) > 0 && len(found) == f.Limit {
+		result.Next = base64.RawURLEncoding.EncodeToString([]byte(found[len(found)-1].position))
+	}
+	return result, nil
+}
+
+// Each visits every change that the filter chooses, whatever its cursor and limit.
+func Each(ctx context.Context, db postgres.DB, f Filter, visit func(schemas.Change)) error {
+	for f.Cursor, f.Limit = "", 200; ; {
+		p, err := List(ctx, db, f)
+		for _, c := range p.Items {
+			visit(c)
+		}
+		if f.Cursor = p.Next; err != nil || f.Cursor == "" {
+			return err
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package watchlist
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+)
+
+// WatchReport is a watchlist, and what its items match.
+type WatchReport struct {
+	Watchlist
+	Labels    int          `json:"labels" doc:"how many loaded labels the whole list covers"`
+	Items     []WatchMatch `json:"items" doc:"all of them, or after an edit or import those that it gave"`
+	Unmatched int          `json:"unmatched" doc:"how many of those match no loaded label"`
+	Problems  []string     `json:"problems,omitempty" doc:"cells of an imported sheet that were left out"`
+	Notes     []string     `json:"notes,omitempty" doc:"what was guessed or passed over in an imported sheet"`
+}
+
+// WatchMatch is an item and how many loaded labels it matches.
+type WatchMatch struct {
+	WatchItem
+	Labels int    `json:"labels"`
+	Row    int    `json:"row,omitempty" doc:"in the imported sheet"`
+	Hint   string `json:"hint,omitempty" doc:"what may have been meant by a name that matches nothing"`
+}
+
+// Describe reports on all of a watchlist's items.
+func Describe(ctx context.Context, db postgres.DB, name string) (WatchReport, error) {
+	list, items, err := itemsOf(ctx, db, name)
+	if err != nil {
+		return WatchReport{}, err
+	}
+	return describe(ctx, db, list, items, items)
+}
+
+// maxHints bounds the time spent on a long list of drugs whose labels are not loaded yet.
+const maxHints = 200
+
+func describe(ctx context.Context, db postgres.DB, list Watchlist, all, shown []WatchItem) (WatchReport, error) {
+	sets, err := resolve(ctx, db, all)
+	if err != nil {
+		return WatchReport{}, err
+	}
+	counts := map[WatchItem]int{}
+	for i, item := range all {
+		counts[item.folded()] = len(sets[i])
+	}
+	report := WatchReport{Watchlist: list, Labels: len(union(sets)), Items: []WatchMatch{}}
+	for _, item := range shown {
+		match := WatchMatch{WatchItem: item, Labels: counts[item.folded()]}
+		if match.Labels == 0 {
+			if report.Unmatched++; report.Unmatched <= maxHints {
+				match.Hint = hint(item)
+			}
+		}
+		report.Items = append(report.Items, match)
+	}
+	return report, nil
+}
+
+// hint only suggests: to watch a look-alike drug in place of the one meant would be worse than to say nothing matched.
+func hint(item WatchItem) string {
+	if item.Kind != Drug && item.Kind != Ingredient {
+		return ""
+	}
+	name := drug.BareName(item.Value)
+	if drug, known := dictionary.FindDrug(name); known {
+		if drug.Generic != name {
+			return "a name of " + drug.Generic
+		}
+		return ""
+	}
+	var near []string
+	for _, drug := range dictionary.DrugsNear(name) {
+		near = append(near, drug.Generic)
+	}
+	if len(near) == 0 {
+		return ""
+	}
+	slices.Sort(near)
+	return "perhaps " + strings.Join(slices.Compact(near), " or ")
+}

@@ -1,0 +1,184 @@
+// Package webhook keeps webhooks and their deliveries in Postgres, and sends them as Standard Webhooks specifies.
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
+)
+
+// Values of Webhook.Format.
+const (
+	JSON  = "json"
+	Slack = "slack"
+)
+
+// Webhook is an endpoint and the changes that it is sent.
+type Webhook struct {
+	Name      string    `json:"name"`
+	Origin    string    `json:"origin" doc:"the URL's scheme and host; the rest may be a secret, and is never shown"`
+	Format    string    `json:"format" enum:"json,slack"`
+	Watchlist string    `json:"watchlist,omitempty"`
+	Category  string    `json:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is sent, besides the watchlist's own"`
+	Paused    bool      `json:"paused" doc:"deliveries are kept and not sent"`
+	CreatedAt time.Time `json:"created_at"`
+	DeliveryCounts
+	Secret string `json:"secret,omitempty" db:"-" doc:"given only when it is made"`
+}
+
+// DeliveryCounts counts the changes that have not been delivered.
+type DeliveryCounts struct {
+	Waiting  int `json:"waiting" doc:"not tried yet"`
+	Retrying int `json:"retrying"`
+	Failed   int `json:"failed" doc:"given up, until they are redelivered"`
+}
+
+// NewWebhook asks for a webhook.
+type NewWebhook struct {
+	Name      string `json:"name"`
+	URL       string `json:"url"`
+	Format    string `json:"format,omitempty" enum:"json,slack" doc:"json by default"`
+	Watchlist string `json:"watchlist,omitempty" doc:"by default, all labels"`
+	Category  string `json:"category,omitempty" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest to send; by default the watchlist's, or else other"`
+}
+
+// WebhookEdit changes a webhook. What it leaves out stays as it is.
+type WebhookEdit struct {
+	URL          string `json:"url,omitempty" doc:"undelivered changes go there too"`
+	Paused       *bool  `json:"paused,omitempty"`
+	RotateSecret bool   `json:"rotate_secret,omitempty" doc:"make a new secret, and sign with both for 24 hours"`
+}
+
+func newSecret() string {
+	key := make([]byte, 32)
+	rand.Read(key)
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
+}
+
+func record(ctx context.Context, tx postgres.DB, act, name string, detail any) error {
+	return audit.Record(ctx, tx, audit.Entry{Kind: "webhook." + act, Subject: "webhook:" + name, Detail: detail})
+}
+
+// Add stores a webhook in a transaction, and returns it with its secret.
+func Add(ctx context.Context, tx postgres.DB, n NewWebhook) (hook Webhook, err error) {
+	if n.Name, err = watchlist.CleanName(n.Name); err != nil {
+		return hook, err
+	}
+	if err := checkURL(n.URL); err != nil {
+		return hook, err
+	}
+	category := watchlist.DefaultCategory
+	if n.Watchlist != "" {
+		list, err := watchlist.Get(ctx, tx, n.Watchlist)
+		if err != nil {
+			return hook, err
+		}
+		n.Watchlist, category = list.Name, schemas.CategoryNone
+	}
+	secret := newSecret()
+	tag, err := tx.Exec(ctx, `
+		INSERT INTO webhooks (name, url, format, watchlist, category, secret) VALUES ($1, $2, $3, nullif($4, ''), $5, $6) ON CONFLICT DO NOTHING`,
+		n.Name, n.URL, cmp.Or(n.Format, JSON), n.Watchlist, cmp.Or(n.Category, category), secret)
+	if err != nil {
+		return hook, fmt.Errorf("store webhook %s: %w", n.Name, err)
+	}
+	if tag.RowsAffected() == 0 {
+		return hook, apierr.Conflict("there is a webhook named %s already", n.Name)
+	}
+	if hook, err = Get(ctx, tx, n.Name); err != nil {
+		return hook, err
+	}
+	err = record(ctx, tx, "added", hook.Name, hook)
+	hook.Secret = secret
+	return hook, err
+}
+
+func hooks(ctx context.Context, db postgres.DB, where string, args ...any) ([]Webhook, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT name, url, format, coalesce(watchlist, ''), category, paused, created_at, counts.*
+		FROM webhooks, LATERAL (
+			SELECT count(*) FILTER (WHERE state = 'pending' AND tries = 0), count(*) FILTER (WHERE state = 'pending' AND tries > 0),
+				count(*) FILTER (WHERE state = 'failed')
+			FROM webhook_deliveries WHERE webhook = name AND state <> 'delivered' AND change_id <> '') counts
+		WHERE `+where, args...)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Webhook, error) {
+		hook, err := pgx.RowToStructByPos[Webhook](row)
+		hook.Origin, hook.CreatedAt = origin(hook.Origin), hook.CreatedAt.UTC()
+		return hook, err
+	})
+}
+
+// List returns the webhooks whose names follow after. A limit of zero is none.
+func List(ctx context.Context, db postgres.DB, after string, limit int) ([]Webhook, error) {
+	return hooks(ctx, db, `name > $1 ORDER BY name LIMIT nullif($2, 0)`, after, limit)
+}
+
+// Get returns one webhook.
+func Get(ctx context.Context, db postgres.DB, name string) (Webhook, error) {
+	found, err := hooks(ctx, db, `name = $1`, strings.ToLower(name))
+	if err != nil {
+		return Webhook{}, fmt.Errorf("read webhook %q: %w", name, err)
+	}
+	if len(found) == 0 {
+		return Webhook{}, apierr.NotFound("no webhook is named %q; `labelwire notify list` shows them", name)
+	}
+	return found[0], nil
+}
+
+// Edit applies an edit in a transaction. The webhook comes back with its secret only if that is new.
+func Edit(ctx context.Context, tx postgres.DB, name string, edit WebhookEdit) (hook Webhook, err error) {
+	if edit.URL != "" {
+		if err := checkURL(edit.URL); err != nil {
+			return hook, err
+		}
+	}
+	name, secret := strings.ToLower(name), ""
+	if edit.RotateSecret {
+		secret = newSecret()
+		_, err := tx.Exec(ctx, `UPDATE webhooks SET (secret, old_secret, old_secret_end) = ($2, secret, now() + interval '24 hours') WHERE name = $1`, name, secret)
+		if err != nil {
+			return hook, err
+		}
+	}
+	_, err = tx.Exec(ctx, `UPDATE webhooks SET url = coalesce(nullif($2, ''), url), paused = coalesce($3, paused) WHERE name = $1`, name, edit.URL, edit.Paused)
+	if err != nil {
+		return hook, err
+	}
+	// Whoever mends or resumes a webhook expects it to catch up now, not at the end of a long backoff.
+	if edit.URL != "" || edit.Paused != nil && !*edit.Paused {
+		_, err := tx.Exec(ctx, `UPDATE webhook_deliveries SET due_at = now() WHERE webhook = $1 AND state = 'pending' AND change_id <> ''`, name)
+		if err != nil {
+			return hook, err
+		}
+	}
+	if hook, err = Get(ctx, tx, name); err != nil {
+		return hook, err
+	}
+	err = record(ctx, tx, "edited", name, map[string]any{"origin": hook.Origin, "new_url": edit.URL != "", "paused": hook.Paused, "new_secret": edit.RotateSecret})
+	hook.Secret = secret
+	return hook, cmp.Or(err, wake(ctx, tx))
+}
+
+// Delete forgets a webhook and its deliveries, in a transaction.
+func Delete(ctx context.Context, tx postgres.DB, name string) error {
+	hook, err := Get(ctx, tx, name)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM webhooks WHERE name = $1`, hook.Name); err != nil {
+		return err
+	}
+	return record(ctx, tx, "deleted", hook.Name, hook)
+}

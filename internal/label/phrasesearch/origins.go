@@ -1,0 +1,101 @@
+package phrasesearch
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/text/phrase"
+)
+
+// Origins says which version brought in each unit of one version of a label.
+type Origins struct {
+	SetID    string           `json:"set_id"`
+	Version  int              `json:"version"`
+	Versions []int            `json:"versions" doc:"the loaded ones up to this, ascending; a unit that dates from the first may be older"`
+	Sections map[string][]int `json:"sections" doc:"by section id, for each unit, the version since which its words have stood"`
+}
+
+// place is where a unit stands. Sections keep neither ids nor titles from version to version.
+type place struct{ kind, top string }
+
+// placesOf lists where each wording stands.
+func placesOf(label *spl.Label) map[string][]place {
+	places := map[string][]place{}
+	for i := range label.Sections {
+		s := &label.Sections[i]
+		for u := range s.Units {
+			key := wording(s, u)
+			places[key] = append(places[key], place{s.Kind, s.TopLOINCCode})
+		}
+	}
+	return places
+}
+
+func wording(s *spl.Section, u int) string {
+	text := s.UnitText(u)
+	if s.Units[u].Kind == spl.ListItem {
+		text = spl.TrimMarker(text)
+	}
+	return phrase.Key(text)
+}
+
+// Trace follows each unit back through the loaded versions until its words differ. Case and punctuation do not count.
+// A unit that moved keeps its age; one that was copied into another section, such as a boxed warning, is new there.
+func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, version int) (Origins, error) {
+	o := Origins{SetID: setID, Version: version, Sections: map[string][]int{}}
+	label, err := labels.Label(ctx, setID, version)
+	if err != nil {
+		return o, err
+	}
+	rows, _ := db.Query(ctx, `SELECT version FROM label_versions WHERE set_id = $1 AND version < $2 ORDER BY version`, setID, version)
+	earlier, err := pgx.CollectRows(rows, pgx.RowTo[int])
+	if err != nil {
+		return o, err
+	}
+	o.Versions = append(earlier, version)
+
+	var trails []*trail
+	for i := range label.Sections {
+		s := &label.Sections[i]
+		since := slices.Repeat([]int{version}, len(s.Units))
+		o.Sections[s.ID] = since
+		for u := range since {
+			trails = append(trails, &trail{wording(s, u), place{s.Kind, s.TopLOINCCode}, &since[u]})
+		}
+	}
+	newer := placesOf(label)
+	for _, v := range slices.Backward(earlier) {
+		if label, err = labels.Label(ctx, setID, v); err != nil {
+			return o, err
+		}
+		older := placesOf(label)
+		trails = slices.DeleteFunc(trails, func(t *trail) bool { return !t.follow(older[t.wording], newer[t.wording]) })
+		for _, t := range trails {
+			*t.since = v
+		}
+		newer = older
+	}
+	return o, nil
+}
+
+// trail is a unit that has been found in every version so far.
+type trail struct {
+	wording string
+	at      place
+	since   *int
+}
+
+func (t *trail) follow(older, newer []place) bool {
+	if slices.Contains(older, t.at) {
+		return true
+	}
+	left := slices.IndexFunc(older, func(p place) bool { return !slices.Contains(newer, p) })
+	if left >= 0 {
+		t.at = older[left]
+	}
+	return left >= 0
+}

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"encoding/json"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// With valid options and no stream, these constructors cannot fail.
+var (
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	decompressor, _ = zstd.NewReader(nil)
+)
+
+// Compress returns data in the form in which documents are stored.
+func Compress(data []byte) []byte {
+	return compressor.EncodeAll(data, make([]byte, 0, len(data)/4))
+}
+
+func pack(value any) ([]byte, error) {
+	data, err := json.Marshal(value)
+	return Compress(data), err
+}
+
+func unpack(packed []byte, value any) error {
+	data, err := decompressor.DecodeAll(packed, nil)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}

@@ -1,0 +1,144 @@
+// Package store keeps labels in Postgres: their source bytes, rendered text, chunks and version history.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
+)
+
+// cached is how many versions are kept decoded. Stored versions never change, so the cache cannot go stale.
+const cached = 128
+
+// Tokenizer is the embedding model's view of text. Chunks are stored for each one.
+type Tokenizer interface {
+	chunk.Window
+	ID() string
+}
+
+type key struct {
+	setID   string
+	version int
+}
+
+// Store reads and writes labels. What it returns is shared between callers and must not be changed.
+type Store struct {
+	pool      *pgxpool.Pool
+	tokenizer func() (Tokenizer, error)
+	// texts is keyed by source hash, so that a document which proves to be a conflict is never served.
+	texts  *lru.Cache[string, *spl.Label]
+	hashes *lru.Cache[key, string]
+	chunks *lru.Cache[key, []chunk.Chunk]
+}
+
+// New returns a store. tokenizer is called only when chunks are needed.
+func New(pool *pgxpool.Pool, tokenizer func() (Tokenizer, error)) *Store {
+	s := &Store{pool: pool, tokenizer: tokenizer}
+	s.texts, _ = lru.New[string, *spl.Label](cached)
+	s.hashes, _ = lru.New[key, string](cached * 16)
+	s.chunks, _ = lru.New[key, []chunk.Chunk](cached)
+	return s
+}
+
+// Label returns one version.
+func (s *Store) Label(ctx context.Context, setID string, version int) (*spl.Label, error) {
+	return s.LabelIn(ctx, s.pool, setID, version)
+}
+
+// LabelIn is Label for a caller that holds a transaction, and so must not wait for a second connection.
+func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, version int) (*spl.Label, error) {
+	k := key{setID, version}
+	hash, ok := s.hashes.Get(k)
+	if !ok {
+		err := db.QueryRow(ctx, `SELECT source_sha256 FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).Scan(&hash)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil, apierr.NotFound("version %d of label %s is not loaded", version, setID)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
+		}
+		s.hashes.Add(k, hash)
+	}
+	if label, ok := s.texts.Get(hash); ok {
+		return label, nil
+	}
+	var packed []byte
+	label := new(spl.Label)
+	err := db.QueryRow(ctx, `SELECT label FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).Scan(&packed)
+	if err == nil {
+		err = unpack(packed, label)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
+	}
+	s.texts.Add(hash, label)
+	return label, nil
+}
+
+// Chunks returns a version's chunks for the model in use, and cuts and stores them if that has not been done.
+func (s *Store) Chunks(ctx context.Context, setID string, version int) ([]chunk.Chunk, error) {
+	k := key{setID, version}
+	if chunks, ok := s.chunks.Get(k); ok {
+		return chunks, nil
+	}
+	tokenizer, err := s.tokenizer()
+	if err != nil {
+		return nil, err
+	}
+	var packed []byte
+	var chunks []chunk.Chunk
+	err = s.pool.QueryRow(ctx, `SELECT chunks FROM label_chunks WHERE set_id = $1 AND version = $2 AND tokenizer = $3`,
+		setID, version, tokenizer.ID()).Scan(&packed)
+	switch {
+	case err == nil:
+		err = unpack(packed, &chunks)
+	case errors.Is(err, pgx.ErrNoRows):
+		var cut Cut
+		if cut, err = s.Cut(ctx, setID, version); err == nil {
+			chunks, err = cut.chunks, cut.Save(ctx, s.pool)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("chunk label %s v%d: %w", setID, version, err)
+	}
+	s.chunks.Add(k, chunks)
+	return chunks, nil
+}
+
+// Cut is a version's chunks, not yet stored.
+type Cut struct {
+	Label     *spl.Label
+	chunks    []chunk.Chunk
+	tokenizer string
+	packed    []byte
+}
+
+// Cut divides a version into chunks.
+func (s *Store) Cut(ctx context.Context, setID string, version int) (Cut, error) {
+	tokenizer, err := s.tokenizer()
+	if err != nil {
+		return Cut{}, err
+	}
+	label, err := s.Label(ctx, setID, version)
+	if err != nil {
+		return Cut{}, err
+	}
+	cut := Cut{Label: label, chunks: chunk.Split(label, tokenizer), tokenizer: tokenizer.ID()}
+	cut.packed, err = pack(cut.chunks)
+	return cut, err
+}
+
+// Save stores the chunks.
+func (c Cut) Save(ctx context.Context, db postgres.DB) error {
+	return postgres.Queue(ctx, db, `INSERT INTO label_chunks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+		c.Label.SetID, c.Label.Version, c.tokenizer, c.packed)
+}
