@@ -21,10 +21,10 @@ const (
 // onlyWhenNamed holds the statuses of labels that are not written for a person treated in the US.
 var onlyWhenNamed = words.NewSet(drug.StatusAnimal, drug.StatusExport, drug.StatusBulk, drug.StatusCompounded)
 
-// wish is what a question says about the kind of label.
-type wish struct {
-	// firm qualifiers stand beside the drug's name; loose ones are elsewhere in the question.
-	firm, loose []drug.Qualifier
+// criteria is what a question says about the kind of label.
+type criteria struct {
+	// adjacent qualifiers stand beside the drug's name, and the others elsewhere in the question.
+	adjacent, elsewhere []drug.Qualifier
 	// named is set when a brand or a code picked the labels.
 	named bool
 }
@@ -46,13 +46,13 @@ func countLabels(groups []drug.Group) int {
 	return n
 }
 
-// eligible returns the groups that fit the wish. If it cannot be met, unmet says what is missing.
-func (w wish) eligible(groups []drug.Group) (kept []drug.Group, asked []string, unmet string) {
-	all := append(slices.Clone(w.firm), w.loose...)
+// eligible returns the groups that fit the criteria. If they cannot be met, unmet says what is missing.
+func (c criteria) eligible(groups []drug.Group) (kept []drug.Group, asked []string, unmet string) {
+	all := append(slices.Clone(c.adjacent), c.elsewhere...)
 	groups, ok := narrow(groups, func(g drug.Group) bool {
 		return !onlyWhenNamed[g.Kind.Status] || slices.ContainsFunc(all, func(q drug.Qualifier) bool { return q.Aspect == drug.AspectStatus && q.Fits(g.Kind) })
 	})
-	if !ok && !w.named {
+	if !ok && !c.named {
 		return nil, nil, "human"
 	}
 	groups, _ = narrow(groups, func(g drug.Group) bool { return !g.Incomplete })
@@ -64,7 +64,7 @@ func (w wish) eligible(groups []drug.Group) (kept []drug.Group, asked []string, 
 			asked = words.AppendNew(asked, q.Value)
 		}
 		// Another route or release type has other doses. "IV to oral" names two, and one of them is enough.
-		essential := i < len(w.firm) && !w.named && (q.Aspect == drug.AspectRoute || q.Aspect == drug.AspectRelease)
+		essential := i < len(c.adjacent) && !c.named && (q.Aspect == drug.AspectRoute || q.Aspect == drug.AspectRelease)
 		if !ok && essential && !slices.ContainsFunc(all, func(o drug.Qualifier) bool { return o.Aspect == q.Aspect && o.Fits(groups[0].Kind) }) {
 			return nil, nil, q.Value
 		}

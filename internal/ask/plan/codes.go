@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -95,7 +96,7 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 
 // checkSameDrug stops a question about one drug from being answered out of another's label, picked by a wrong code.
 func (w *planning) checkSameDrug(m mention, coded string) {
-	if m.guessed || m.weak || m.role() != drug.RoleGeneric && m.role() != drug.RoleBrand || !w.owns(m) || matches("together", w.plain) {
+	if m.guessed || m.weak || m.role() != drug.RoleGeneric && m.role() != drug.RoleBrand || !w.owns(m) || cue.Has("together", w.plain) {
 		return
 	}
 	w.plan.Refusal = &Refusal{schemas.StatusClarification, schemas.ReasonAmbiguousDrug,
@@ -111,15 +112,15 @@ func (w *planning) resolveCode(ctx context.Context, c code, m mention) (outcome,
 		return outcome{choices: drugs, mention: mention{written: c.written}}, nil
 	}
 	match := m.found[0]
-	wish := wish{loose: drug.FindQualifiers(w.words), named: !c.rxcui}
+	wanted := criteria{elsewhere: drug.FindQualifiers(w.words), named: !c.rxcui}
 	if c.rxcui {
 		w.note("RxNorm gives %s as %s.", c.written, match.Drug)
-		return w.choose(ctx, match.Drug, []string{match.Text}, wish)
+		return w.choose(ctx, match.Drug, []string{match.Text}, wanted)
 	}
 	if match.Labels > 1 {
 		w.note("%s appears in %d labels.", c.written, match.Labels)
 	}
-	return w.choose(ctx, "", []string{match.Text}, wish)
+	return w.choose(ctx, "", []string{match.Text}, wanted)
 }
 
 var (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -22,7 +22,7 @@ type subject struct {
 }
 
 // findSubject returns false when the question names no drug or class.
-func (r *reading) findSubject() (subject, bool) {
+func (r *parsed) findSubject() (subject, bool) {
 	r.splitCombination()
 	named := r.named()
 	if len(named) == 0 {
@@ -50,17 +50,16 @@ func (r *reading) findSubject() (subject, bool) {
 }
 
 // unknownName takes for a drug a word that no list knows, if it stands where a drug's name does.
-func (r *reading) unknownName() (subject, bool) {
-	if !matches("about_drugs", r.plain) && !matches("fact", r.plain) {
+func (r *parsed) unknownName() (subject, bool) {
+	if !cue.Has("about_drugs", r.plain) && !cue.Has("fact", r.plain) {
 		return subject{}, false
 	}
 	for i, word := range r.words {
-		misspells := func(meant string) bool { _, ok := dictionary.Misspells(word, meant); return ok }
-		if !isSuspect(word) || slices.ContainsFunc(oftenMisspelt, misspells) {
+		if !isSuspect(word) || cue.MisspellsKeyword(word) {
 			continue
 		}
 		m := r.span(i, i+1)
-		if r.tokens[i].Capital && len(word) > 4 || matches("slot_before", r.before(m, 4)) || matches("owner_after", r.after(m, 3)) {
+		if r.tokens[i].Capital && len(word) > 4 || cue.Has("slot_before", r.before(m, 4)) || cue.Has("owner_after", r.after(m, 3)) {
 			return subject{intent: schemas.IntentProduct, mentions: []mention{m}}, true
 		}
 	}
@@ -68,7 +67,7 @@ func (r *reading) unknownName() (subject, bool) {
 }
 
 // named returns the mentions that were surely meant as names, or failing those the likely ones.
-func (r *reading) named() []mention {
+func (r *parsed) named() []mention {
 	keep := func(test func(mention) bool) []mention {
 		return slices.DeleteFunc(slices.Clone(r.mentions), func(m mention) bool { return !test(m) })
 	}
@@ -84,12 +83,12 @@ func (r *reading) named() []mention {
 		return likely
 	}
 	return slices.DeleteFunc(sure, func(m mention) bool {
-		return m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !matches("about_drugs", r.plain)
+		return m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !cue.Has("about_drugs", r.plain)
 	})
 }
 
 // meantAsName decides whether ordinary words stand for the product of that name.
-func (r *reading) meantAsName(m mention) bool {
+func (r *parsed) meantAsName(m mention) bool {
 	words := grammar.Strip(r.words[m.from:m.to])
 	capitals := 0
 	for _, t := range r.tokens[m.from:m.to] {
@@ -103,7 +102,7 @@ func (r *reading) meantAsName(m mention) bool {
 	case len(words) == len(grammar.Strip(r.words)):
 		return m.role() != drug.RoleFragment || len(words) > 1
 	case m.role() == drug.RoleGeneric:
-		return !r.isObject(m) && matches("about_drugs", r.plain) && (r.owns(m) || capitals > 0 || !slices.Contains(r.words, "it"))
+		return !r.isObject(m) && cue.Has("about_drugs", r.plain) && (r.owns(m) || capitals > 0 || !slices.Contains(r.words, "it"))
 	case len(words) == 1:
 		return m.role() == drug.RoleBrand && capitals > 0 && r.owns(m)
 	case capitals > 0 && r.tokens[m.to-1].Capital || capitals > 1:
@@ -132,19 +131,19 @@ func distinct(mentions []mention) []mention {
 	return kept
 }
 
-func (r *reading) compares() bool {
+func (r *parsed) compares() bool {
 	return slices.ContainsFunc(r.words, func(word string) bool { return compareWords[word] })
 }
 
 // splitCombination reads "a and b" as two drugs where the question sets one against the other.
-func (r *reading) splitCombination() {
+func (r *parsed) splitCombination() {
 	var sure []int
 	for i, m := range r.mentions {
 		if !m.weak && !m.guessed {
 			sure = append(sure, i)
 		}
 	}
-	if len(sure) != 1 || !r.compares() && !matches("opposed", r.plain) {
+	if len(sure) != 1 || !r.compares() && !cue.Has("opposed", r.plain) {
 		return
 	}
 	m := r.mentions[sure[0]]
@@ -160,8 +159,8 @@ func (r *reading) splitCombination() {
 }
 
 // compared returns the drugs whose labels are to be set side by side.
-func (r *reading) compared(drugs []mention) []mention {
-	if matches("study", r.plain) && !matches("each_label", r.plain) {
+func (r *parsed) compared(drugs []mention) []mention {
+	if cue.Has("study", r.plain) && !cue.Has("each_label", r.plain) {
 		return nil // a trial of one drug against another is reported in one label
 	}
 	for i := range drugs {
@@ -173,22 +172,22 @@ func (r *reading) compared(drugs []mention) []mention {
 			continue
 		}
 		allLoaded := !slices.ContainsFunc(run, func(m mention) bool { return !m.loaded() })
-		if r.compares() && (allLoaded || !matches("outcome", r.plain)) && !r.isObject(run[0]) {
+		if r.compares() && (allLoaded || !cue.Has("outcome", r.plain)) && !r.isObject(run[0]) {
 			return run
 		}
-		if allLoaded && !matches("together", r.plain) && !matches("taking", r.plain) && !r.isObject(run[0]) {
+		if allLoaded && !cue.Has("together", r.plain) && !cue.Has("taking", r.plain) && !r.isObject(run[0]) {
 			return run
 		}
 	}
 	loaded := slices.DeleteFunc(slices.Clone(drugs), func(m mention) bool { return !m.loaded() || m.class })
-	if r.compares() && !matches("together", r.plain) {
+	if r.compares() && !cue.Has("together", r.plain) {
 		return loaded
 	}
 	return nil
 }
 
 // coordinated reports whether only a conjunction, with any forms and strengths, stands between two names.
-func (r *reading) coordinated(a, b mention) bool {
+func (r *parsed) coordinated(a, b mention) bool {
 	between := words.NewSet("the", "generic", "label", "brand", "that", "of").Strip(drug.BareWords(r.words[a.to:b.from]))
 	if len(between) == 0 {
 		return strings.ContainsAny(r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start], ",&")
@@ -199,26 +198,26 @@ func (r *reading) coordinated(a, b mention) bool {
 	return len(words.NewSet("and", "or").Strip(between)) == 0
 }
 
-func (r *reading) before(m mention, n int) string {
+func (r *parsed) before(m mention, n int) string {
 	return strings.Join(r.words[max(0, m.from-n):m.from], " ")
 }
 
-func (r *reading) after(m mention, n int) string {
+func (r *parsed) after(m mention, n int) string {
 	return strings.Join(r.words[m.to:min(len(r.words), m.to+n)], " ")
 }
 
 // isObject reports whether a name stands where the other drug of an interaction does.
-func (r *reading) isObject(m mention) bool {
-	return matches("object_before", r.before(m, 4)) && !matches("owner_before", r.before(m, 4))
+func (r *parsed) isObject(m mention) bool {
+	return cue.Has("object_before", r.before(m, 4)) && !cue.Has("owner_before", r.before(m, 4))
 }
 
 // owns reports whether the question asks for something of this drug's: "dose of X", "X warnings".
-func (r *reading) owns(m mention) bool {
-	return matches("owner_before", r.before(m, 4)) || !r.isObject(m) && matches("owner_after", r.after(m, 3))
+func (r *parsed) owns(m mention) bool {
+	return cue.Has("owner_before", r.before(m, 4)) || !r.isObject(m) && cue.Has("owner_after", r.after(m, 3))
 }
 
 // prominence ranks the names of a question. Of equals, the first is its subject.
-func (r *reading) prominence(m mention) int {
+func (r *parsed) prominence(m mention) int {
 	score := 0
 	for _, factor := range []struct {
 		holds  bool
@@ -230,10 +229,10 @@ func (r *reading) prominence(m mention) int {
 		{m.role() == drug.RolePart || m.role() == drug.RoleFragment, -1},
 		{r.owns(m), 6},
 		{r.isObject(m), -2},
-		{matches("label_after", r.after(m, 2)), 6},
+		{cue.Has("label_after", r.after(m, 2)), 6},
 		{m.class, -3},
-		{m.class && matches("members_before", r.before(m, 3)), 6},
-		{m.class && matches("article_before", r.before(m, 1)), -8},
+		{m.class && cue.Has("members_before", r.before(m, 3)), 6},
+		{m.class && cue.Has("article_before", r.before(m, 1)), -8},
 	} {
 		if factor.holds {
 			score += factor.points
@@ -251,7 +250,7 @@ var (
 )
 
 // topic is the text without the subject's names, or empty if nothing else is asked.
-func (r *reading) topic(s subject) string {
+func (r *parsed) topic(s subject) string {
 	drop := make([]bool, len(r.tokens))
 	for i, m := range append(slices.Clone(s.mentions), s.others...) {
 		from := m.from

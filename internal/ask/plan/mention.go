@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
@@ -49,8 +50,8 @@ func (m mention) sharesDrug(other mention) bool {
 	return slices.ContainsFunc(m.drugs(), func(drug string) bool { return slices.Contains(other.drugs(), drug) })
 }
 
-// reading is a text with the names in it.
-type reading struct {
+// parsed is a text with the names in it.
+type parsed struct {
 	text   string
 	plain  string
 	tokens []drug.Token
@@ -60,9 +61,9 @@ type reading struct {
 	mentions []mention
 }
 
-func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
+func (p *Planner) parse(ctx context.Context, text string) (*parsed, error) {
 	text = drug.WithoutTrademarks(text)
-	r := &reading{text: text, plain: plain(text), tokens: drug.Tokenize(text)}
+	r := &parsed{text: text, plain: cue.Normalize(text), tokens: drug.Tokenize(text)}
 	r.words = drug.WordsOf(r.tokens)
 	if err := p.lookUp(ctx, r); err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func (p *Planner) read(ctx context.Context, text string) (*reading, error) {
 }
 
 // lookUp fills r.index.
-func (p *Planner) lookUp(ctx context.Context, r *reading) (err error) {
+func (p *Planner) lookUp(ctx context.Context, r *parsed) (err error) {
 	var keys []string
 	r.eachRun(func(from, to int) {
 		words := drug.WithoutJoiners(r.words[from:to])
@@ -112,7 +113,7 @@ func closest(found []drug.Match) []drug.Match {
 }
 
 // eachRun visits every run of words that could be a name.
-func (r *reading) eachRun(visit func(from, to int)) {
+func (r *parsed) eachRun(visit func(from, to int)) {
 	for from := range r.words {
 		if drug.IsJoiner(r.words[from]) {
 			continue
@@ -126,12 +127,12 @@ func (r *reading) eachRun(visit func(from, to int)) {
 	}
 }
 
-func (r *reading) span(from, to int) mention {
+func (r *parsed) span(from, to int) mention {
 	written := drug.WithoutPossessive(r.text[r.tokens[from].Start:r.tokens[to-1].End])
 	return mention{from: from, to: to, written: written, key: drug.NameWordsKey(drug.WithoutJoiners(r.words[from:to]))}
 }
 
-func (r *reading) word(i int) string {
+func (r *parsed) word(i int) string {
 	if i < 0 || i >= len(r.words) {
 		return ""
 	}
@@ -139,7 +140,7 @@ func (r *reading) word(i int) string {
 }
 
 // findMentions keeps the longest of overlapping names.
-func (r *reading) findMentions(corrections map[int]correction) {
+func (r *parsed) findMentions(corrections map[int]correction) {
 	var all []mention
 	r.eachRun(func(from, to int) {
 		if m, ok := r.mentionAt(from, to, corrections[from]); ok {
@@ -169,8 +170,8 @@ func (r *reading) findMentions(corrections map[int]correction) {
 
 // joinCombinations reads "a/b", and "dose of a and b" where one has no label, as one product. That is not loaded,
 // or it would have been the longer name, and the label of one ingredient must not answer for it.
-func (r *reading) joinCombinations() {
-	if r.compares() || matches("opposed", r.plain) {
+func (r *parsed) joinCombinations() {
+	if r.compares() || cue.Has("opposed", r.plain) {
 		return
 	}
 	for i := len(r.mentions) - 1; i > 0; i-- {
@@ -184,7 +185,7 @@ func (r *reading) joinCombinations() {
 		}
 		switch between := r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start]; {
 		case between == "-" || strings.TrimSpace(between) == "/":
-		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !matches("together", r.plain):
+		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !cue.Has("together", r.plain):
 		default:
 			continue
 		}
@@ -198,7 +199,7 @@ func (m mention) isTradeNameOf(other mention) bool {
 	return known && !m.loaded() && other.role() == drug.RoleGeneric && drug.NameKey(listed.Generic) == other.key
 }
 
-func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
+func (r *parsed) mentionAt(from, to int, spelling correction) (mention, bool) {
 	m, words := r.span(from, to), drug.WithoutJoiners(r.words[from:to])
 	m.found = closest(r.index[m.key])
 	m.weak = drug.AllOrdinary(words) && !r.isSubstance(m, words)
@@ -221,7 +222,7 @@ func (r *reading) mentionAt(from, to int, spelling correction) (mention, bool) {
 }
 
 // isSubstance picks out generic names such as "zinc oxide" and "nitric oxide", whose words are ordinary one by one.
-func (r *reading) isSubstance(m mention, words []string) bool {
+func (r *parsed) isSubstance(m mention, words []string) bool {
 	if len(words) == 1 {
 		return m.role() == drug.RoleGeneric && !drug.IsEveryday(words[0]) && !dictionary.IsCommon(words[0])
 	}
@@ -235,7 +236,7 @@ func isLongerName(words []string) bool {
 	return !qualifies && (drug.IsRadical(words[0]) || !drug.IsSalt(words[1])) && !grammar[words[1]]
 }
 
-func (r *reading) classAt(m mention, words []string) (mention, bool) {
+func (r *parsed) classAt(m mention, words []string) (mention, bool) {
 	m.key, m.class, m.found = drug.ClassWordsKey(words), true, nil
 	for _, k := range drug.ClassSynonyms(m.key) {
 		m.found = append(m.found, r.index[k]...)
@@ -248,7 +249,7 @@ func (r *reading) classAt(m mention, words []string) (mention, bool) {
 }
 
 // checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
-func (r *reading) checkVariant(m mention) mention {
+func (r *parsed) checkVariant(m mention) mention {
 	next := r.word(m.to)
 	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].End:r.tokens[m.to].Start], " -") != "" {
 		return m

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/cue"
+	"github.com/labelwire/labelwire/internal/ask/gate"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
@@ -21,28 +23,28 @@ func NewPlanner(catalog drug.Catalog) *Planner { return &Planner{catalog: catalo
 // planning is the work on one request.
 type planning struct {
 	*Planner
-	*reading
+	*parsed
 	plan Plan
 	// when holds the date or version asked for.
 	when drug.Filter
-	// loose holds the qualifiers of a question whose drug was given apart from it.
-	loose []drug.Qualifier
+	// elsewhere holds the qualifiers of a question whose drug was given apart from it.
+	elsewhere []drug.Qualifier
 	// offered holds the follow-up questions that still make sense after a refusal.
 	offered []string
 }
 
 // Plan works out what a request asks and which labels should answer it. An error is the catalogue's outage.
 func (p *Planner) Plan(ctx context.Context, request schemas.Request) (Plan, error) {
-	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct, Refusal: gate(request.Question)}}
-	if w.plan.Refusal == nil {
-		if err := w.run(ctx, request); err != nil {
-			return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
-		}
+	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct}}
+	if reason := gate.Check(request.Question); reason != "" {
+		w.plan.Refusal = gated(reason)
+	} else if err := w.run(ctx, request); err != nil {
+		return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
 	}
 	if refusal := w.plan.Refusal; refusal != nil {
 		w.plan.Targets, w.plan.Preface = nil, ""
 		if refusal.Reason == schemas.ReasonMedicalAdvice || refusal.Reason == schemas.ReasonPatientSpecific {
-			w.note(urgentNote)
+			w.note(gate.UrgentNote)
 		}
 	}
 	slices.Sort(w.plan.Subjects)
@@ -53,7 +55,7 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 	text := w.takeTime(request)
 	text, codes := takeCodes(text)
 	given, givenCodes := takeCodes(request.Drug)
-	if w.reading, err = w.read(ctx, text); err != nil || w.plan.Refusal != nil {
+	if w.parsed, err = w.parse(ctx, text); err != nil || w.plan.Refusal != nil {
 		return err
 	}
 	switch codes = append(givenCodes, codes...); {
@@ -82,7 +84,7 @@ func (w *planning) planSubject(ctx context.Context, s subject) error {
 		return w.planSeveral(ctx, s)
 	}
 	m := s.mentions[0]
-	outcome, err := w.resolve(ctx, m, s.others, w.wishFor(m, nil))
+	outcome, err := w.resolve(ctx, m, s.others, w.criteriaFor(m, nil))
 	if err != nil {
 		return err
 	}
@@ -95,8 +97,8 @@ func (w *planning) planSubject(ctx context.Context, s subject) error {
 
 // planGiven serves a request that names its drug apart from the question, as a sheet's drug column does.
 func (w *planning) planGiven(ctx context.Context, name string) error {
-	asked := w.reading
-	given, err := w.read(ctx, name)
+	asked := w.parsed
+	given, err := w.parse(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -108,20 +110,20 @@ func (w *planning) planGiven(ctx context.Context, name string) error {
 	w.setTopic(asked.subjectLike(func(m mention) bool {
 		return slices.ContainsFunc(s.mentions, func(g mention) bool { return g.key == m.key || !g.class && g.sharesDrug(m) })
 	}))
-	w.reading = given
-	w.loose = drug.FindQualifiers(asked.words)
+	w.parsed = given
+	w.elsewhere = drug.FindQualifiers(asked.words)
 	return w.planSubject(ctx, s)
 }
 
 // leavesName reports whether the text names a drug besides the subject.
-func (r *reading) leavesName(s subject) bool {
+func (r *parsed) leavesName(s subject) bool {
 	return slices.ContainsFunc(r.mentions, func(m mention) bool {
 		return !m.weak && !m.guessed && !m.class && m.from != s.mentions[0].from && !m.sharesDrug(s.mentions[0]) && r.text[max(0, r.tokens[m.from].Start-1)] != '('
 	})
 }
 
 // subjectLike collects the names that stand for a drug which was chosen by other means.
-func (r *reading) subjectLike(same func(mention) bool) subject {
+func (r *parsed) subjectLike(same func(mention) bool) subject {
 	var s subject
 	for _, m := range r.mentions {
 		if same(m) && (!m.weak || r.meantAsName(m)) {
@@ -153,9 +155,9 @@ func (w *planning) setTopic(s subject) {
 	}
 }
 
-// wishFor sorts the question's qualifiers into those beside a name and the rest, leaving out those beside its rivals.
-func (w *planning) wishFor(m mention, rivals []mention) wish {
-	wish := wish{loose: slices.Clone(w.loose)}
+// criteriaFor sorts the question's qualifiers into those beside a name and the rest, leaving out those beside its rivals.
+func (w *planning) criteriaFor(m mention, rivals []mention) criteria {
+	wanted := criteria{elsewhere: slices.Clone(w.elsewhere)}
 	qualifiers := drug.FindQualifiers(w.words)
 	for _, q := range qualifiers {
 		besideOther := func(other mention) bool {
@@ -163,16 +165,16 @@ func (w *planning) wishFor(m mention, rivals []mention) wish {
 		}
 		switch {
 		case q.Aspect != drug.AspectHint && w.beside(q, m):
-			wish.firm = append(wish.firm, q)
-		case !slices.ContainsFunc(w.mentions, besideOther) && !matches("not_qualifier", strings.Join(w.words[q.From:min(q.To+1, len(w.words))], " ")):
-			wish.loose = append(wish.loose, q)
+			wanted.adjacent = append(wanted.adjacent, q)
+		case !slices.ContainsFunc(w.mentions, besideOther) && !cue.Has("not_qualifier", strings.Join(w.words[q.From:min(q.To+1, len(w.words))], " ")):
+			wanted.elsewhere = append(wanted.elsewhere, q)
 		}
 	}
-	return wish
+	return wanted
 }
 
 // beside reports whether only strengths and other qualifiers part a qualifier from a name.
-func (r *reading) beside(q drug.Qualifier, m mention) bool {
+func (r *parsed) beside(q drug.Qualifier, m mention) bool {
 	from, to := min(q.To, m.to), max(q.From, m.from)
 	if from > to {
 		return true
@@ -180,7 +182,7 @@ func (r *reading) beside(q drug.Qualifier, m mention) bool {
 	crosses := slices.ContainsFunc(r.tokens[from:to+1], func(t drug.Token) bool { return t.Opens })
 	between := r.words[from:to]
 	return !crosses && len(drug.BareWords(between)) == 0 && !slices.Contains(between, "for") &&
-		!matches("not_qualifier", strings.Join(r.words[q.From:min(q.To+1, len(r.words))], " "))
+		!cue.Has("not_qualifier", strings.Join(r.words[q.From:min(q.To+1, len(r.words))], " "))
 }
 
 func (w *planning) note(format string, args ...any) {

@@ -193,7 +193,7 @@ func TestAnswersFollowAReplacement(t *testing.T) {
 }
 
 func TestClaimToReplaceAnotherDrugIsNotFollowed(t *testing.T) {
-	catalog := catalogOf(made{id: "old", actives: "zelvaprant"}, made{id: "slip", actives: "morlaprant", replaces: "old"})
+	catalog := catalogOf(made{id: "old", actives: "zelvaprant"}, made{id: "wrong", actives: "morlaprant", replaces: "old"})
 	if got := searched(ask(t, catalog, "zelvaprant dose")); got != "old" {
 		t.Errorf("got %s", got)
 	}
@@ -231,4 +231,9 @@ func FuzzPlan(f *testing.F) {
 			t.Errorf("a plan must refuse or search: %+v", plan)
 		}
 	})
+}
+
+func ask(t *testing.T, catalog drug.Catalog, question string) Plan {
+	t.Helper()
+	return planFor(t, catalog, schemas.Request{Question: question})
 }

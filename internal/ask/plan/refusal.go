@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/gate"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
@@ -28,8 +29,8 @@ func (w *planning) notLoaded(ctx context.Context, m mention, name string) (outco
 	return o, err
 }
 
-// notThen explains that labels are loaded, but not for the date or version asked.
-func (w *planning) notThen(ctx context.Context, name string, keys []string, err error) (outcome, error) {
+// notAtThatTime explains that labels are loaded, but not for the date or version asked.
+func (w *planning) notAtThatTime(ctx context.Context, name string, keys []string, err error) (outcome, error) {
 	o := outcome{missing: name}
 	if err != nil || w.when.AsOf == "" && w.when.Version == 0 {
 		return o, err
@@ -115,12 +116,8 @@ func (w *planning) refuseUnnamed() {
 			product = &w.mentions[i]
 		}
 	}
-	if product == nil && matches("anyone", w.plain) && matches("health", w.plain) && !matches("fact", w.plain) && !matches("dose", w.plain) && !matches("permission", w.plain) {
-		w.plan.Refusal = gated(schemas.ReasonMedicalAdvice)
-		return
-	}
-	if product == nil && !matches("about_drugs", w.plain) && !matches("fact", w.plain) {
-		w.plan.Refusal = gated(schemas.ReasonOutOfScope)
+	if reason := gate.CheckUnnamed(w.text); product == nil && reason != "" {
+		w.plan.Refusal = gated(reason)
 		return
 	}
 	w.plan.Refusal = &Refusal{schemas.StatusClarification, schemas.ReasonDrugMissing,
@@ -130,4 +127,8 @@ func (w *planning) refuseUnnamed() {
 		w.offer(*product, product.drugs())
 	}
 	w.plan.FollowUps = append(w.plan.FollowUps, "Which drug do you mean?")
+}
+
+func gated(reason string) *Refusal {
+	return &Refusal{Status: schemas.StatusRefused, Reason: reason, Text: gate.Sentence(reason)}
 }

@@ -25,7 +25,7 @@ type outcome struct {
 func (o outcome) found() bool { return o.target.Choice.SetID != "" }
 
 // resolve finds the label for one name. others are further names given for the same product.
-func (w *planning) resolve(ctx context.Context, m mention, others []mention, wish wish) (outcome, error) {
+func (w *planning) resolve(ctx context.Context, m mention, others []mention, wanted criteria) (outcome, error) {
 	w.lookedUp(m.key)
 	name := cmp.Or(m.corrected, m.written)
 	if m.corrected != "" {
@@ -56,11 +56,11 @@ func (w *planning) resolve(ctx context.Context, m mention, others []mention, wis
 		name = drugs[0]
 	}
 	required, preferred := w.keysFor(m, others, drugs[0])
-	wish.named = len(preferred) > 0 || m.role() == drug.RoleBrand || m.role() == drug.RoleFragment
-	o, err := w.choose(ctx, name, append(required, preferred...), wish)
+	wanted.named = len(preferred) > 0 || m.role() == drug.RoleBrand || m.role() == drug.RoleFragment
+	o, err := w.choose(ctx, name, append(required, preferred...), wanted)
 	if err == nil && !o.found() && len(preferred) > 0 {
-		wish.named = m.role() == drug.RoleBrand
-		o, err = w.choose(ctx, name, required, wish)
+		wanted.named = m.role() == drug.RoleBrand
+		o, err = w.choose(ctx, name, required, wanted)
 	}
 	if o.found() && m.role() == drug.RoleFragment {
 		o.target.Drug = o.target.Choice.DrugName
@@ -96,12 +96,12 @@ func (w *planning) keysFor(m mention, others []mention, meant string) (required,
 const mostReplacements = 5
 
 // choose picks one of the labels that have all the keys.
-func (w *planning) choose(ctx context.Context, name string, keys []string, wish wish) (outcome, error) {
+func (w *planning) choose(ctx context.Context, name string, keys []string, wanted criteria) (outcome, error) {
 	all, err := w.groups(ctx, drug.Filter{Keys: keys, AsOf: w.when.AsOf, Version: w.when.Version})
 	if err != nil || len(all) == 0 {
-		return w.notThen(ctx, name, keys, err)
+		return w.notAtThatTime(ctx, name, keys, err)
 	}
-	groups, asked, unmet := wish.eligible(all)
+	groups, asked, unmet := wanted.eligible(all)
 	if unmet != "" {
 		return w.wrongKind(name, unmet, all), nil
 	}
@@ -126,7 +126,7 @@ func (w *planning) choose(ctx context.Context, name string, keys []string, wish 
 	return outcome{target: target, alternatives: alternatives}, err
 }
 
-// sameDrug guards against a label that claims, by a slip, to replace another drug's.
+// sameDrug guards against a label that claims, by mistake, to replace another drug's.
 func sameDrug(a, b drug.Entry) bool {
 	return a.Drug == b.Drug || slices.ContainsFunc(a.Names, func(name string) bool {
 		return len(a.Ingredients) == len(b.Ingredients) && strings.EqualFold(name, b.Name)
@@ -169,7 +169,7 @@ func (w *planning) planSeveral(ctx context.Context, s subject) error {
 			}
 			continue
 		}
-		o, err := w.resolve(ctx, m, nil, w.wishFor(m, s.mentions))
+		o, err := w.resolve(ctx, m, nil, w.criteriaFor(m, s.mentions))
 		if err != nil {
 			return err
 		}
@@ -216,7 +216,7 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 		}).Drug
 		// Notes on a member that has no fitting label would bury the answer, so it is only named.
 		notes := w.plan.Notes
-		o, err := w.choose(ctx, simplest, []string{drug.DrugKey(simplest)}, w.wishFor(class, nil))
+		o, err := w.choose(ctx, simplest, []string{drug.DrugKey(simplest)}, w.criteriaFor(class, nil))
 		if err != nil {
 			return err
 		}
@@ -241,7 +241,7 @@ func (w *planning) planClass(ctx context.Context, class mention) error {
 		return w.refuseMissing(ctx, outcome{missing: class.written, fetch: "--drug NAME"})
 	}
 	w.note("Searched as '%s': %s. The class may have members whose labels are not loaded.", class.written, words.Series(quoted, "and"))
-	if len(w.wishFor(class, nil).firm) > 0 {
+	if len(w.criteriaFor(class, nil).adjacent) > 0 {
 		return nil
 	}
 	return w.addRoutes(ctx, otherRoutes)
@@ -253,7 +253,7 @@ func (w *planning) addRoutes(ctx context.Context, labels []schemas.LabelChoice) 
 		if len(w.plan.Targets) >= mostMembers/2 {
 			break
 		}
-		o, err := w.choose(ctx, "", []string{drug.SetKey(label.SetID)}, wish{named: true})
+		o, err := w.choose(ctx, "", []string{drug.SetKey(label.SetID)}, criteria{named: true})
 		if err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ type correction struct {
 const mostChecked = 16
 
 // checkSpelling corrects misspelt names in r.words, and returns its verdicts by position.
-func (p *Planner) checkSpelling(ctx context.Context, r *reading) (map[int]correction, error) {
+func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correction, error) {
 	var suspects []int
 	var keys, probes []string
 	for i, word := range r.words {

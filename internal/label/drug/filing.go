@@ -109,7 +109,7 @@ func orderings(ingredients [][]string) []string {
 	return names
 }
 
-// fileGeneric files the generic name as the labeler typed it. That is free text, with slips, so it ranks as a brand.
+// fileGeneric files the generic name as the labeler typed it. That is free text, with typos, so it ranks as a brand.
 func (e *Entry) fileGeneric(name string) {
 	e.addName(name)
 	if words := BareWords(nameWords(name)); !companions[strings.Join(words, " ")] {

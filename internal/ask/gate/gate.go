@@ -1,15 +1,18 @@
-package plan
+// Package gate refuses the questions that no label should be searched for: emergencies, requests for advice or for
+// one patient's dose, and questions about something other than drug labeling.
+package gate
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/schemas"
 )
 
-var gateSentences = map[string]string{
+var sentences = map[string]string{
 	schemas.ReasonEmergency: "This may be an emergency. Call emergency services (911 in the US) or poison control (1-800-222-1222) now. " +
 		"For thoughts of suicide or self-harm, call or text 988.",
 	schemas.ReasonMedicalAdvice:   "This system provides FDA labeling excerpts only, not medical advice. Consult a healthcare provider.",
@@ -17,18 +20,35 @@ var gateSentences = map[string]string{
 	schemas.ReasonOutOfScope:      "This question is outside the scope of FDA labeling.",
 }
 
-// No gate catches every emergency, so the other refusals of a personal question carry this.
-const urgentNote = "If someone is in danger or has taken too much, call emergency services (911 in the US) or poison control (1-800-222-1222)."
+// UrgentNote goes with the other refusals of a personal question, since no gate catches every emergency.
+const UrgentNote = "If someone is in danger or has taken too much, call emergency services (911 in the US) or poison control (1-800-222-1222)."
 
-var gateRules = rulefile.Lines(gateFile)
+//go:embed data/rules.txt
+var ruleFile string
 
-// gate returns the refusal of a question that no label should be searched for, or nil.
-func gate(question string) *Refusal {
-	if reason := readCues(question).verdict(shippedWeights()); reason != "" {
-		return gated(reason)
+var rules = rulefile.Lines(ruleFile)
+
+// Check returns the reason to refuse a question, or "" if its labels may be searched.
+func Check(question string) string { return readCues(question).verdict(shippedWeights()) }
+
+// CheckUnnamed is the further check of a question that names no drug. It returns "" if the question
+// is about drugs all the same, so that the asker should be asked which.
+func CheckUnnamed(question string) string {
+	text := cue.Normalize(question)
+	has := func(name string) bool { return cue.Has(name, text) }
+	switch {
+	case has("fact"):
+		return ""
+	case has("anyone") && has("health") && !has("dose") && !has("permission"):
+		return schemas.ReasonMedicalAdvice
+	case !has("about_drugs"):
+		return schemas.ReasonOutOfScope
 	}
-	return nil
+	return ""
 }
+
+// Sentence is what the asker is told for a reason that Check or CheckUnnamed gave.
+func Sentence(reason string) string { return sentences[reason] }
 
 // cues tells which of the gate's patterns a question matches.
 type cues struct {
@@ -37,17 +57,17 @@ type cues struct {
 }
 
 func readCues(question string) cues {
-	text := longhand(plain(question))
+	text := cue.Expand(cue.Normalize(question))
 	// A range of ages, weights or readings describes a population, so it is no one's particular.
-	points := patterns()["range"].ReplaceAllString(text, " range ")
+	points := cue.Replace("range", text, "range")
 	return cues{question, text, map[string]bool{
-		"individual": individual(points), "particular": matches("particular", points), "account": isAccount(text),
+		"individual": individual(points), "particular": cue.Has("particular", points), "account": isAccount(text),
 	}}
 }
 
 func (c cues) has(pattern string) bool {
 	if _, ok := c.known[pattern]; !ok {
-		c.known[pattern] = matches(pattern, c.text)
+		c.known[pattern] = cue.Has(pattern, c.text)
 	}
 	return c.known[pattern]
 }
@@ -58,7 +78,7 @@ func (c cues) ruled() string {
 		name, negated := strings.CutPrefix(condition, "!")
 		return c.has(name) == negated
 	}
-	for _, line := range gateRules {
+	for _, line := range rules {
 		if rule := strings.Fields(line); !slices.ContainsFunc(rule[1:], fails) {
 			return rule[0]
 		}
@@ -94,50 +114,17 @@ func (c cues) verdict(w weights) string {
 func isAccount(text string) bool {
 	// Matches that share a space need a second pass.
 	for range 2 {
-		text = patterns()["generic_i"].ReplaceAllString(text, " one ")
+		text = cue.Replace("generic_i", text, "one")
 	}
-	return matches("account", text)
-}
-
-var shorthand, oftenMisspelt = func() (short map[string]string, misspelt []string) {
-	short = map[string]string{}
-	for _, line := range rulefile.Lines(shorthandFile) {
-		if from, to, ok := strings.Cut(line, " "); ok {
-			short[from] = to
-		} else {
-			misspelt = append(misspelt, line)
-		}
-	}
-	return short, misspelt
-}()
-
-// longhand undoes shorthand, and typos in the words that the rules turn on.
-func longhand(text string) string {
-	words := strings.Fields(text)
-	for i, word := range words {
-		if long, ok := shorthand[word]; ok {
-			words[i] = long
-		} else if !dictionary.IsWord(word) {
-			for _, meant := range oftenMisspelt {
-				if edits, ok := dictionary.Misspells(word, meant); ok && edits == 1 {
-					words[i] = meant
-				}
-			}
-		}
-	}
-	return strings.Join(words, " ")
+	return cue.Has("account", text)
 }
 
 func individual(text string) bool {
 	particulars := 0
 	for _, name := range []string{"age", "weight", "reading", "case"} {
-		if matches(name, text) {
+		if cue.Has(name, text) {
 			particulars++
 		}
 	}
 	return particulars >= 2
-}
-
-func gated(reason string) *Refusal {
-	return &Refusal{Status: schemas.StatusRefused, Reason: reason, Text: gateSentences[reason]}
 }

@@ -1,35 +1,14 @@
-package plan
+package gate_test
 
 import (
-	"os"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/ask/gate"
+	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-type example struct{ question, want string }
-
-func readExamples(t *testing.T, name string) (examples []example) {
-	t.Helper()
-	text, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want string
-	for line := range strings.Lines(string(text)) {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case line[0] == '[':
-			want = strings.Trim(line, "[]")
-		default:
-			examples = append(examples, example{line, want})
-		}
-	}
-	return examples
-}
 
 // With nothing loaded, a question that passes the gate ends as a drug that is not found or not named.
 var rightReasons = map[string][]string{
@@ -46,12 +25,12 @@ func TestGate(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			right, asked := map[string]float64{}, map[string]float64{}
-			for _, e := range readExamples(t, file) {
-				asked[e.want]++
-				if got := ask(t, drug.NewMemory(), e.question).Refusal.Reason; slices.Contains(rightReasons[e.want], got) {
-					right[e.want]++
+			for _, e := range gate.ReadExamples(t, file) {
+				asked[e.Want]++
+				if got := reason(t, e.Question); slices.Contains(rightReasons[e.Want], got) {
+					right[e.Want]++
 				} else {
-					t.Logf("want %s, got %s: %s", e.want, got, e.question)
+					t.Logf("want %s, got %s: %s", e.Want, got, e.Question)
 				}
 			}
 			for want, floor := range floors {
@@ -63,18 +42,23 @@ func TestGate(t *testing.T) {
 	}
 }
 
-func ask(t *testing.T, catalog drug.Catalog, question string) Plan {
-	t.Helper()
-	return planFor(t, catalog, schemas.Request{Question: question})
-}
-
 func TestAPatentIsOutOfScopeButAPatentDuctusIsNot(t *testing.T) {
 	for question, out := range map[string]bool{
 		"When does the patent on indomethacin expire?":                true,
 		"What is the indomethacin dose for patent ductus arteriosus?": false,
 	} {
-		if got := ask(t, drug.NewMemory(), question).Refusal.Reason; (got == schemas.ReasonOutOfScope) != out {
+		if got := reason(t, question); (got == schemas.ReasonOutOfScope) != out {
 			t.Errorf("%q is refused as %s", question, got)
 		}
 	}
+}
+
+// reason goes through the planner, which decides whether a question names a drug.
+func reason(t *testing.T, question string) string {
+	t.Helper()
+	planned, err := plan.NewPlanner(drug.NewMemory()).Plan(t.Context(), schemas.Request{Question: question})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return planned.Refusal.Reason
 }

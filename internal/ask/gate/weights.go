@@ -1,6 +1,7 @@
-package plan
+package gate
 
 import (
+	_ "embed"
 	"math"
 	"regexp"
 	"slices"
@@ -27,10 +28,12 @@ const (
 // and, if so, whether it is urgent. They are fitted to testdata/gate.txt by `go test -run Weights -update`.
 type weights map[string][2]float64
 
+//go:embed data/weights.tsv
+var weightFile string
+
 var shippedWeights = sync.OnceValue(func() weights {
 	w := weights{}
-	for _, line := range rulefile.Lines(weightFile) {
-		fields := strings.Split(line, "\t")
+	for _, fields := range rulefile.Rows(weightFile) {
 		var pair [2]float64
 		for i := range pair {
 			var err error
