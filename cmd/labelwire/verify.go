@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/archive"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
@@ -88,13 +88,13 @@ func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err er
 }
 
 // verifier reads the sources of the answers' corpus, and counts the files that it could not read.
-func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []string) (verify func(schemas.Answer) labelqa.Verification, unread int, err error) {
+func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []string) (verify func(schemas.Answer) quote.Verification, unread int, err error) {
 	if answers[0].Corpus == schemas.CorpusGuideline {
 		verify, err = guidelineVerifier(paths)
 		return verify, 0, err
 	}
 	sources, unread, err := c.citedSources(cmd, answers, paths)
-	return func(a schemas.Answer) labelqa.Verification { return labelqa.Verify(a, sources) }, unread, err
+	return func(a schemas.Answer) quote.Verification { return quote.VerifyAnswer(a, sources) }, unread, err
 }
 
 // citedSources keeps only the labels that are cited, so that a whole release can serve as the source.
@@ -125,7 +125,7 @@ func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths [
 	return sources, unread, nil
 }
 
-func (c *cli) printVerification(name string, v labelqa.Verification) {
+func (c *cli) printVerification(name string, v quote.Verification) {
 	switch {
 	case !v.Verified:
 		c.printf("%s: MISMATCH\n", name)

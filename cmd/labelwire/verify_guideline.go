@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/labelwire/labelwire/internal/ask/labelqa"
-	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/guideline"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // guidelineVerifier checks answers against copies of the guideline, and reports as for labels.
-func guidelineVerifier(paths []string) (func(schemas.Answer) labelqa.Verification, error) {
+func guidelineVerifier(paths []string) (func(schemas.Answer) quote.Verification, error) {
 	var copies []*edition.Edition
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
@@ -25,10 +24,10 @@ func guidelineVerifier(paths []string) (func(schemas.Answer) labelqa.Verificatio
 		}
 		copies = append(copies, parsed)
 	}
-	return func(a schemas.Answer) labelqa.Verification {
-		v := labelqa.Verification{ID: a.ID, Ref: a.Ref, Status: a.Status, Quotes: len(a.Quotes), Faults: []rank.Check{}}
+	return func(a schemas.Answer) quote.Verification {
+		v := quote.Verification{ID: a.ID, Ref: a.Ref, Status: a.Status, Quotes: len(a.Quotes), Faults: []quote.Check{}}
 		for _, fault := range guideline.Verify(a, copies) {
-			v.Faults = append(v.Faults, rank.Check{Name: "guideline", Fault: fault})
+			v.Faults = append(v.Faults, quote.Check{Name: "guideline", Fault: fault})
 		}
 		v.Verified = len(v.Faults) == 0
 		return v

@@ -19,7 +19,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
-	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/schemas"
@@ -123,7 +123,7 @@ func Ask(ctx context.Context, inspector Inspector, row GoldRow) (Grade, error) {
 		grade.addRetrieval(r)
 	}
 	faulty := map[int]bool{}
-	for _, check := range rank.Faults(rank.Verify(answer.Quotes, labels)) {
+	for _, check := range quote.Faults(quote.Verify(answer.Quotes, labels)) {
 		faulty[check.Quote] = true
 	}
 	grade.Supported = len(answer.Quotes) - len(faulty)

@@ -3,11 +3,11 @@ package labelqa
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -65,8 +65,8 @@ func addLabels(a *schemas.Answer, verdicts []verdict) {
 
 func refuse(a *schemas.Answer, preface string, verdicts []verdict) {
 	// A failed check is the most important thing to report. A missing section is reported only if all labels lack it.
-	rank := map[string]int{schemas.ReasonValidationFailed: 0, schemas.ReasonLowConfidence: 1, schemas.ReasonSectionNotFound: 2}
-	lead := slices.MinFunc(verdicts, func(p, q verdict) int { return rank[p.reason] - rank[q.reason] })
+	order := map[string]int{schemas.ReasonValidationFailed: 0, schemas.ReasonLowConfidence: 1, schemas.ReasonSectionNotFound: 2}
+	lead := slices.MinFunc(verdicts, func(p, q verdict) int { return order[p.reason] - order[q.reason] })
 	var drugs []string
 	for _, v := range verdicts {
 		drugs = append(drugs, v.target.Drug)
@@ -81,37 +81,26 @@ func refuse(a *schemas.Answer, preface string, verdicts []verdict) {
 	}
 }
 
-const (
-	noEvidence  = "Evidence not found in source document."
-	notVerbatim = "Unable to extract verbatim answer from available evidence."
-)
-
-var noSection = regexp.MustCompile(`^The [\w ,/]+ section was not found for .+\.$`)
-
-func isRefusal(line string) bool {
-	return line == noEvidence || line == notVerbatim || noSection.MatchString(line)
-}
-
 func refusal(v verdict) string {
 	switch v.reason {
 	case schemas.ReasonSectionNotFound:
-		return fmt.Sprintf("The %s section was not found for %s.", v.Missing, v.target.Drug)
+		return fmt.Sprintf(quote.NoSection, v.Missing, v.target.Drug)
 	case schemas.ReasonValidationFailed:
-		return notVerbatim
+		return quote.NotVerbatim
 	}
-	return noEvidence
+	return quote.NoEvidence
 }
 
 // body sets several labels one after another, each under its drug's name, with no word of comparison.
 func body(verdicts []verdict) string {
 	if len(verdicts) == 1 {
-		return rank.Render(verdicts[0].quotes)
+		return quote.Render(verdicts[0].quotes)
 	}
 	parts := make([]string, len(verdicts))
 	for i, v := range verdicts {
 		text := refusal(v)
 		if v.reason == "" {
-			text = rank.Render(v.quotes)
+			text = quote.Render(v.quotes)
 		}
 		parts[i] = v.target.Drug + ":\n" + text
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/ask/labelqa/shelf"
 	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -84,7 +85,7 @@ func (d *desk) put(t *testing.T, q corpus.Question) schemas.Answer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if v := labelqa.Verify(answer, d.labels); !v.Verified {
+	if v := quote.VerifyAnswer(answer, d.labels); !v.Verified {
 		t.Errorf("%q does not verify: %+v", q.Question, v.Faults)
 	}
 	return answer

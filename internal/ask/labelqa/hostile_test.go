@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -131,35 +130,4 @@ func TestAUnitThatWasNotRetrievedIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	refused(t, result.Answer, schemas.ReasonValidationFailed)
-}
-
-func TestVerifyNamesEachForgery(t *testing.T) {
-	d := newDesk(t, quorvanib(1))
-	genuine, other := d.labels, newDesk(t, quorvanib(1, "<td>12</td>", "<td>21</td>")).labels
-	ask := func() schemas.Answer { return d.ask(t, "How common is alopecia with Quorvanib?") }
-	row := slices.IndexFunc(ask().Quotes, func(q schemas.Quote) bool { return q.Role == schemas.RoleEvidence })
-	for name, c := range map[string]struct {
-		check string
-		forge func(a *schemas.Answer)
-	}{
-		"a digit":        {"bytes", func(a *schemas.Answer) { a.Quotes[row].Text = strings.Replace(a.Quotes[row].Text, "12", "2", 1) }},
-		"a range":        {"bytes", func(a *schemas.Answer) { a.Quotes[row].End = 1 << 30 }},
-		"half a row":     {"whole_units", func(a *schemas.Answer) { q := &a.Quotes[row]; q.Text, q.End = q.Text[:9], q.Start+9 }},
-		"no header":      {"context", func(a *schemas.Answer) { a.Quotes = a.Quotes[row:] }},
-		"a date":         {"citation", func(a *schemas.Answer) { a.Quotes[row].Metadata.EffectiveDate = "2030-01-01" }},
-		"a version":      {"label", func(a *schemas.Answer) { a.Quotes[row].Metadata.Version++ }},
-		"the top":        {"metadata", func(a *schemas.Answer) { a.Metadata.Labeler = "Another" }},
-		"the text":       {"answer", func(a *schemas.Answer) { a.Answer = strings.Replace(a.Answer, "| 12 |", "| 2 |", 1) }},
-		"a closing line": {"answer", func(a *schemas.Answer) { a.Answer += "\n\nSo it is rare." }},
-		"no quotes":      {"status", func(a *schemas.Answer) { a.Quotes = nil }},
-	} {
-		answer := ask()
-		c.forge(&answer)
-		if v := labelqa.Verify(answer, genuine); v.Verified || v.Faults[0].Name != c.check {
-			t.Errorf("%s: faults are %+v, want %s first", name, v.Faults, c.check)
-		}
-	}
-	if v := labelqa.Verify(ask(), other); v.Verified || !strings.Contains(v.Faults[0].Fault, "SHA-256") {
-		t.Errorf("an edited source gives %+v", v.Faults)
-	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/quote"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -16,7 +18,7 @@ func (c *Corpus) annotate(ctx context.Context, topic string, v *verdict) (consul
 	v.Notes = slices.Clone(v.Notes)
 	switch v.reason {
 	case "":
-		if partial := v.doc.Partial(v.Choice.Units); len(partial) > 0 && len(v.Whole) == 0 {
+		if partial := partialLists(v.doc.Label, v.quotes); len(partial) > 0 && len(v.Whole) == 0 {
 			v.note("Only some items of a list are quoted from %s.", strings.Join(partial, "; "))
 		}
 	case schemas.ReasonSectionNotFound:
@@ -89,4 +91,26 @@ func describe(label schemas.LabelChoice) string {
 		func(part string) bool { return part == "" })
 	kind = append(kind, fmt.Sprintf("set %s version %d", label.SetID, label.Version))
 	return fmt.Sprintf("%s (%s)", label.DrugName, strings.Join(kind, ", "))
+}
+
+// partialLists names the sections in which only some items of a list are quoted, so that no one takes them for all.
+func partialLists(label *spl.Label, quotes []schemas.Quote) (paths []string) {
+	quoted := map[string][]int{}
+	for _, q := range quotes {
+		units, _ := quote.Units(q, label.Section(q.SectionID))
+		quoted[q.SectionID] = append(quoted[q.SectionID], units...)
+	}
+	for _, section := range label.Sections {
+		some, all := map[int]bool{}, true
+		for _, i := range quoted[section.ID] {
+			some[section.Units[i].Block] = some[section.Units[i].Block] || section.Units[i].Kind == spl.ListItem
+		}
+		for i, u := range section.Units {
+			all = all && (u.Kind != spl.ListItem || !some[u.Block] || slices.Contains(quoted[section.ID], i))
+		}
+		if !all {
+			paths = append(paths, section.Path)
+		}
+	}
+	return slices.Compact(paths)
 }

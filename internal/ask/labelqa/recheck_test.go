@@ -3,7 +3,7 @@ package labelqa_test
 import (
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -50,7 +50,7 @@ func TestRecheck(t *testing.T) {
 			if !stands {
 				return
 			}
-			if v := labelqa.Verify(result.Answer, d.labels[1:]); !v.Verified || result.Answer.LabelChoice.Version != 2 {
+			if v := quote.VerifyAnswer(result.Answer, d.labels[1:]); !v.Verified || result.Answer.LabelChoice.Version != 2 {
 				t.Errorf("it is not cited in version 2: %+v", v.Faults)
 			}
 			if fresh := d.ask(t, c.question); !rank.SameQuotes(fresh.Quotes, result.Answer.Quotes) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
@@ -61,9 +62,9 @@ type validateTrace struct {
 
 type verdictTrace struct {
 	corpus.Version
-	Confidence float64      `json:"confidence"`
-	Refused    string       `json:"refused,omitempty"`
-	Checks     []rank.Check `json:"checks,omitempty"`
+	Confidence float64       `json:"confidence"`
+	Refused    string        `json:"refused,omitempty"`
+	Checks     []quote.Check `json:"checks,omitempty"`
 }
 
 // tracedHits is how far down each ranking is recorded.

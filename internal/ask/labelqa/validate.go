@@ -7,6 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
@@ -19,7 +20,7 @@ type verdict struct {
 	doc    *rank.Document
 	quotes []schemas.Quote
 	reason string
-	checks []rank.Check
+	checks []quote.Check
 }
 
 // Validate cuts the chosen units from the stored versions, checks them, and builds the answer.
@@ -81,23 +82,27 @@ func (c *Corpus) judge(ctx context.Context, target plan.Target, f finding) (v ve
 		return v, err
 	}
 	v.quotes, v.checks = cutAndCheck(v.doc, stored, target.RxCUI, f)
-	if len(rank.Faults(v.checks)) > 0 {
+	if len(quote.Faults(v.checks)) > 0 {
 		v.quotes, v.reason = nil, schemas.ReasonValidationFailed
 	}
 	return v, nil
 }
 
-func cutAndCheck(doc *rank.Document, stored *spl.Label, rxcui string, f finding) ([]schemas.Quote, []rank.Check) {
-	grounded := rank.Check{Name: "retrieved"}
+func cutAndCheck(doc *rank.Document, stored *spl.Label, rxcui string, f finding) ([]schemas.Quote, []quote.Check) {
+	grounded := quote.Check{Name: "retrieved"}
 	for _, ref := range f.Choice.Units {
 		if !slices.Contains(f.Whole, ref) && !slices.ContainsFunc(f.Matches, func(m rank.Match) bool { return m.Ref == ref }) {
 			grounded.Fault = "a chosen unit was not among those retrieved"
-			return nil, []rank.Check{grounded}
+			return nil, []quote.Check{grounded}
 		}
 	}
-	quotes, err := doc.Cut(f.Choice.Units, rxcui)
+	var quotes []schemas.Quote
+	selections, err := doc.Select(f.Choice.Units)
+	if err == nil {
+		quotes, err = quote.Cut(doc.Label, selections, doc.Chunks, rxcui)
+	}
 	if err != nil {
 		grounded.Fault = err.Error()
 	}
-	return quotes, append([]rank.Check{grounded}, rank.Verify(quotes, []*spl.Label{stored})...)
+	return quotes, append([]quote.Check{grounded}, quote.Verify(quotes, []*spl.Label{stored})...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -15,7 +16,8 @@ import (
 func (d *Document) Carry(quotes []schemas.Quote, from *Document) (units []Ref, stand bool) {
 	for _, q := range quotes {
 		old := from.Label.Section(q.SectionID)
-		if bytesFault(q, old) != "" {
+		covered, ok := quote.Units(q, old)
+		if !ok {
 			return nil, false
 		}
 		s := slices.IndexFunc(d.Label.Sections, func(now spl.Section) bool {
@@ -24,8 +26,8 @@ func (d *Document) Carry(quotes []schemas.Quote, from *Document) (units []Ref, s
 		if s < 0 {
 			return nil, false
 		}
-		for u, unit := range old.Units {
-			if q.Role == schemas.RoleEvidence && covers(q, unit) {
+		for _, u := range covered {
+			if q.Role == schemas.RoleEvidence {
 				units = append(units, Ref{s, u})
 			}
 		}
@@ -56,7 +58,7 @@ var quantityTitle = regexp.MustCompile(`(?i)^\s*[\d.]+\s*(?:[-–%]\s*\d|%|(?:to
 func plainPath(path string) string {
 	titles := strings.Split(path, spl.PathSeparator)
 	for i, title := range titles {
-		titles[i] = plainTitle(title)
+		titles[i] = spl.PlainTitle(title)
 		if quantityTitle.MatchString(title) {
 			titles[i] = spaced(strings.ToLower(title))
 		}

@@ -42,7 +42,6 @@ type unit struct {
 	*layout
 	text  string
 	stems []string
-	chunk int
 	// declared is what its section is by code or top-level title; kinds adds what any heading above it says.
 	declared, kinds kindSet
 }
@@ -58,12 +57,6 @@ func NewDocument(label *spl.Label, chunks []chunk.Chunk) *Document {
 	terms := make([][]string, len(chunks))
 	for c, passage := range chunks {
 		terms[c] = slices.Concat(d.headings[passage.Section], d.stems(passage.Text))
-		for _, u := range passage.Units {
-			// A header is repeated in each chunk of its table, and belongs to the first.
-			if held := d.at(Ref{passage.Section, u}); held.chunk < 0 {
-				held.chunk = c
-			}
-		}
 	}
 	d.bm25 = words.NewBM25(terms)
 	return d
@@ -84,7 +77,7 @@ func (d *Document) addSection(s int, declared, titled kindSet) {
 			underHeading = kindsOfTitle(text)
 		}
 		next := unit{
-			Ref: Ref{s, u}, layout: &section.Units[u], text: text, stems: d.stems(text), chunk: -1,
+			Ref: Ref{s, u}, layout: &section.Units[u], text: text, stems: d.stems(text),
 			declared: declared, kinds: declared | titled | underHeading,
 		}
 		for _, stem := range next.stems {

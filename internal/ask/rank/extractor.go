@@ -1,4 +1,4 @@
-// Package rank finds the units of a label that answer a question, scores them, and cuts and checks quotes.
+// Package rank finds the units of a label that answer a question, and scores them. Package quote cuts them out.
 package rank
 
 import (

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -164,7 +165,7 @@ func (d *Document) passage(ref Ref) string {
 			before = append(before, d.at(need).text)
 		}
 	}
-	text := plainTitle(leaf(d.section(u).Path)) + ": " + clip(tidy(strings.Join(before, " ")), contextBytes) + " " + clip(tidy(u.text), unitBytes)
+	text := spl.PlainTitle(leaf(d.section(u).Path)) + ": " + clip(tidy(strings.Join(before, " ")), contextBytes) + " " + clip(tidy(u.text), unitBytes)
 	return strings.Join(strings.Fields(text), " ")
 }
 

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -54,14 +53,6 @@ func mustLoad(file []byte, into any) {
 	}
 }
 
-var sectionNumber = regexp.MustCompile(`^[\d.\s]+`)
-
-// plainTitle drops what varies between labels and versions: case, the number and closing punctuation.
-func plainTitle(title string) string {
-	title = strings.Join(strings.Fields(strings.ToLower(title)), " ")
-	return strings.TrimRight(sectionNumber.ReplaceAllString(title, ""), " :.-")
-}
-
 func kindsOfCode(code string) (set kindSet) {
 	for _, kind := range sectionKinds {
 		if slices.Contains(kind.Codes, code) {
@@ -72,7 +63,7 @@ func kindsOfCode(code string) (set kindSet) {
 }
 
 func kindsOfTitle(title string) (set kindSet) {
-	title = plainTitle(title)
+	title = spl.PlainTitle(title)
 	for _, kind := range sectionKinds {
 		if title != "" && kind.Title.MatchString(title) {
 			set |= kind.bit

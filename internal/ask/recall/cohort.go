@@ -43,7 +43,7 @@ func shareLock(tx *topics.Tx) { tx.Queue(`SELECT pg_advisory_xact_lock_shared($1
 
 // form returns the cohort for a result, which it makes if need be, and locks.
 func form(tx *topics.Tx, request schemas.Request, result corpus.Result) (string, error) {
-	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Basis.Removed, result.Answer.Status, gist(result.Answer)})
+	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Basis.Removed, result.Answer.Status, quotedWords(result.Answer)})
 	if err != nil {
 		return "", err
 	}
@@ -93,15 +93,15 @@ func subjectsOf(basis corpus.Basis) []string {
 	return subjects
 }
 
-// saying is what a quote says, and where, apart from the version that it was cut from.
-type saying struct {
+// quoteKey is what a quote says, and where, apart from the version that it was cut from.
+type quoteKey struct {
 	Role, Text, SetID, Section, Rule string
 }
 
-func gist(a schemas.Answer) []saying {
-	var said []saying
+func quotedWords(a schemas.Answer) []quoteKey {
+	var said []quoteKey
 	for _, q := range a.Quotes {
-		said = append(said, saying{q.Role, q.Text, q.Metadata.SetID, q.Metadata.LOINCCode, q.Metadata.RuleID})
+		said = append(said, quoteKey{q.Role, q.Text, q.Metadata.SetID, q.Metadata.LOINCCode, q.Metadata.RuleID})
 	}
 	return said
 }

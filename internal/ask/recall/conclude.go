@@ -101,7 +101,7 @@ func (r *recheck) outcome(a schemas.Answer) string {
 	// An answer warns that its label has left DailyMed, so the same quotes need a new answer when it goes or returns.
 	sameListing := slices.Equal(r.old.Basis.Removed, r.fresh.Basis.Removed)
 	// The same words under another title, such as "Children" for "Adults", say something else.
-	sameWords := slices.Equal(gist(r.old.Answer), gist(r.fresh.Answer)) && rank.SameQuotes(r.old.Answer.Quotes, r.fresh.Answer.Quotes)
+	sameWords := slices.Equal(quotedWords(r.old.Answer), quotedWords(r.fresh.Answer)) && rank.SameQuotes(r.old.Answer.Quotes, r.fresh.Answer.Quotes)
 	switch {
 	case answered && sameListing && sameWords:
 		return schemas.StateReconfirmed

@@ -1,12 +1,12 @@
-package labelqa
+package quote
 
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -19,17 +19,17 @@ type Verification struct {
 	Quotes   int    `json:"quotes"`
 	Verified bool   `json:"verified"`
 	// Faults of the answer as a whole have no quote number.
-	Faults []rank.Check `json:"faults"`
+	Faults []Check `json:"faults"`
 	// Unquoted holds the lines of the answer's text that are labelwire's own, for which no source can vouch.
 	Unquoted []string `json:"unquoted,omitempty"`
 }
 
-// Verify checks an answer against labels that were parsed afresh: each quote, and then that the text which
+// VerifyAnswer checks an answer against labels that were parsed afresh: each quote, and then that the text which
 // people read, and the citation at its top, are made of those quotes.
-func Verify(answer schemas.Answer, sources []*spl.Label) Verification {
-	v := Verification{ID: answer.ID, Ref: answer.Ref, Status: answer.Status, Quotes: len(answer.Quotes), Faults: []rank.Check{}}
-	v.Faults = append(v.Faults, rank.Faults(rank.Verify(answer.Quotes, sources))...)
-	fail := func(name, fault string) { v.Faults = append(v.Faults, rank.Check{Name: name, Fault: fault}) }
+func VerifyAnswer(answer schemas.Answer, sources []*spl.Label) Verification {
+	v := Verification{ID: answer.ID, Ref: answer.Ref, Status: answer.Status, Quotes: len(answer.Quotes), Faults: []Check{}}
+	v.Faults = append(v.Faults, Faults(Verify(answer.Quotes, sources))...)
+	fail := func(name, fault string) { v.Faults = append(v.Faults, Check{Name: name, Fault: fault}) }
 	if renderer := answer.Method.Renderer; len(v.Faults) > 0 && renderer != "" && renderer != spl.Renderer {
 		fail("renderer", fmt.Sprintf("it was cut from text rendered by %s, and this release renders by %s; verify it with the release that made it", renderer, spl.Renderer))
 	}
@@ -62,7 +62,7 @@ func unquoted(answer schemas.Answer) (lines []string, whole bool) {
 		for n < len(quotes) && quotes[n].Metadata.SetID == quotes[0].Metadata.SetID {
 			n++
 		}
-		before, after, found := strings.Cut(text, rank.Render(quotes[:n]))
+		before, after, found := strings.Cut(text, Render(quotes[:n]))
 		if !found || before != "" && !strings.HasSuffix(before, "\n") {
 			return nil, false
 		}
@@ -77,4 +77,18 @@ func unquoted(answer schemas.Answer) (lines []string, whole bool) {
 		}
 	}
 	return lines, true
+}
+
+// What an answer says, in place of quotes, of a label that yields none. No other sentence may stand there.
+const (
+	NoEvidence  = "Evidence not found in source document."
+	NotVerbatim = "Unable to extract verbatim answer from available evidence."
+	// NoSection is a format, which takes the section's name and the drug's.
+	NoSection = "The %s section was not found for %s."
+)
+
+var noSection = regexp.MustCompile(`^The [\w ,/]+ section was not found for .+\.$`)
+
+func isRefusal(line string) bool {
+	return line == NoEvidence || line == NotVerbatim || noSection.MatchString(line)
 }

@@ -1,4 +1,4 @@
-package rank
+package quote
 
 import (
 	"fmt"
@@ -82,6 +82,19 @@ func unitsFault(q schemas.Quote, section *spl.Section) string {
 		return "it ends inside a sentence, item or row"
 	}
 	return ""
+}
+
+// Units returns the indexes of the units that a quote covers. It fails if the quote is not the section's own bytes.
+func Units(q schemas.Quote, section *spl.Section) (units []int, ok bool) {
+	if bytesFault(q, section) != "" {
+		return nil, false
+	}
+	for i, u := range section.Units {
+		if covers(q, u) {
+			units = append(units, i)
+		}
+	}
+	return units, true
 }
 
 func covers(q schemas.Quote, u spl.Unit) bool { return q.Start <= u.Start && u.End <= q.End }
