@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/phrasesearch"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
@@ -48,8 +49,6 @@ type labelSection struct {
 	Boxed         bool
 	Blocks        []block
 }
-
-const boxedWarningCode = "34066-1"
 
 func (s *site) label(r *http.Request) (view, error) {
 	ctx, query := r.Context(), r.URL.Query()
@@ -129,7 +128,7 @@ func (p *labelPage) typeset(marks []mark, origins phrasesearch.Origins) {
 		title := section.Title
 		if depth == 0 {
 			_, name := splitPath(section.Path)
-			if section.TopLOINCCode == boxedWarningCode {
+			if section.TopLOINCCode == loinc.BoxedWarning {
 				name = "Boxed warning" // its text starts with the words of its path
 			}
 			title = cmp.Or(title, name)
@@ -140,7 +139,7 @@ func (p *labelPage) typeset(marks []mark, origins phrasesearch.Origins) {
 		}
 		own := slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return m.section != section.ID })
 		part.Sections = append(part.Sections, labelSection{
-			Anchor: anchor(section.ID), Title: title, Depth: depth, Boxed: section.TopLOINCCode == boxedWarningCode,
+			Anchor: anchor(section.ID), Title: title, Depth: depth, Boxed: section.TopLOINCCode == loinc.BoxedWarning,
 			Blocks: setter.blocks(section, own, origins.Sections[section.ID]),
 		})
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/ask/rank"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 // Stages are the rankings of one label's passages, in the order in which they are made.
@@ -58,7 +58,7 @@ func (g *Grade) quotedWhole(setID string) []string {
 	return []string{text}
 }
 
-func chunksOfHits(hits []words.Hit) (chunks []int) {
+func chunksOfHits(hits []bm25.Hit) (chunks []int) {
 	for _, hit := range hits {
 		chunks = append(chunks, hit.Doc)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -21,7 +21,7 @@ const vectorBudget = 64
 type Retrieval struct {
 	Document *rank.Document
 	// BM25, Dense and Fused rank chunks. They are empty when the question needed no search.
-	BM25, Dense, Fused []words.Hit
+	BM25, Dense, Fused []bm25.Hit
 	// Pool holds the units of the fused chunks, and Ranked those of them that the cross-encoder read.
 	Pool, Ranked []rank.Candidate
 	Matches      []rank.Match
@@ -116,7 +116,7 @@ func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target,
 		return r, fmt.Errorf("search label %s by meaning: %w", doc.Label.SetID, err)
 	}
 	r.Dense = r.dense.Hits
-	r.Fused = words.Fuse(rank.Depth, r.BM25, r.Dense)
+	r.Fused = bm25.Fuse(rank.Depth, r.BM25, r.Dense)
 	if r.Pool = search.Candidates(r.BM25, r.Dense, r.Fused); len(r.Pool) == 0 {
 		return r, nil
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -71,7 +71,7 @@ type verdictTrace struct {
 const tracedHits = 5
 
 func traceSearch(v corpus.Version, r Retrieval) searchTrace {
-	leaders := func(hits []words.Hit) (scores []chunkScore) {
+	leaders := func(hits []bm25.Hit) (scores []chunkScore) {
 		for _, hit := range hits[:min(len(hits), tracedHits)] {
 			scores = append(scores, chunkScore{r.Document.Chunks[hit.Doc].ID, math.Round(hit.Score*1e4) / 1e4})
 		}

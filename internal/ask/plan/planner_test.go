@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -37,7 +38,7 @@ func (m made) label() *spl.Label {
 		Replaces: strings.Fields(m.replaces),
 	}
 	if !m.stub {
-		label.Sections = []spl.Section{{Kind: spl.Body, TopLOINCCode: "34067-9", Text: m.indications + strings.Repeat(" Invented text.", 120)}}
+		label.Sections = []spl.Section{{Kind: spl.Body, TopLOINCCode: loinc.Indications, Text: m.indications + strings.Repeat(" Invented text.", 120)}}
 	}
 	return label
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
@@ -13,13 +14,12 @@ import (
 
 // cite fills all of a citation that follows from the source file alone.
 func cite(label *spl.Label, section *spl.Section) schemas.Citation {
-	const unclassified = "42229-5"
 	code := section.TopLOINCCode
-	if (code == "" || code == unclassified) && section.LOINCCode != "" {
+	if (code == "" || code == loinc.Unclassified) && section.LOINCCode != "" {
 		code = section.LOINCCode
 	}
-	name := spl.SectionName(code)
-	if name == "" || code == unclassified {
+	name := loinc.Name(code)
+	if name == "" || code == loinc.Unclassified {
 		top, _, _ := strings.Cut(section.Path, spl.PathSeparator)
 		name = strings.ToUpper(spl.PlainTitle(top))
 	}

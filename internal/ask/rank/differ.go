@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 // Differs compares the point that was quoted from this label with another label of the same drug, using no model.
@@ -32,7 +32,7 @@ func (s *Search) Differs(chosen []Ref, other *Search, names []string) (path stri
 func (s *Search) Best() []Ref {
 	const met = 0.8
 	hits := s.Lexical()
-	pool := s.Candidates(hits, nil, words.Fuse(Depth, hits))
+	pool := s.Candidates(hits, nil, bm25.Fuse(Depth, hits))
 	if len(pool) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -31,7 +32,7 @@ type Document struct {
 	// postings lists the units that hold each stem; spelled maps each word, as written, to its stem.
 	postings map[string][]int
 	spelled  map[string]string
-	bm25     *words.BM25
+	byWords  *bm25.Index
 }
 
 // layout lets unit embed an spl.Unit beside Ref.Unit.
@@ -58,7 +59,7 @@ func NewDocument(label *spl.Label, chunks []chunk.Chunk) *Document {
 	for c, passage := range chunks {
 		terms[c] = slices.Concat(d.headings[passage.Section], d.stems(passage.Text))
 	}
-	d.bm25 = words.NewBM25(terms)
+	d.byWords = bm25.New(terms)
 	return d
 }
 

@@ -12,7 +12,7 @@ var (
 )
 
 // asksDose reports whether the question wants a dose to give, and not something that was measured at a dose.
-func (a ask) asksDose() (asks bool) {
+func (a request) asksDose() (asks bool) {
 	for _, c := range a.concepts {
 		switch {
 		case c.topic != nil && (c.topic.Loose || c.topic.Sections["dosage"] == 0), c.number != nil:

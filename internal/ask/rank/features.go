@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 // Features describe how a unit fits a question. Each is about 0 to 1; data/weights.json says what each is worth.
@@ -16,9 +16,9 @@ type Features map[string]float64
 // logitScale brings the cross-encoder's logits to the size of the other features.
 const logitScale = 10
 
-func chunkFeatures(chunk, fusedRank int, byWords, byMeaning []words.Hit) Features {
+func chunkFeatures(chunk, fusedRank int, byWords, byMeaning []bm25.Hit) Features {
 	f := Features{"fused": 1 / math.Sqrt(float64(fusedRank+1))}
-	isChunk := func(hit words.Hit) bool { return hit.Doc == chunk }
+	isChunk := func(hit bm25.Hit) bool { return hit.Doc == chunk }
 	if i := slices.IndexFunc(byWords, isChunk); i >= 0 {
 		f["bm25"] = byWords[i].Score / byWords[0].Score
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -25,14 +26,14 @@ const (
 // Lexical, then a dense search, then Shortlist, then the cross-encoder, then Rank.
 type Search struct {
 	doc *Document
-	ask
+	request
 	found []presence
 	total float64
 }
 
 // Search starts a search for a topic. Names are what the label calls its own product.
 func (d *Document) Search(topic string, names []string) *Search {
-	s := &Search{doc: d, ask: d.understand(topic, names)}
+	s := &Search{doc: d, request: d.understand(topic, names)}
 	for _, c := range s.concepts {
 		p := d.locate(c)
 		s.found = append(s.found, p)
@@ -62,9 +63,9 @@ func (s *Search) Unmet() []string {
 }
 
 // Lexical ranks chunks by BM25 over every wording of the question's concepts, favouring the topic's sections.
-func (s *Search) Lexical() []words.Hit {
+func (s *Search) Lexical() []bm25.Hit {
 	const sectionBoost = 0.5
-	query := words.Query{}
+	query := bm25.Query{}
 	for _, c := range s.concepts {
 		for _, f := range c.forms {
 			for _, stem := range f.stems {
@@ -74,21 +75,21 @@ func (s *Search) Lexical() []words.Hit {
 			}
 		}
 	}
-	hits := s.doc.bm25.Search(query, len(s.doc.Chunks))
+	hits := s.doc.byWords.Search(query, len(s.doc.Chunks))
 	for i, hit := range hits {
 		hits[i].Score *= 1 + sectionBoost*s.chunkPreference(hit.Doc)
 	}
-	return words.Top(hits, Depth)
+	return bm25.Top(hits, Depth)
 }
 
 // Priority orders all chunks by how much their vectors are worth computing: by BM25 and by section.
-func (s *Search) Priority(byWords []words.Hit) []int {
-	bySection := make([]words.Hit, len(s.doc.Chunks))
+func (s *Search) Priority(byWords []bm25.Hit) []int {
+	bySection := make([]bm25.Hit, len(s.doc.Chunks))
 	for c := range bySection {
-		bySection[c] = words.Hit{Doc: c, Score: s.chunkPreference(c)}
+		bySection[c] = bm25.Hit{Doc: c, Score: s.chunkPreference(c)}
 	}
 	var order []int
-	for _, hit := range words.Fuse(len(bySection), byWords, words.Top(bySection, len(bySection))) {
+	for _, hit := range bm25.Fuse(len(bySection), byWords, bm25.Top(bySection, len(bySection))) {
 		order = append(order, hit.Doc)
 	}
 	return order
@@ -122,7 +123,7 @@ type Candidate struct {
 }
 
 // Candidates describes every unit of the fused chunks, most promising first.
-func (s *Search) Candidates(byWords, byMeaning, fused []words.Hit) []Candidate {
+func (s *Search) Candidates(byWords, byMeaning, fused []bm25.Hit) []Candidate {
 	var pool []Candidate
 	seen, wantsDose := map[Ref]bool{}, s.asksDose()
 	for rank, hit := range fused {

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 )
 
@@ -16,7 +17,7 @@ var sectionFile []byte
 // sectionKind is one entry of data/sections.yaml.
 type sectionKind struct {
 	Key, Name, Asked string
-	Codes, Instead   []string
+	Instead          []string
 	Title            pattern
 	bit              kindSet
 }
@@ -33,6 +34,7 @@ func loadSectionKinds() ([]*sectionKind, map[string]*sectionKind) {
 	mustLoad(sectionFile, &kinds)
 	byKey := map[string]*sectionKind{}
 	for i, kind := range kinds {
+		loinc.MustBeKind(kind.Key)
 		kind.bit = 1 << i
 		byKey[kind.Key] = kind
 	}
@@ -55,7 +57,7 @@ func mustLoad(file []byte, into any) {
 
 func kindsOfCode(code string) (set kindSet) {
 	for _, kind := range sectionKinds {
-		if slices.Contains(kind.Codes, code) {
+		if loinc.Is(code, kind.Key) {
 			set |= kind.bit
 		}
 	}
@@ -104,10 +106,8 @@ var (
 
 // looksBoxed tells a boxed warning that lacks its code: a warning at the very front of a prescription label.
 func looksBoxed(label *spl.Label, section *spl.Section) bool {
-	prescription := slices.ContainsFunc(label.Sections, func(s spl.Section) bool {
-		return kindsOfCode(s.LOINCCode).has("contraindications")
-	})
-	if !prescription || section.Kind == spl.ProductData || kindsOfCode(section.LOINCCode).has("changes") {
+	prescription := slices.ContainsFunc(label.Sections, func(s spl.Section) bool { return loinc.Is(s.LOINCCode, "contraindications") })
+	if !prescription || section.Kind == spl.ProductData || loinc.Is(section.LOINCCode, "changes") {
 		return false
 	}
 	return boxedOpening.MatchString(section.Title) || boxedOpening.MatchString(section.Text)

@@ -9,6 +9,8 @@ import (
 	"sort"
 	"strings"
 	"sync"
+
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 var (
@@ -23,29 +25,7 @@ var (
 	wordFile []byte
 )
 
-// dataLines returns a data file's lines without comments and blanks.
-func dataLines(file string) []string {
-	var lines []string
-	for line := range strings.Lines(file) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-var patterns = sync.OnceValue(func() map[string]*regexp.Regexp {
-	sources := map[string][]string{}
-	for _, line := range dataLines(patternFile) {
-		name, source, _ := strings.Cut(line, " ")
-		sources[name] = append(sources[name], source)
-	}
-	compiled := map[string]*regexp.Regexp{}
-	for name, alternatives := range sources {
-		compiled[name] = regexp.MustCompile("(?i)" + strings.Join(alternatives, "|"))
-	}
-	return compiled
-})
+var patterns = sync.OnceValue(func() map[string]*regexp.Regexp { return rulefile.Patterns(patternFile, "(?i)", "") })
 
 func pattern(name string) *regexp.Regexp { return patterns()[name] }
 

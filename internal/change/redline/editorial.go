@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 func tokensOf(items []*item) []token {
@@ -203,7 +204,7 @@ func (c *comparison) mends(wasToken, isToken token) bool {
 	case len(was) == len(is) && !transposed(was, is) && (was[1] != is[1] || !isEnglish(is) && was[len(was)-3:] != is[len(is)-3:]):
 		return false
 	}
-	for _, opposite := range dataLines(oppositeFile) {
+	for _, opposite := range rulefile.Lines(oppositeFile) {
 		x, y, _ := strings.Cut(opposite, " ")
 		for _, rival := range []string{strings.Replace(is, x, y, 1), strings.Replace(is, y, x, 1)} {
 			if rival != is && (rival == was || oneSlip(was, rival) && (isEnglish(rival) || len(x) > 3)) {

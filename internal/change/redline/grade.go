@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 )
 
@@ -18,7 +19,7 @@ func (it *item) substance() grade {
 		return packaging
 	case it.topic.is(howSupplied) && it.isPackList():
 		return packaging
-	case (it.topic == unclassified || it.part.LOINCCode == otherSafetyCode) && !it.topic.isSafety() && pattern("warning").MatchString(it.text):
+	case (it.topic == unclassified || it.part.LOINCCode == loinc.OtherSafety) && !it.topic.isSafety() && pattern("warning").MatchString(it.text):
 		return topicNamed(precautions).grade
 	}
 	return it.topic.grade

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -34,7 +36,7 @@ func (g grade) or(h grade) grade {
 type topic struct {
 	name string
 	grade
-	codes  []string
+	kinds  []string
 	titles *regexp.Regexp
 	// standard holds if all its titles mean the same, so that one may replace another.
 	standard bool
@@ -53,21 +55,21 @@ const (
 	productData       = "product data"
 )
 
-// otherSafetyCode is often given to the "Other information" of Drug Facts, which is mostly about storage.
-const otherSafetyCode = "60561-8"
-
 var unclassified = &topic{name: "unclassified", grade: other}
 
 var topics = sync.OnceValue(func() []*topic {
 	var all []*topic
-	for _, line := range dataLines(topicFile) {
-		column := strings.Split(line, "\t")
+	for _, column := range rulefile.Rows(topicFile) {
+		kinds := strings.Fields(column[3])
+		for _, kind := range kinds {
+			loinc.MustBeKind(kind)
+		}
 		severity, err := strconv.Atoi(column[2])
 		if err != nil {
 			panic(err)
 		}
 		all = append(all, &topic{
-			column[0], grade{column[1], severity}, strings.Fields(column[3]), regexp.MustCompile("^(?:" + column[5] + ")$"), column[4] == "same",
+			column[0], grade{column[1], severity}, kinds, regexp.MustCompile("^(?:" + column[5] + ")$"), column[4] == "same",
 		})
 	}
 	return all
@@ -85,7 +87,8 @@ func topicNamed(name string) *topic {
 }
 
 func topicCoded(code string) *topic {
-	return findTopic(func(t *topic) bool { return slices.Contains(t.codes, code) })
+	kind := loinc.Kind(code)
+	return findTopic(func(t *topic) bool { return slices.Contains(t.kinds, kind) })
 }
 
 func topicTitled(key string) *topic {
@@ -108,7 +111,7 @@ func (p *part) ownTopic() *topic {
 	if coded.is(packagePanel) && !titled.is(leaflet) {
 		return coded
 	}
-	if p.LOINCCode == otherSafetyCode && titled.is("storage") {
+	if p.LOINCCode == loinc.OtherSafety && titled.is("storage") {
 		return titled
 	}
 	if coded == unclassified || !coded.isSafety() && titled.severity > coded.severity {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/text/phrase"
 	"github.com/labelwire/labelwire/schemas"
@@ -44,10 +44,10 @@ func (r Rules) check() error {
 }
 
 func sectionCodes(section string) []string {
-	if spl.SectionName(section) != "" {
+	if loinc.Name(section) != "" {
 		return []string{section}
 	}
-	return spl.SectionCodes(section)
+	return loinc.Search(section)
 }
 
 // NeedsEdits reports whether a change must come with its edits to be judged.
@@ -58,7 +58,7 @@ func (r Rules) Judge() func(schemas.Change) bool {
 	var codes []string
 	var titles, terms []phrase.Phrase
 	for _, section := range r.Sections {
-		title, _ := phrase.Parse(cmp.Or(spl.SectionName(section), section))
+		title, _ := phrase.Parse(cmp.Or(loinc.Name(section), section))
 		codes, titles = append(codes, sectionCodes(section)...), append(titles, title)
 	}
 	for _, text := range r.Terms {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 // The kinds of entry in the vocabulary. Its users add cues of their own.
@@ -63,24 +65,17 @@ func (l *Lexicon) With(entries string) *Lexicon { return mustParse(l.source + "\
 
 // Only returns a lexicon of the given entries alone, which may use this one's classes.
 func (l *Lexicon) Only(entries string) *Lexicon {
-	classes := slices.DeleteFunc(entryLines(l.source), func(line string) bool { return !strings.HasPrefix(line, "class ") })
+	classes := slices.DeleteFunc(rulefile.Entries(l.source, " "), func(line string) bool { return !strings.HasPrefix(line, "class ") })
 	return mustParse(strings.Join(classes, "\n") + "\n" + entries)
 }
 
-var (
-	entryLine    = regexp.MustCompile(`^(\w+) ([\w-]+)(?:@([\w-]+))?(?:>([\w-]+))?(?:\+([\w-]+))?(!)?((?: [\w-]+(?::\S+)?)*)(?: = (.+))?$`)
-	continuation = regexp.MustCompile(`\n[ \t]+`)
-)
-
-func entryLines(source string) []string {
-	return slices.DeleteFunc(strings.Split(continuation.ReplaceAllString(source, " "), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
-}
+var entryLine = regexp.MustCompile(`^(\w+) ([\w-]+)(?:@([\w-]+))?(?:>([\w-]+))?(?:\+([\w-]+))?(!)?((?: [\w-]+(?::\S+)?)*)(?: = (.+))?$`)
 
 func mustParse(source string) *Lexicon {
 	l := &Lexicon{source: source, traits: map[string]map[string][]string{}, byWord: map[string][]phrase{}, known: map[string]bool{}}
 	classes := map[string]*pattern{}
 	medical := map[string]bool{}
-	for order, line := range entryLines(source) {
+	for order, line := range rulefile.Entries(source, " ") {
 		m := entryLine.FindStringSubmatch(line)
 		if m == nil {
 			panic("malformed vocabulary entry: " + line)

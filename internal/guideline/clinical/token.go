@@ -10,7 +10,8 @@ import (
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Token is a word, a number or a mark, with its place in the text.
@@ -68,7 +69,7 @@ func (l *Lexicon) tokenize(text string) []Token {
 }
 
 func (l *Lexicon) words(raw string) []string {
-	word := strings.ReplaceAll(strings.ToLower(norm.NFKC.String(strings.Trim(raw, " \t\r"))), "’", "'")
+	word := strings.ReplaceAll(words.Fold(strings.Trim(raw, " \t\r")), "’", "'")
 	if len(word) > 1 {
 		word = strings.TrimSpace(word)
 	}

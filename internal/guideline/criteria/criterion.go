@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // Criterion is a condition on a case.
@@ -106,19 +107,10 @@ func (g Group) Check(c *clinical.Case) Outcome {
 func merge(truth clinical.Truth, parts []Outcome) Outcome {
 	sum := Outcome{Truth: truth}
 	for _, o := range parts {
-		sum.Touched, sum.Unchecked = sum.Touched || o.Touched, appendNew(sum.Unchecked, o.Unchecked...)
-		sum.Met, sum.Open, sum.Assumed = appendNew(sum.Met, o.Met...), appendNew(sum.Open, o.Open...), appendNew(sum.Assumed, o.Assumed...)
+		sum.Touched, sum.Unchecked = sum.Touched || o.Touched, words.AppendNew(sum.Unchecked, o.Unchecked...)
+		sum.Met, sum.Open, sum.Assumed = words.AppendNew(sum.Met, o.Met...), words.AppendNew(sum.Open, o.Open...), words.AppendNew(sum.Assumed, o.Assumed...)
 	}
 	return sum
-}
-
-func appendNew[T comparable](list []T, more ...T) []T {
-	for _, v := range more {
-		if !slices.Contains(list, v) {
-			list = append(list, v)
-		}
-	}
-	return list
 }
 
 func (g Group) String() string {

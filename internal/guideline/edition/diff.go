@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -114,7 +115,7 @@ func pair(from, to []Recommendation) map[int]int {
 	for i, r := range from {
 		before[i] = wordSet(r)
 	}
-	var candidates []words.Hit
+	var candidates []bm25.Hit
 	for j, r := range to {
 		own := wordSet(r)
 		for i, old := range from {
@@ -126,12 +127,12 @@ func pair(from, to []Recommendation) map[int]int {
 				score += 0.01
 			}
 			if score >= leastAlike {
-				candidates = append(candidates, words.Hit{Doc: j*len(from) + i, Score: score})
+				candidates = append(candidates, bm25.Hit{Doc: j*len(from) + i, Score: score})
 			}
 		}
 	}
 	partner, taken := map[int]int{}, map[int]bool{}
-	for _, c := range words.Top(candidates, len(candidates)) {
+	for _, c := range bm25.Top(candidates, len(candidates)) {
 		j, i := c.Doc/len(from), c.Doc%len(from)
 		if _, done := partner[j]; !done && !taken[i] {
 			partner[j], taken[i] = i, true

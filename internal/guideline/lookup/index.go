@@ -9,6 +9,7 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -16,7 +17,7 @@ import (
 type Index struct {
 	entries            []entry
 	chunks             []chunk.Chunk
-	passages, sections *words.BM25
+	passages, sections *bm25.Index
 }
 
 type entry struct {
@@ -55,7 +56,7 @@ func New(rules []criteria.Rule, glossary []edition.Passage) *Index {
 	for _, term := range glossary {
 		add(entry{id: term.ID, title: topicOf(term.Title).terms}, "", term.Title+" means: "+term.Text)
 	}
-	x.passages, x.sections = words.NewBM25(passages), words.NewBM25(sections)
+	x.passages, x.sections = bm25.New(passages), bm25.New(sections)
 	return x
 }
 

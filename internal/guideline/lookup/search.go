@@ -7,7 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/label/chunk"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 const (
@@ -73,12 +73,12 @@ func (x *Index) rank(ctx context.Context, vectors Vectors, q topic) ([]candidate
 	if err != nil {
 		return nil, err
 	}
-	weights := words.Query{}
+	weights := bm25.Query{}
 	for _, term := range q.terms {
 		weights[term] = 1
 	}
 	all := make([]candidate, len(x.entries))
-	var nearest []words.Hit
+	var nearest []bm25.Hit
 	for i := range all {
 		e, cosine := &x.entries[i], 0.0
 		for d, v := range asked {
@@ -86,7 +86,7 @@ func (x *Index) rank(ctx context.Context, vectors Vectors, q topic) ([]candidate
 		}
 		all[i] = candidate{entry: e, similarity: max(0, cosine-unrelated) / (related - unrelated), fields: e.fields(q)}
 		if e.section == len(nearest) {
-			nearest = append(nearest, words.Hit{Doc: e.section})
+			nearest = append(nearest, bm25.Hit{Doc: e.section})
 		}
 		nearest[e.section].Score = max(nearest[e.section].Score, cosine)
 	}
@@ -94,9 +94,9 @@ func (x *Index) rank(ctx context.Context, vectors Vectors, q topic) ([]candidate
 	for _, hit := range byWords {
 		all[hit.Doc].words = hit.Score / byWords[0].Score
 	}
-	sections := words.Fuse(routed, x.sections.Search(weights, routed), words.Top(nearest, routed))
+	sections := bm25.Fuse(routed, x.sections.Search(weights, routed), bm25.Top(nearest, routed))
 	for i := range all {
-		all[i].routed = slices.ContainsFunc(sections, func(s words.Hit) bool { return s.Doc == all[i].section })
+		all[i].routed = slices.ContainsFunc(sections, func(s bm25.Hit) bool { return s.Doc == all[i].section })
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return int(1e6 * (b.score() - a.score())) })
 	return all, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/internal/text/words"
@@ -98,7 +99,7 @@ var (
 func statedClasses(label *spl.Label) []string {
 	var classes []string
 	for _, section := range label.Sections {
-		if section.TopLOINCCode != loincIndications {
+		if section.TopLOINCCode != loinc.Indications {
 			continue
 		}
 		if found := classStatement.FindStringSubmatch(section.Text); found != nil {

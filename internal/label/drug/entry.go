@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
@@ -228,11 +229,10 @@ func sameLabeler(a, b string) bool {
 	return a == b
 }
 
-// Sections that are not prescribing text: package panels, product data, and leaflets for patients.
-var notPrescribing = words.NewSet("51945-4", "48780-1", "42231-1", "42230-3", "68498-5", "34069-5")
+// Kinds of section that are not prescribing text.
+var notPrescribing = words.NewSet("panel", "product_data", "leaflet", "supplied")
 
 const (
-	loincIndications = "34067-9"
 	// The fewest bytes of text that a real prescription label and any other real label have.
 	leastRxText    = 1500
 	leastOtherText = 100
@@ -241,7 +241,7 @@ const (
 func isStub(label *spl.Label, status string) bool {
 	size := 0
 	for _, section := range label.Sections {
-		if section.Kind == spl.Body && !notPrescribing[section.TopLOINCCode] {
+		if section.Kind == spl.Body && !notPrescribing[loinc.Kind(section.TopLOINCCode)] {
 			size += len(section.Text)
 		}
 	}

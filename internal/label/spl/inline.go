@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 )
 
 // scanner gathers the blocks under one element.
@@ -123,7 +125,7 @@ func (s *scanner) endParagraph() {
 
 var replacements = func() map[rune]string {
 	m := map[rune]string{}
-	for _, row := range readRows("characters.tsv") {
+	for _, row := range rulefile.Rows(characterFile) {
 		code, err := strconv.ParseInt(row[0], 16, 32)
 		if err != nil {
 			panic(err)

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/labelwire/labelwire/internal/label/loinc"
 )
 
 const (
-	unclassified    = "42229-5"
-	productElements = "48780-1"
-	boxedWarning    = "34066-1"
-
 	// PathSeparator stands between the titles in a section's path.
 	PathSeparator = " > "
 	// maxPathTitle keeps paths short where a labeler has put whole paragraphs in a title.
@@ -47,7 +45,7 @@ func (o *outline) addAll(n *node, parent Section) {
 		under, title := route, plain(child(section, "title"))
 		if namesRoute(title) {
 			under, route = parent, parent
-		} else if code := attr(child(section, "code"), "code"); title == "" && bare.ID != "" && (code == "" || code == unclassified) {
+		} else if code := attr(child(section, "code"), "code"); title == "" && bare.ID != "" && (code == "" || code == loinc.Unclassified) {
 			under.Path = bare.Path
 		}
 		count := len(o.label.Sections)
@@ -82,7 +80,7 @@ func (o *outline) add(n *node, parent Section) Section {
 		Title:        title,
 	}
 	w := o.render(n, notes)
-	if s.LOINCCode == productElements {
+	if s.LOINCCode == loinc.ProductData {
 		s.Kind = ProductData
 	}
 	narrated := len(w.units) > 0
@@ -143,8 +141,8 @@ func extendPath(parent string, s *Section) string {
 	if s.ParentID == "" {
 		code = s.TopLOINCCode
 	}
-	if name == "" && code != unclassified {
-		name = SectionName(code)
+	if name == "" && code != loinc.Unclassified {
+		name = loinc.Name(code)
 	}
 	if name == "" || parent == "" || len(parent) > 10*maxPathTitle {
 		return cmp.Or(parent, name)
@@ -154,28 +152,28 @@ func extendPath(parent string, s *Section) string {
 
 // topCode gives a top-level section without a telling code the one that its title calls for.
 func topCode(s *Section) string {
-	if s.LOINCCode != "" && s.LOINCCode != unclassified {
+	if s.LOINCCode != "" && s.LOINCCode != loinc.Unclassified {
 		return s.LOINCCode
 	}
 	if s.Kind == ProductData {
-		return productElements
+		return loinc.ProductData
 	}
 	title := s.Title
 	if title == "" && len(s.Units) > 0 && s.Units[0].Kind == Heading {
 		title = s.UnitText(0)
 	}
-	if code := codeOfTitle[titleKey(title)]; code != "" {
+	if code := loinc.OfTitle(title); code != "" {
 		return code
 	}
 	if isBoxedWarningTitle(title) {
-		return boxedWarning
+		return loinc.BoxedWarning
 	}
 	return s.LOINCCode
 }
 
 // isBoxedWarningTitle knows the form that 21 CFR 201.57(c)(1) asks for: WARNING and its subject, in capitals.
 func isBoxedWarningTitle(title string) bool {
-	key := titleKey(title)
+	key := loinc.TitleKey(title)
 	if strings.HasPrefix(key, "boxed warning") || strings.HasPrefix(key, "black box warning") {
 		return true
 	}

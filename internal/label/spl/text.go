@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/labelwire/labelwire/internal/label/loinc"
 )
 
 var (
@@ -65,7 +67,7 @@ func hasWord(s string, words map[string]bool) bool {
 
 // onlyWords reports whether every word of s is in one of two lists.
 func onlyWords(s string, a, b map[string]bool) bool {
-	for word := range strings.FieldsSeq(titleKey(s)) {
+	for word := range strings.FieldsSeq(loinc.TitleKey(s)) {
 		if !a[word] && !b[word] {
 			return false
 		}

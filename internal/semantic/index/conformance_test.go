@@ -17,7 +17,7 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/internal/semantic/index/qdranttest"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 // scatter gives each text a random direction. Like a real model, it gives some different texts the same one:
@@ -86,15 +86,15 @@ func (s scatter) search(t *testing.T, preferred index.Index, v index.Version, te
 	// Callers put the chunks in an order of their own.
 	chunks := slices.Clone(v.Chunks)
 	slices.Reverse(chunks)
-	want := []words.Hit{}
+	want := []bm25.Hit{}
 	for i, one := range chunks {
-		want = append(want, words.Hit{Doc: i, Score: dot(s.vector(text), s.vector(one.Text))})
+		want = append(want, bm25.Hit{Doc: i, Score: dot(s.vector(text), s.vector(one.Text))})
 	}
 	got, err := index.NewSearcher(vectors.New(s, nil), preferred).Search(t.Context(), index.Query{
 		Text: text, SetID: v.Label.SetID, Version: v.Label.Version, Chunks: chunks, Budget: vectors.All, Limit: limit,
 	})
 	must(t, err)
-	if diff := cmp.Diff(words.Top(want, limit), got.Hits); diff != "" || got.Missing != 0 || got.Embedder != s.ID() {
+	if diff := cmp.Diff(bm25.Top(want, limit), got.Hits); diff != "" || got.Missing != 0 || got.Embedder != s.ID() {
 		t.Errorf("%q in %s v%d: missing %d, embedder %q\n%s", text, v.Label.SetID, v.Label.Version, got.Missing, got.Embedder, diff)
 	}
 	return got.Index

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
-	"github.com/labelwire/labelwire/internal/text/words"
+	"github.com/labelwire/labelwire/internal/text/bm25"
 )
 
 // Query asks for the nearest chunks of one version of one label.
@@ -67,7 +67,7 @@ func (x Exact) Nominate(ctx context.Context, q Query, _ []float32) (Nominees, er
 // Result is a dense ranking.
 type Result struct {
 	// Hits are best first, and ties in the order of the query's Chunks. Doc is a position there, and Score a cosine.
-	Hits []words.Hit
+	Hits []bm25.Hit
 	// Missing counts the chunks that were left out for want of a vector.
 	Missing int
 	// Embedder and Index name what was used.
@@ -114,7 +114,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Result, error) {
 	return result, nil
 }
 
-func (s *Searcher) rank(ctx context.Context, q Query, vector []float32, positions []int) ([]words.Hit, error) {
+func (s *Searcher) rank(ctx context.Context, q Query, vector []float32, positions []int) ([]bm25.Hit, error) {
 	chunks := make([]chunk.Chunk, len(positions))
 	for i, position := range positions {
 		chunks[i] = q.Chunks[position]
@@ -123,15 +123,15 @@ func (s *Searcher) rank(ctx context.Context, q Query, vector []float32, position
 	if err != nil {
 		return nil, err
 	}
-	hits := make([]words.Hit, len(positions))
+	hits := make([]bm25.Hit, len(positions))
 	for i, position := range positions {
 		if len(found[i]) != len(vector) {
 			return nil, fmt.Errorf("%s now gives %d dimensions and once gave %d: it is another model, and needs another name",
 				s.vectors.Model(), len(vector), len(found[i]))
 		}
-		hits[i] = words.Hit{Doc: position, Score: dot(vector, found[i])}
+		hits[i] = bm25.Hit{Doc: position, Score: dot(vector, found[i])}
 	}
-	return words.Top(hits, q.Limit), nil
+	return bm25.Top(hits, q.Limit), nil
 }
 
 func dot(a, b []float32) float64 {

@@ -64,7 +64,7 @@ func Filters(texts []string, maxBytes int) [][]byte {
 	for _, text := range texts {
 		own = own[:0]
 		previous := ""
-		for w := range words(text) {
+		for w := range scan(text) {
 			own, previous = features(own, previous, w.text), w.text
 		}
 		before := len(pending)

@@ -24,7 +24,7 @@ type Phrase struct {
 func Parse(text string) (Phrase, bool) {
 	var p Phrase
 	end := 0
-	for w := range words(text) {
+	for w := range scan(text) {
 		p.words = append(p.words, w.text)
 		p.punctuated = append(p.punctuated, strings.Trim(text[end:w.start], " -") != "")
 		end = w.end
@@ -49,7 +49,7 @@ func (p Phrase) Find(text string, borders []int) []Span {
 	}
 	var found []Span
 	window := make([]word, 0, len(p.words))
-	for w := range words(text) {
+	for w := range scan(text) {
 		if len(window) == len(p.words) {
 			window = slices.Delete(window, 0, 1)
 		}

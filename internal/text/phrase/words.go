@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // word is a run of letters, a number or a sign, in folded form, and its byte range in the text.
@@ -51,7 +51,7 @@ func classAt(text string, i int) (class, rune, int) {
 	return classOf(r), r, size
 }
 
-func words(text string) iter.Seq[word] {
+func scan(text string) iter.Seq[word] {
 	return func(yield func(word) bool) {
 		previous := gap
 		for i := 0; i < len(text); {
@@ -89,24 +89,16 @@ func wordEnd(text string, i int, c class) int {
 	}
 }
 
-func fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' }) {
-		return strings.ToLower(text)
-	}
-	return strings.Map(func(r rune) rune {
-		if r == '\'' || r == '’' || unicode.IsMark(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-}
-
 // Key is equal for texts that have the same words, numbers and signs in the same order.
 func Key(text string) string {
 	var key strings.Builder
-	for w := range words(text) {
+	for w := range scan(text) {
 		key.WriteString(w.text)
 		key.WriteByte(' ')
 	}
 	return key.String()
+}
+
+func fold(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(words.Fold(text), "'", ""), "’", "")
 }

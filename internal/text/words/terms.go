@@ -1,4 +1,4 @@
-// Package words ranks text by its words: terms, BM25 and reciprocal rank fusion.
+// Package words cuts text into words, folds and stems them, and keeps sets and lists of them.
 package words
 
 import (
@@ -8,19 +8,12 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
-	"golang.org/x/text/unicode/norm"
 )
 
 //go:embed stopwords.txt
 var stopwordFile string
 
-var stopwords = func() map[string]bool {
-	set := map[string]bool{}
-	for _, word := range strings.Fields(stopwordFile) {
-		set[word] = true
-	}
-	return set
-}()
+var stopwords = NewSet(strings.Fields(stopwordFile)...)
 
 // Terms returns the stems of the words in text, in order, without stop words.
 func Terms(text string) []string {
@@ -84,12 +77,7 @@ func appendFolded(word []rune, r rune) []rune {
 	if r <= unicode.MaxASCII {
 		return append(word, unicode.ToLower(r))
 	}
-	for _, part := range norm.NFKD.String(string(r)) {
-		if !unicode.Is(unicode.Mn, part) {
-			word = append(word, unicode.ToLower(part))
-		}
-	}
-	return word
+	return append(word, []rune(Fold(string(r)))...)
 }
 
 func digitsAt(runes []rune, start int) int {

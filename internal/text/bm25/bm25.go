@@ -1,10 +1,13 @@
-package words
+// Package bm25 ranks documents by their words, and merges rankings by reciprocal rank fusion.
+package bm25
 
 import (
 	"cmp"
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // The usual BM25 constants, and the k of reciprocal rank fusion.
@@ -26,14 +29,14 @@ type Query map[string]float64
 // NewQuery gives each term of text the weight 1.
 func NewQuery(text string) Query {
 	query := Query{}
-	for _, term := range Terms(text) {
+	for _, term := range words.Terms(text) {
 		query[term] = 1
 	}
 	return query
 }
 
-// BM25 is an index over a fixed collection. It is safe for concurrent use.
-type BM25 struct {
+// Index is an index over a fixed collection. It is safe for concurrent use.
+type Index struct {
 	postings map[string][]posting
 	lengths  []int
 	average  float64
@@ -41,9 +44,9 @@ type BM25 struct {
 
 type posting struct{ doc, count int32 }
 
-// NewBM25 indexes documents, each given as its terms.
-func NewBM25(docs [][]string) *BM25 {
-	index := &BM25{postings: map[string][]posting{}, lengths: make([]int, len(docs))}
+// New indexes documents, each given as its terms.
+func New(docs [][]string) *Index {
+	index := &Index{postings: map[string][]posting{}, lengths: make([]int, len(docs))}
 	for doc, terms := range docs {
 		index.lengths[doc] = len(terms)
 		index.average += float64(len(terms)) / float64(len(docs))
@@ -60,16 +63,16 @@ func NewBM25(docs [][]string) *BM25 {
 }
 
 // Frequency returns the number of documents that hold a term.
-func (x *BM25) Frequency(term string) int { return len(x.postings[term]) }
+func (x *Index) Frequency(term string) int { return len(x.postings[term]) }
 
 // IDF returns how rare a term is. It is positive, and highest for a term that no document holds.
-func (x *BM25) IDF(term string) float64 {
+func (x *Index) IDF(term string) float64 {
 	n := float64(x.Frequency(term))
 	return math.Log(1 + (float64(len(x.lengths))-n+0.5)/(n+0.5))
 }
 
 // Search returns the best documents that hold a term of the query, at most limit of them.
-func (x *BM25) Search(query Query, limit int) []Hit {
+func (x *Index) Search(query Query, limit int) []Hit {
 	scores := map[int]float64{}
 	// Sums of floats depend on their order, and equal questions must rank alike.
 	for _, term := range slices.Sorted(maps.Keys(query)) {

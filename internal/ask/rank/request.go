@@ -40,8 +40,8 @@ type concept struct {
 	drug string
 }
 
-// ask is the topic of a question, understood against one label.
-type ask struct {
+// request is the topic of a question, understood against one label.
+type request struct {
 	concepts []concept
 	// sections are those that it names. It asks for nothing more if whole is set.
 	sections []*sectionKind
@@ -55,8 +55,8 @@ type ask struct {
 const mostWords = 120
 
 // understand reads a topic. The label's own names are no part of it: every passage is about that drug.
-func (d *Document) understand(topic string, names []string) ask {
-	var a ask
+func (d *Document) understand(topic string, names []string) request {
+	var a request
 	said := splitWords(topic)
 	said = said[:min(len(said), mostWords)]
 	for i, word := range said {

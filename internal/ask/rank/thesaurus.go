@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -69,7 +70,7 @@ type sense struct {
 	lay bool
 }
 
-type lexicon struct {
+type thesaurus struct {
 	ideas []*idea
 	// byStems is keyed by stems joined with spaces. A lay word on its own is in byWord, unstemmed,
 	// because "periods" and "contacts" do not mean what their stems do.
@@ -82,18 +83,18 @@ type lexicon struct {
 
 const longestPhrase = 5
 
-var vocabulary = sync.OnceValue(func() *lexicon {
-	l := &lexicon{byStems: map[string]sense{}, byWord: map[string]sense{}, spelled: map[string]bool{}}
+var vocabulary = sync.OnceValue(func() *thesaurus {
+	l := &thesaurus{byStems: map[string]sense{}, byWord: map[string]sense{}, spelled: map[string]bool{}}
 	mustLoad(specialFile, &l.special)
 	var topics []*topic
 	mustLoad(topicFile, &topics)
 	for _, t := range topics {
 		l.add(t.Words, t)
 	}
-	for _, line := range dataLines(synonymFile) {
+	for _, line := range rulefile.Lines(synonymFile) {
 		l.add(line, nil)
 	}
-	for _, line := range dataLines(drugFile) {
+	for _, line := range rulefile.Lines(drugFile) {
 		l.addClass(line)
 	}
 	l.widenRelated()
@@ -102,7 +103,7 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 })
 
 // add reads "wording, ... < lay words, ... ~ related wording, ...". The first idea to claim a phrase keeps it.
-func (l *lexicon) add(line string, t *topic) *idea {
+func (l *thesaurus) add(line string, t *topic) *idea {
 	for _, word := range splitWords(line) {
 		l.spelled[word] = true
 	}
@@ -134,7 +135,7 @@ func (l *lexicon) add(line string, t *topic) *idea {
 }
 
 // addClass reads a line of data/drugs.txt.
-func (l *lexicon) addClass(line string) {
+func (l *thesaurus) addClass(line string) {
 	class, members, _ := strings.Cut(line, ":")
 	for _, member := range phrases(members) {
 		names := strings.Fields(member)
@@ -145,7 +146,7 @@ func (l *lexicon) addClass(line string) {
 
 // widenRelated lets a related wording stand for all its own wordings, as "dialysis" does for "hemodialysis".
 // It goes one step only: what is related to a related thing is seldom the same thing.
-func (l *lexicon) widenRelated() {
+func (l *thesaurus) widenRelated() {
 	for _, entry := range l.ideas {
 		for _, related := range entry.forms {
 			other, known := l.byStems[strings.Join(related.stems, " ")]
@@ -163,7 +164,7 @@ func (l *lexicon) widenRelated() {
 }
 
 // longest returns the sense of the longest known phrase at the start of words, and its length, or 0.
-func (l *lexicon) longest(words []string) (sense, int) {
+func (l *thesaurus) longest(words []string) (sense, int) {
 	stemmed := stems(words[:min(len(words), longestPhrase)])
 	for n := len(stemmed); n > 0; n-- {
 		if found, ok := l.byWord[words[0]]; ok && n == 1 {
@@ -176,16 +177,12 @@ func (l *lexicon) longest(words []string) (sense, int) {
 	return sense{}, 0
 }
 
-func (l *lexicon) stemSet(file string) map[string]bool {
+func (l *thesaurus) stemSet(file string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range splitWords(strings.Join(dataLines(file), " ")) {
+	for _, word := range splitWords(strings.Join(rulefile.Lines(file), " ")) {
 		set[words.Stem(word)], l.spelled[word] = true, true
 	}
 	return set
-}
-
-func dataLines(file string) []string {
-	return slices.DeleteFunc(strings.Split(file, "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 }
 
 func phrases(list string) []string {

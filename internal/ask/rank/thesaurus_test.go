@@ -4,12 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // The first line to claim a word keeps it, so a drug or brand that is listed twice would be lost without a sign.
 func TestEveryListedDrugNameLeadsToItsDrug(t *testing.T) {
-	for _, line := range dataLines(drugFile) {
+	for _, line := range rulefile.Lines(drugFile) {
 		_, members, _ := strings.Cut(line, ":")
 		for _, member := range phrases(members) {
 			names := strings.Fields(member)
