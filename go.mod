@@ -4,7 +4,6 @@ go 1.26.0
 
 require (
 	github.com/Shopify/toxiproxy/v2 v2.11.0
-	github.com/agnivade/levenshtein v1.2.2
 	github.com/antchfx/xmlquery v1.5.2
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/blevesearch/snowballstem v0.9.0

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/internal/text/words"
@@ -56,12 +57,8 @@ func Expand(text string) string {
 	for i, word := range said {
 		if long := shorthand[word]; long != "" {
 			said[i] = long
-		} else if !dictionary.IsWord(word) {
-			for _, meant := range keywords {
-				if edits, ok := dictionary.Misspells(word, meant); ok && edits == 1 {
-					said[i] = meant
-				}
-			}
+		} else if meant, edits := drug.Speller.Nearest(word, keywords); edits == 1 {
+			said[i] = meant[len(meant)-1] // "overdosed" rather than "overdose"
 		}
 	}
 	return strings.Join(said, " ")
@@ -69,5 +66,5 @@ func Expand(text string) string {
 
 // MisspellsKeyword reports whether a word is likely a typo of one that the patterns turn on, and so no drug's name.
 func MisspellsKeyword(word string) bool {
-	return slices.ContainsFunc(keywords, func(meant string) bool { _, ok := dictionary.Misspells(word, meant); return ok })
+	return slices.ContainsFunc(keywords, func(meant string) bool { _, ok := dictionary.Resembles(word, meant); return ok })
 }

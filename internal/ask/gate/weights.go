@@ -71,7 +71,7 @@ func (c cues) features() []string {
 	}
 	previous, common := "^", 0
 	for word := range strings.FieldsSeq(c.text) {
-		if _, isDrug := dictionary.FindDrug(word); isDrug && !dictionary.IsCommon(word) || word == "?" || word == "." {
+		if _, isDrug := drug.Find(word); isDrug && !dictionary.IsCommon(word) || word == "?" || word == "." {
 			continue
 		}
 		if word[0] >= '0' && word[0] <= '9' {

@@ -195,7 +195,7 @@ func (r *parsed) joinCombinations() {
 
 // isTradeNameOf reports whether m is a brand, with no label of its own loaded, of the other's drug.
 func (m mention) isTradeNameOf(other mention) bool {
-	listed, known := dictionary.FindDrug(drug.NameOf(m.key))
+	listed, known := drug.Find(drug.NameOf(m.key))
 	return known && !m.loaded() && other.role() == drug.RoleGeneric && drug.NameKey(listed.Generic) == other.key
 }
 
@@ -204,7 +204,7 @@ func (r *parsed) mentionAt(from, to int, spelling correction) (mention, bool) {
 	m.found = closest(r.index[m.key])
 	m.weak = drug.AllOrdinary(words) && !r.isSubstance(m, words)
 	class, isClass := r.classAt(m, words)
-	listed, isDrug := dictionary.FindDrug(strings.Join(words, " "))
+	listed, isDrug := drug.Find(strings.Join(words, " "))
 	switch {
 	case m.loaded() && !m.weak && (m.role() != drug.RoleFragment || !isClass):
 		return m, true
@@ -226,7 +226,7 @@ func (r *parsed) isSubstance(m mention, words []string) bool {
 	if len(words) == 1 {
 		return m.role() == drug.RoleGeneric && !drug.IsEveryday(words[0]) && !dictionary.IsCommon(words[0])
 	}
-	_, known := dictionary.FindDrug(strings.Join(words, " "))
+	_, known := drug.Find(strings.Join(words, " "))
 	return m.role() == drug.RoleGeneric || known && m.role() == drug.RolePart
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/gate"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -17,7 +16,7 @@ import (
 // notLoaded points from a trade name to its ingredient, but leaves the step to the asker: the brand's own label may differ.
 func (w *planning) notLoaded(ctx context.Context, m mention, name string) (outcome, error) {
 	o := outcome{missing: name}
-	listed, known := dictionary.FindDrug(drug.NameOf(m.key))
+	listed, known := drug.Find(drug.NameOf(m.key))
 	if !known || listed.Generic == listed.Name {
 		return o, nil
 	}

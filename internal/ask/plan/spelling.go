@@ -8,6 +8,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // correction is the verdict on a word that is neither English nor a known name.
@@ -26,7 +27,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 	var keys, probes []string
 	for i, word := range r.words {
 		// The names that look like a word grow in number with the catalogue, so they are not fetched for one that it knows.
-		if len(suspects) < mostChecked && len(r.index[drug.NameKey(word)]) == 0 && (isSuspect(word) || formOf(word) != "") {
+		if len(suspects) < mostChecked && len(r.index[drug.NameKey(word)]) == 0 && (isSuspect(word) || drug.GenericSpelling(word) != "") {
 			suspects, keys, probes = append(suspects, i), append(keys, drug.NameKey(word), drug.ClassKey(word)), append(probes, dictionary.Probes(word)...)
 		}
 	}
@@ -38,7 +39,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 		return nil, err
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !slices.ContainsFunc(suspects, func(i int) bool { _, ok := dictionary.Misspells(r.words[i], name); return ok })
+		return !slices.ContainsFunc(suspects, func(i int) bool { _, ok := dictionary.Resembles(r.words[i], name); return ok })
 	})
 	slices.Sort(names)
 	for _, name := range names {
@@ -51,7 +52,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 	corrections := map[int]correction{}
 	for _, i := range suspects {
 		if word := r.words[i]; len(index[drug.NameKey(word)])+len(index[drug.ClassKey(word)]) == 0 {
-			if corrections[i] = (correction{word: formOf(word)}); corrections[i].word == "" {
+			if corrections[i] = (correction{word: drug.GenericSpelling(word)}); corrections[i].word == "" {
 				corrections[i] = correct(word, r.text[r.tokens[i].Start:r.tokens[i].End], names, index)
 			}
 			if corrections[i].word != "" {
@@ -62,22 +63,9 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 	return corrections, nil
 }
 
-// formOf returns the generic name of which a listed name is only a clipping or a foreign spelling.
-// Other trade names are left alone: they may be other products, with other doses or further ingredients.
-func formOf(word string) string {
-	drug, known := dictionary.FindDrug(word)
-	if !known || drug.Generic == word || strings.Contains(drug.Generic, " ") || dictionary.IsCommon(word) {
-		return ""
-	}
-	if _, respelt := dictionary.Misspells(word, drug.Generic); respelt || strings.HasPrefix(drug.Generic, word) {
-		return drug.Generic
-	}
-	return ""
-}
-
 // isSuspect leaves out real drugs, so that one which is not loaded is never read as another.
 func isSuspect(word string) bool {
-	_, isDrug := dictionary.FindDrug(word)
+	_, isDrug := drug.Find(word)
 	isClass := drug.IsKnownClass(drug.ClassKey(word))
 	qualifies := drug.IsQualifier(word)
 	return len(word) >= 4 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" && !strings.ContainsAny(word, "0123456789") &&
@@ -85,29 +73,19 @@ func isSuspect(word string) bool {
 }
 
 func correct(word, written string, loaded []string, index map[string][]drug.Match) correction {
-	type rival struct{ name, drug string }
-	var nearest []rival
-	fewest := len(word)
-	consider := func(name, drug string) {
-		edits, ok := dictionary.Misspells(word, name)
-		if !ok || edits > fewest {
-			return
+	loaded = slices.DeleteFunc(slices.Clone(loaded), func(name string) bool { return len(index[drug.NameKey(name)]) == 0 })
+	nearest, fewest := drug.Speller.Nearest(word, slices.Concat(loaded, drug.InUse()))
+	// Two names of one drug are no rivals.
+	seen := words.Set{}
+	nearest = slices.DeleteFunc(nearest, func(name string) bool {
+		known, _ := drug.Find(name)
+		if slices.Contains(loaded, name) {
+			known.Generic = index[drug.NameKey(name)][0].Drug
 		}
-		if edits < fewest {
-			nearest, fewest = nil, edits
-		}
-		if !slices.ContainsFunc(nearest, func(r rival) bool { return r.name == name || r.drug == drug }) {
-			nearest = append(nearest, rival{name, drug})
-		}
-	}
-	for _, name := range loaded {
-		if found := index[drug.NameKey(name)]; len(found) > 0 {
-			consider(name, found[0].Drug)
-		}
-	}
-	for _, drug := range dictionary.DrugsNear(word) {
-		consider(drug.Name, drug.Generic)
-	}
+		repeated := seen[known.Generic]
+		seen[known.Generic] = true
+		return repeated
+	})
 	clinical := len(word) > 7 && medicalEndings.HasEnding(word) && !drug.HasStem(word)
 	switch english := dictionary.NearCommonWord(word); {
 	case len(nearest) == 0:
@@ -116,11 +94,7 @@ func correct(word, written string, loaded []string, index map[string][]drug.Matc
 	case fewest > 1 && (english || clinical), english && len(word) < 7:
 		return correction{}
 	case len(nearest) == 1:
-		return correction{word: cmp.Or(formOf(nearest[0].name), nearest[0].name)}
+		return correction{word: cmp.Or(drug.GenericSpelling(nearest[0]), nearest[0])}
 	}
-	var names []string
-	for _, r := range nearest {
-		names = append(names, r.name)
-	}
-	return correction{lookAlikes: names}
+	return correction{lookAlikes: nearest}
 }

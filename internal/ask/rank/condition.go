@@ -63,5 +63,3 @@ func (d *Document) productRole(c concept, name string) role {
 func describes(p spl.Product, name string) bool {
 	return strings.Contains(" "+strings.Join(splitWords(p.Form+" "+strings.Join(p.Routes, " ")), " ")+" ", " "+name+" ")
 }
-
-var britishSpelling = strings.NewReplacer("ae", "e", "oe", "e", "our", "or", "tre", "ter", "lph", "lf", "isation", "ization", "ise", "ize")

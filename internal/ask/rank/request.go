@@ -2,13 +2,10 @@ package rank
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/hbollon/go-edlib"
 
 	"github.com/labelwire/labelwire/internal/text/words"
 )
@@ -60,9 +57,9 @@ func (d *Document) understand(topic string, names []string) request {
 	said := splitWords(topic)
 	said = said[:min(len(said), mostWords)]
 	for i, word := range said {
-		if mended := d.respell(word); mended != word {
-			said[i] = mended
-			a.notes = append(a.notes, fmt.Sprintf("Read '%s' as '%s'.", word, mended))
+		if corrected := d.respell(word); corrected != word {
+			said[i] = corrected
+			a.notes = append(a.notes, fmt.Sprintf("Read '%s' as '%s'.", word, corrected))
 		}
 	}
 	a.sections, a.whole = namedSections(slices.DeleteFunc(slices.Clone(said), func(word string) bool {
@@ -188,32 +185,6 @@ func (d *Document) relatives(stem string) []form {
 	}
 	slices.SortFunc(found, func(a, b form) int { return slices.Compare(a.stems, b.stems) })
 	return found
-}
-
-// respell mends one slip in a long word that neither the label nor the word lists know. It allows no more,
-// because two letters are all that part "hypokalemia" from "hyperkalemia".
-func (d *Document) respell(word string) string {
-	const shortest = 7
-	l, stem := vocabulary(), words.Stem(word)
-	if american := britishSpelling.Replace(word); len(word) > 4 && len(d.postings[stem]) == 0 && !l.spelled[word] && d.spelled[american] != "" {
-		return american
-	}
-	if len(word) < shortest || strings.ContainsAny(word, "0123456789") || len(d.postings[stem]) > 0 ||
-		l.spelled[word] || l.everyday[stem] || l.filler[stem] || words.IsStopWord(word) {
-		return word
-	}
-	if _, n := l.longest([]string{word}); n > 0 {
-		return word
-	}
-	known := slices.AppendSeq(slices.Collect(maps.Keys(d.spelled)), maps.Keys(l.spelled))
-	known = slices.DeleteFunc(known, func(other string) bool {
-		return other[0] != word[0] || len(other) > len(word)+1 || len(other) < len(word)-1 ||
-			edlib.OSADamerauLevenshteinDistance(word, other) != 1
-	})
-	if len(known) == 0 {
-		return word
-	}
-	return slices.Min(known)
 }
 
 // namedSections returns the sections that a question names, and whether it holds nothing else.

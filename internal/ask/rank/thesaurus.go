@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
@@ -19,8 +20,6 @@ var (
 	specialFile []byte
 	//go:embed data/synonyms.txt
 	synonymFile string
-	//go:embed data/drugs.txt
-	drugFile string
 	//go:embed data/filler.txt
 	fillerFile string
 	//go:embed data/everyday.txt
@@ -60,7 +59,7 @@ type idea struct {
 	name  string
 	forms []form
 	topic *topic
-	// drug is set for an entry of data/drugs.txt, whose related wording is its class.
+	// drug is set for a drug.Member, whose related wording is its class.
 	drug bool
 }
 
@@ -94,8 +93,8 @@ var vocabulary = sync.OnceValue(func() *thesaurus {
 	for _, line := range rulefile.Lines(synonymFile) {
 		l.add(line, nil)
 	}
-	for _, line := range rulefile.Lines(drugFile) {
-		l.addClass(line)
+	for _, m := range drug.Members() {
+		l.add(m.Generic+" < "+strings.Join(m.Aliases, ",")+" ~ "+strings.Join(m.Classes, ","), nil).drug = true
 	}
 	l.widenRelated()
 	l.filler, l.everyday = l.stemSet(fillerFile), l.stemSet(everydayFile)
@@ -132,16 +131,6 @@ func (l *thesaurus) add(line string, t *topic) *idea {
 		}
 	}
 	return entry
-}
-
-// addClass reads a line of data/drugs.txt.
-func (l *thesaurus) addClass(line string) {
-	class, members, _ := strings.Cut(line, ":")
-	for _, member := range phrases(members) {
-		names := strings.Fields(member)
-		entry := names[0] + " < " + strings.Join(names[1:], ", ") + " ~ " + class
-		l.add(strings.ReplaceAll(entry, "_", " "), nil).drug = true
-	}
 }
 
 // widenRelated lets a related wording stand for all its own wordings, as "dialysis" does for "hemodialysis".

@@ -1,24 +1,18 @@
 package rank
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/labelwire/labelwire/internal/text/rulefile"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // The first line to claim a word keeps it, so a drug or brand that is listed twice would be lost without a sign.
 func TestEveryListedDrugNameLeadsToItsDrug(t *testing.T) {
-	for _, line := range rulefile.Lines(drugFile) {
-		_, members, _ := strings.Cut(line, ":")
-		for _, member := range phrases(members) {
-			names := strings.Fields(member)
-			for _, name := range names {
-				meaning, n := vocabulary().longest(splitWords(name))
-				if n != len(splitWords(name)) || meaning.name != strings.ReplaceAll(names[0], "_", " ") {
-					t.Errorf("%s does not lead to %s", name, names[0])
-				}
+	for _, member := range drug.Members() {
+		for _, name := range append(member.Aliases, member.Generic) {
+			if meaning, n := vocabulary().longest(splitWords(name)); n != len(splitWords(name)) || meaning.name != member.Generic {
+				t.Errorf("%s does not lead to %s", name, member.Generic)
 			}
 		}
 	}

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/spl"
-	"github.com/labelwire/labelwire/internal/text/rulefile"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
 )
 
 func tokensOf(items []*item) []token {
@@ -84,7 +83,7 @@ func splitsPrefix(split, joined []token) bool {
 			}
 			return n
 		}
-		if count(joined) > count(split) && isEnglish(prefix+stem) {
+		if count(joined) > count(split) && dictionary.IsListed(prefix+stem) {
 			return true
 		}
 	}
@@ -129,7 +128,7 @@ func cells(tokens []token) []string {
 	return keys
 }
 
-// onlySpelling reports whether every difference between two units mends a word's spelling or agreement.
+// onlySpelling reports whether every difference between two units corrects a word's spelling or agreement.
 func (c *comparison) onlySpelling(a, b *item) bool {
 	texts := func(tokens []token) (all []string) {
 		for _, t := range tokens {
@@ -149,7 +148,7 @@ func (c *comparison) onlySpelling(a, b *item) bool {
 			return false
 		}
 		for i := range was {
-			if was[i].text != is[i].text && !c.mends(was[i], is[i]) && !agrees(was[i].text, is[i].text) {
+			if was[i].text != is[i].text && !c.correctsSpelling(was[i], is[i]) && !agrees(was[i].text, is[i].text) {
 				return false
 			}
 		}
@@ -188,34 +187,22 @@ func (c *comparison) namesSameProduct(before, was, is []token) bool {
 	return strings.HasSuffix(c.oldNames.key(before[max(0, len(before)-12):]), nameSign)
 }
 
-// mends holds if was is no word, is one slip from the word is, and from no other word that it could have meant.
-// The dictionary lacks many medical words, so a slip where such words differ, in their first or last letters, does not count.
-func (c *comparison) mends(wasToken, isToken token) bool {
+// correctsSpelling holds if was is a typo or the British spelling of is, and the label now has it less often.
+// The dictionary lacks many medical words, so a typo where such words differ, in their first or last letters, does not count.
+func (c *comparison) correctsSpelling(wasToken, isToken token) bool {
 	was, is := wasToken.text, isToken.text
 	switch {
-	case len(was) < 4 || len(is) < 4 || len(is) > 40 || was[0] != is[0] || !oneSlip(was, is):
+	case len(was) < 4 || len(is) < 4 || dictionary.American(was) != is && !drug.Speller.IsTypo(was, is):
 		return false
 	case len(was) < 6 && strings.ContainsFunc(wasToken.raw[1:], unicode.IsUpper): // an abbreviation, or VIIa
 		return false
-	case pattern("unit").MatchString(was) || isEnglish(was) || c.old.count(was) > 3 || c.new.count(was) >= c.old.count(was):
+	case pattern("unit").MatchString(was) || c.old.count(was) > 3 || c.new.count(was) >= c.old.count(was):
 		return false
-	case !isEnglish(is) && c.old.count(is) == 0:
-		return false
-	case len(was) == len(is) && !transposed(was, is) && (was[1] != is[1] || !isEnglish(is) && was[len(was)-3:] != is[len(is)-3:]):
+	case !dictionary.IsListed(is) && c.old.count(is) == 0:
 		return false
 	}
-	for _, opposite := range rulefile.Lines(oppositeFile) {
-		x, y, _ := strings.Cut(opposite, " ")
-		for _, rival := range []string{strings.Replace(is, x, y, 1), strings.Replace(is, y, x, 1)} {
-			if rival != is && (rival == was || oneSlip(was, rival) && (isEnglish(rival) || len(x) > 3)) {
-				return false
-			}
-		}
-	}
-	return true
+	return len(was) != len(is) || transposed(was, is) || was[1] == is[1] && (dictionary.IsListed(is) || was[len(was)-3:] == is[len(is)-3:])
 }
-
-func oneSlip(a, b string) bool { return levenshtein.ComputeDistance(a, b) == 1 || transposed(a, b) }
 
 func transposed(a, b string) bool {
 	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {

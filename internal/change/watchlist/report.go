@@ -7,7 +7,6 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
-	"github.com/labelwire/labelwire/internal/text/dictionary"
 )
 
 // WatchReport is a watchlist, and what its items match.
@@ -68,15 +67,16 @@ func hint(item WatchItem) string {
 		return ""
 	}
 	name := drug.BareName(item.Value)
-	if drug, known := dictionary.FindDrug(name); known {
-		if drug.Generic != name {
-			return "a name of " + drug.Generic
+	if known, ok := drug.Find(name); ok {
+		if known.Generic != name {
+			return "a name of " + known.Generic
 		}
 		return ""
 	}
-	var near []string
-	for _, drug := range dictionary.DrugsNear(name) {
-		near = append(near, drug.Generic)
+	near, _ := drug.Speller.Nearest(name, drug.InUse())
+	for i := range near {
+		known, _ := drug.Find(near[i])
+		near[i] = known.Generic
 	}
 	if len(near) == 0 {
 		return ""

@@ -92,7 +92,8 @@ func mustParse(source string) *Lexicon {
 		l.add(&Meaning{Kind: m[1], Name: m[2], Where: m[3], Suspect: m[4], Quality: m[5], Denied: m[6] != ""}, order, p)
 		p.walk(func(word string) {
 			l.known[word] = true
-			if (m[1] == Sign || m[1] == Condition) && len(word) >= 8 && !strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "*") {
+			// Words in -ing are too near each other: "smelling" is one letter from "swelling".
+			if (m[1] == Sign || m[1] == Condition) && len(word) >= shortestCorrected && !strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "*") {
 				medical[word] = true
 			}
 		})

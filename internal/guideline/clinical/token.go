@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -35,10 +34,8 @@ func (t Token) EndsClause() bool {
 var (
 	tokenPattern = regexp.MustCompile(`(?i)\b(?:and/or|[ychr]/o|o/e|w/o|y\.o\b\.?|e\.g\.|i\.e\.|d/t)|[+-]ve\b|\d+\.\d+\.\d+|\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?|` +
 		`\pL+(?:['’]\pL+)?|[<>]=?|\s[-–—]+\s|[—.,;:!?()/≥≤↑↓+&=\n]`)
-	american = strings.NewReplacer("haem", "hem", "aemi", "emi", "oesoph", "esoph", "rhoea", "rhea", "pnoea", "pnea", "faec", "fec",
-		"tumour", "tumor", "colour", "color", "oedem", "edem", "gynae", "gyne", "paed", "ped", "lised", "lized", "melaena", "melena",
-		"judgement", "judgment", "µ", "u", "μ", "u")
-	marks = map[string]string{"\n": ".", "!": ".", "-": ",", "--": ",", "–": ",", "—": ",", "&": "and", "+": "and", "≥": ">=", "≤": "<=",
+	plainLetters = strings.NewReplacer("'", "", "μ", "u")
+	marks        = map[string]string{"\n": ".", "!": ".", "-": ",", "--": ",", "–": ",", "—": ",", "&": "and", "+": "and", "≥": ">=", "≤": "<=",
 		"+ve": "positive", "-ve": "negative", "↑": "raised", "↓": "reduced", "y/o": "yo", "y.o": "yo", "y.o.": "yo", "w/o": "without",
 		"and/or": "or", "=": ":"}
 	units = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
@@ -86,31 +83,7 @@ func (l *Lexicon) words(raw string) []string {
 	if stem, ok := strings.CutSuffix(word, "'s"); ok && slices.Contains([]string{"he", "she", "it", "what", "who", "there", "that"}, stem) {
 		return []string{stem, "is"}
 	}
-	return l.mend(american.Replace(strings.ReplaceAll(word, "'", "")))
-}
-
-// mend splits two words that a converter ran together, and corrects one slip in a long medical word. Words in -ing
-// are left alone, since "smelling" is one letter from "swelling".
-func (l *Lexicon) mend(word string) []string {
-	const shortest = 8
-	if len(word) < shortest || len(word) > 40 || l.known[word] || l.known[strings.TrimSuffix(word, "s")] {
-		return []string{word}
-	}
-	for i := 6; i <= len(word)-6; i++ {
-		if l.known[word[:i]] && l.known[word[i:]] {
-			return []string{word[:i], word[i:]}
-		}
-	}
-	var near []string
-	for _, candidate := range l.correctable {
-		if candidate[0] == word[0] && levenshtein.ComputeDistance(word, candidate) == 1 {
-			near = append(near, candidate)
-		}
-	}
-	if len(near) == 1 {
-		return near
-	}
-	return []string{word}
+	return l.respell(dictionary.American(plainLetters.Replace(word)))
 }
 
 func numberOf(word string) (float64, bool) {

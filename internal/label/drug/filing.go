@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
-	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -139,7 +138,7 @@ func (e *Entry) fileBrand(product spl.Product) {
 		e.file(namePrefix+bare[0]+bare[1], RoleBrand)
 	}
 	for i, word := range bare {
-		if drug, known := dictionary.FindDrug(word); !own[word] && !IsOrdinary(word) && len(word) > 3 && (!known || drug.Generic != word) {
+		if listed, known := Find(word); !own[word] && !IsOrdinary(word) && len(word) > 3 && (!known || listed.Generic != word) {
 			e.file(key(namePrefix, word), RoleFragment)
 			if i == 0 {
 				e.addName(word)

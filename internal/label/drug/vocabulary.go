@@ -58,7 +58,7 @@ func IsOrdinary(word string) bool {
 	if everyday[word] || len(word) < 3 || unicode.IsDigit(rune(word[0])) || IsQualifier(word) {
 		return true
 	}
-	_, isDrug := dictionary.FindDrug(word)
+	_, isDrug := Find(word)
 	return !isDrug && !families[word] && (dictionary.IsWord(word) || salts[word])
 }
 

@@ -1,0 +1,36 @@
+package clinical
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
+	"github.com/labelwire/labelwire/internal/text/words"
+)
+
+// shortestCorrected is the length below which a typo makes another word too easily.
+const shortestCorrected = 8
+
+// respell returns the vocabulary's words for a long word that it lacks: two that a converter ran together,
+// another form of the same word, or the one that a typo stands for.
+func (l *Lexicon) respell(word string) []string {
+	if len(word) < shortestCorrected || len(word) > 40 || l.known[word] || l.known[strings.TrimSuffix(word, "s")] {
+		return []string{word}
+	}
+	for i := 6; i <= len(word)-6; i++ {
+		if l.known[word[:i]] && l.known[word[i:]] {
+			return []string{word[:i], word[i:]}
+		}
+	}
+	if i := slices.IndexFunc(l.correctable, func(known string) bool { return isFormOf(word, known) }); i >= 0 {
+		return []string{l.correctable[i]}
+	}
+	return []string{drug.Speller.Correct(word, slices.Values(l.correctable))}
+}
+
+// isFormOf holds for "enlarges" and "enlarged", and for "dysphagic" and "dysphagia".
+func isFormOf(word, known string) bool {
+	root, adjective := strings.CutSuffix(word, "ic")
+	return dictionary.OneEdit(word, known) && (adjective && root+"ia" == known || words.Stem(word) == words.Stem(known))
+}

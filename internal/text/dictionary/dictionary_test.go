@@ -1,0 +1,26 @@
+package dictionary
+
+import "testing"
+
+func TestLevels(t *testing.T) {
+	for word, want := range map[string][3]bool{
+		"a": {true, true, true}, "tablet": {true, true, true}, "hepatoma": {false, true, true}, "hyperkalemia": {false, false, true},
+		"tablett": {}, "zzzzzzzz": {}, "": {},
+	} {
+		if got := [3]bool{IsCommon(word), IsWord(word), IsListed(word)}; got != want {
+			t.Errorf("%q is common, a word, listed: %v", word, got)
+		}
+	}
+}
+
+func TestAmerican(t *testing.T) {
+	for word, want := range map[string]string{
+		"haemoptysis": "hemoptysis", "hyperkalaemia": "hyperkalemia", "oesophageal": "esophageal", "anaesthetic": "anesthetic",
+		"litres": "liters", "labour": "labor", "hospitalisation": "hospitalization", "recognised": "recognized", "foetus": "fetus", "coeliac": "celiac",
+		"four": "four", "raised": "raised", "exercise": "exercise", "toes": "toes", "aerosol": "aerosol", "treat": "treat", "pour": "pour",
+	} {
+		if got := American(word); got != want {
+			t.Errorf("American(%q) = %q, want %q", word, got, want)
+		}
+	}
+}
