@@ -11,6 +11,8 @@ import (
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 )
 
 // schedule holds the waits between attempts, which add up to outlast a long weekend.
+// A retry library would keep them in memory, and they must survive a restart.
 var schedule = []time.Duration{
 	5 * time.Second, 30 * time.Second, 2 * time.Minute, 10 * time.Minute, 30 * time.Minute,
 	time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour, 24 * time.Hour, 24 * time.Hour, 24 * time.Hour,
@@ -122,12 +125,8 @@ func (m message) send(ctx context.Context, client *http.Client) (o outcome) {
 }
 
 func restAsked(response *http.Response) time.Duration {
-	header := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return min(time.Duration(seconds)*time.Second, maxRest)
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return min(max(time.Until(at), 0), maxRest)
+	if wait, stated := retryafter.Parse(response.Header); stated {
+		return min(wait, maxRest)
 	}
 	if response.StatusCode == http.StatusTooManyRequests {
 		return schedule[0]

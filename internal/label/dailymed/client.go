@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/download"
+	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
 // DefaultURL is the public service.
@@ -132,7 +132,7 @@ func (c *Client) once(ctx context.Context, address string, limit int64) ([]byte,
 	case code == http.StatusNotFound:
 		return nil, fmt.Errorf("%w (status 404)", ErrNotFound)
 	case code == http.StatusTooManyRequests, code == http.StatusRequestTimeout, code >= 500:
-		c.hold(resp.Header.Get("Retry-After"))
+		c.hold(resp.Header)
 		return nil, fmt.Errorf("%w: status %d", ErrUnavailable, code)
 	case code != http.StatusOK:
 		return nil, fmt.Errorf("%w: status %s", ErrBadReply, resp.Status)
@@ -181,13 +181,8 @@ func (c *Client) awaitTurn(ctx context.Context) error {
 }
 
 // hold keeps back every request, not only the one that was turned away, for as long as Retry-After says.
-func (c *Client) hold(retryAfter string) {
-	var wait time.Duration
-	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(retryAfter); err == nil {
-		wait = time.Until(at)
-	}
+func (c *Client) hold(header http.Header) {
+	wait, _ := retryafter.Parse(header)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if until := time.Now().Add(min(wait, longestHold)); until.After(c.nextTurn) {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/download"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
 // DefaultURL is NLM's service. Off, in place of a URL, turns enrichment off.
@@ -117,8 +117,8 @@ func (c *client) fetch(ctx context.Context, address string) ([]byte, error) {
 	case http.StatusBadRequest, http.StatusNotFound, http.StatusRequestURITooLong:
 		return nil, backoff.Permanent(fmt.Errorf("%w with status %d", errRejected, status))
 	default: // 403 too is how RxNav has said "too many requests"
-		if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && seconds >= 0 {
-			return nil, fmt.Errorf("status %d: %w", status, backoff.RetryAfter(min(seconds, int(longestWait.Seconds()))))
+		if wait, stated := retryafter.Parse(response.Header); stated {
+			return nil, fmt.Errorf("status %d: %w", status, &backoff.RetryAfterError{Duration: min(wait, longestWait)})
 		}
 		return nil, fmt.Errorf("status %d", status)
 	}

@@ -13,11 +13,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/paging"
+	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
 // Client calls one server. Paths are those under /v1.
@@ -115,27 +116,23 @@ func (c *Client) Do(ctx context.Context, method, path string, query url.Values, 
 
 // send waits out the key's rate limit, which a command that sends many files will meet.
 func (c *Client) send(request *http.Request) (*http.Response, error) {
-	for {
+	return backoff.Retry(request.Context(), func() (*http.Response, error) {
 		response, err := c.http.Do(request)
 		if err != nil {
-			return nil, fmt.Errorf("reach the server: %w", errors.Unwrap(err))
+			return nil, backoff.Permanent(fmt.Errorf("reach the server: %w", errors.Unwrap(err)))
 		}
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		if response.StatusCode != http.StatusTooManyRequests || seconds < 1 || request.Body != nil && request.GetBody == nil {
+		wait, _ := retryafter.Parse(response.Header)
+		if response.StatusCode != http.StatusTooManyRequests || wait == 0 || request.Body != nil && request.GetBody == nil {
 			return response, nil
 		}
 		response.Body.Close()
-		select {
-		case <-request.Context().Done():
-			return nil, request.Context().Err()
-		case <-time.After(time.Duration(seconds) * time.Second):
-		}
 		if request = request.Clone(request.Context()); request.Body != nil {
 			if request.Body, err = request.GetBody(); err != nil {
-				return nil, err
+				return nil, backoff.Permanent(err)
 			}
 		}
-	}
+		return nil, &backoff.RetryAfterError{Duration: wait}
+	}, backoff.WithMaxElapsedTime(0))
 }
 
 // Call sends in as JSON, if it is not nil, and decodes the response into out, if that is not nil.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/sashabaranov/go-openai"
+
+	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
 // ErrDeclined and ErrUnusable are outcomes of one request. ErrUnavailable and ErrRejected would meet any request,
@@ -79,16 +81,17 @@ func objectsTo(err error, parameter string) bool {
 
 var azureWait = regexp.MustCompile(`(?i)retry after (\d+) second`)
 
-func retryDelay(header http.Header, err error, attempt int) time.Duration {
+// statedWait returns how long the server asks us to wait. OpenAI and Azure each have a way of their own to say it.
+func statedWait(header http.Header, err error) (wait time.Duration, stated bool) {
 	if ms, err := strconv.ParseUint(header.Get("Retry-After-Ms"), 10, 32); err == nil {
-		return time.Duration(ms) * time.Millisecond
+		return time.Duration(ms) * time.Millisecond, true
 	}
-	seconds := header.Get("Retry-After")
-	if stated := azureWait.FindStringSubmatch(failureOf(err).message); seconds == "" && stated != nil {
-		seconds = stated[1]
+	if wait, stated := retryafter.Parse(header); stated {
+		return wait, true
 	}
-	if n, err := strconv.ParseUint(seconds, 10, 32); err == nil {
-		return time.Duration(n) * time.Second
+	if m := azureWait.FindStringSubmatch(failureOf(err).message); m != nil {
+		wait, err := time.ParseDuration(m[1] + "s")
+		return wait, err == nil
 	}
-	return 250 * time.Millisecond << attempt
+	return 0, false
 }

@@ -2,6 +2,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/sashabaranov/go-openai"
 	"github.com/sashabaranov/go-openai/jsonschema"
 )
@@ -87,32 +89,35 @@ func (c *Client) Complete(ctx context.Context, request Request, reply any) error
 }
 
 func (c *Client) send(ctx context.Context, request Request, schema *jsonschema.Definition) (openai.ChatCompletionChoice, error) {
-	var none openai.ChatCompletionChoice
-	for attempt := 1; ; {
-		chat := c.chat(request, schema)
-		resp, err := c.api.CreateChatCompletion(ctx, chat)
-		switch {
-		case ctx.Err() != nil:
-			return none, ctx.Err()
-		case err == nil && len(resp.Choices) > 0:
+	waits := &backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, Multiplier: 2, MaxInterval: longestWait}
+	choice, err := backoff.Retry(ctx, func() (none openai.ChatCompletionChoice, _ error) {
+		resp, err := c.call(ctx, request, schema)
+		if err == nil {
 			return resp.Choices[0], nil
-		case err == nil:
-			err = errors.New("the reply holds no completion")
-		case c.adapt(chat, err):
-			continue
 		}
+		failed := fmt.Errorf("%w: %s: %s", kindOf(err), c.model, c.excerpt(withoutEcho(describe(err), request.User)))
+		switch wait, stated := statedWait(resp.Header(), err); {
+		case !errors.Is(failed, ErrUnavailable) || wait > longestWait:
+			return none, backoff.Permanent(failed)
+		case stated:
+			return none, fmt.Errorf("%w (%w)", failed, &backoff.RetryAfterError{Duration: wait})
+		}
+		return none, failed
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(attempts), backoff.WithMaxElapsedTime(0))
+	return choice, cmp.Or(ctx.Err(), err)
+}
 
-		kind, wait := kindOf(err), retryDelay(resp.Header(), err, attempt)
-		if !errors.Is(kind, ErrUnavailable) || attempt == attempts || wait > longestWait {
-			return none, fmt.Errorf("%w: %s: %s", kind, c.model, c.excerpt(withoutEcho(describe(err), request.User)))
-		}
-		attempt++
-		select {
-		case <-ctx.Done():
-			return none, ctx.Err()
-		case <-time.After(wait):
-		}
+// call makes one attempt. Giving up a parameter that the model objects to is part of it.
+func (c *Client) call(ctx context.Context, request Request, schema *jsonschema.Definition) (openai.ChatCompletionResponse, error) {
+	chat := c.chat(request, schema)
+	resp, err := c.api.CreateChatCompletion(ctx, chat)
+	switch {
+	case err == nil && len(resp.Choices) == 0:
+		return resp, errors.New("the reply holds no completion")
+	case err != nil && c.adapt(chat, err):
+		return c.call(ctx, request, schema)
 	}
+	return resp, err
 }
 
 func (c *Client) chat(request Request, schema *jsonschema.Definition) openai.ChatCompletionRequest {
