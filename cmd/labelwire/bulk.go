@@ -53,7 +53,7 @@ func bulkCommand(c *cli) *cobra.Command {
 	flags.BoolVar(&f.Preview, "preview", false, "only say how the sheet would be read")
 	flags.BoolVar(&f.Standing, "standing", false, "keep the job live: each fetch gives that day's answers")
 	flags.StringVar(&f.Dates, "dates", "", "the order of dates such as 03/04/2025: mdy or dmy")
-	flags.StringVar(&f.Encoding, "encoding", "", "the encoding of a text file that is neither Unicode nor Windows-1252")
+	flags.StringVar(&f.Encoding, "encoding", "", "the encoding of a text file that is not UTF-8, such as windows-1252")
 	flags.StringVar(&f.Worksheet, "worksheet", "", "the worksheet to read, if not the first with a question column")
 	flags.StringArrayVar(&f.Drugs, "drug", nil, "ask each question of this drug (repeatable)")
 	flags.StringVar(&f.drugFile, "drugs", "", "ask each question of each drug in this sheet or list")

@@ -14,6 +14,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/archive"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/text/decode"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -69,7 +70,10 @@ func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err er
 	if err != nil {
 		return nil, err
 	}
-	for decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff")))); ; {
+	if data, err = decode.Bytes(data, ""); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var answer schemas.Answer
 		switch err := decoder.Decode(&answer); {
 		case errors.Is(err, io.EOF) && len(answers) > 0:

@@ -148,7 +148,7 @@ func watchImportCommand(c *cli) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&upload.Replace, "replace", false, "remove the list's present items first")
 	choiceFlag(cmd, &upload.Column, "column", "read only this column", watchlist.Kinds...)
-	cmd.Flags().StringVar(&upload.Encoding, "encoding", "", "the encoding of a text file that is neither Unicode nor Windows-1252")
+	cmd.Flags().StringVar(&upload.Encoding, "encoding", "", "the encoding of a text file that is not UTF-8, such as windows-1252")
 	cmd.Flags().StringVar(&upload.Worksheet, "worksheet", "", "the worksheet to read")
 	return cmd
 }

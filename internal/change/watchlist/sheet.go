@@ -32,7 +32,7 @@ var narrowestFirst = []string{SetID, NDC, Drug, Ingredient, Class, Labeler}
 type Upload struct {
 	Replace   bool   `query:"replace" doc:"remove all present items first"`
 	Column    string `query:"column" enum:"drug,ingredient,class,labeler,ndc,set_id" doc:"read only this column; by default, the narrowest that each row fills"`
-	Encoding  string `query:"encoding" maxLength:"50" doc:"of a text file that is neither Unicode nor Windows-1252"`
+	Encoding  string `query:"encoding" maxLength:"50" doc:"of a text file that is not UTF-8, such as windows-1252"`
 	Worksheet string `query:"worksheet" maxLength:"100"`
 }
 

@@ -10,11 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/labelwire/labelwire/internal/text/decode"
 )
 
 // Renderer names the rules that turn a copy into canonical text. It changes whenever that text would.
@@ -110,7 +107,7 @@ func (e *Edition) Passage(id string) (Passage, bool) {
 
 // Read parses a copy, whose format is told by its content. Every error describes a fault of the copy.
 func Read(source []byte) (*Edition, error) {
-	text, err := decode(source)
+	text, err := sourceText(source)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +132,7 @@ func Read(source []byte) (*Edition, error) {
 	return e, nil
 }
 
-func decode(source []byte) (string, error) {
+func sourceText(source []byte) (string, error) {
 	switch {
 	case len(bytes.TrimSpace(source)) == 0:
 		return "", errors.New("the file is empty")
@@ -146,30 +143,14 @@ func decode(source []byte) (string, error) {
 	case bytes.HasPrefix(source, []byte("PK\x03\x04")):
 		return "", errors.New("the file is a ZIP or a Word document: save the guideline as PDF or plain text")
 	}
-	fallback := unicode.UTF8.NewDecoder()
-	if !mostlyUTF8(source) {
-		fallback = charmap.Windows1252.NewDecoder()
+	text, err := decode.Bytes(source, "")
+	if err != nil {
+		return "", fmt.Errorf("%w, or as PDF", err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(fallback), source)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	if bytes.IndexByte(text, 0) >= 0 {
 		return "", errors.New("the file is neither text nor a PDF: save the guideline as PDF, or as text in UTF-8")
 	}
 	return string(text), nil
-}
-
-// mostlyUTF8 keeps one damaged byte from turning every bullet of a UTF-8 file into three Windows characters.
-func mostlyUTF8(source []byte) bool {
-	balance := 0
-	for len(source) > 0 {
-		r, size := utf8.DecodeRune(source)
-		if size > 1 {
-			balance++
-		} else if r == utf8.RuneError {
-			balance--
-		}
-		source = source[size:]
-	}
-	return balance >= 0
 }
 
 // markCuts relies on the year in brackets with which NICE ends each recommendation.

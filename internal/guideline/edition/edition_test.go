@@ -92,7 +92,6 @@ func TestEveryFormReadsAlike(t *testing.T) {
 		"terminal colours": edited("1.1.2 ", "\x1b[1;31m1.1.2\x1b[0m "),
 		"CRLF":             edited("\n", "\r\n"),
 		"UTF-16":           utf16,
-		"Windows bullets":  edited("\n- ", "\n\x95 "),
 		"number in a tag":  edited("1.1.2 ", "<h3>1.1.2</h3>\n"),
 		"page break":       edited("aged 47 and over", "aged 47\n\nPage 2 of 3\n\fand over"),
 	} {
@@ -128,7 +127,8 @@ func TestUnusableFilesNameTheirFault(t *testing.T) {
 		{"empty", []byte(" \n")},
 		{"larger than", bytes.Repeat([]byte("a"), MaxBytes+1)},
 		{"Word document", []byte("PK\x03\x04...")},
-		{"neither text nor a PDF", []byte("\x89PNG\x00\x00")},
+		{"neither text nor a PDF", []byte("GIF89a\x00\x00")},
+		{"is not UTF-8: save the file as UTF-8", edited("\n- ", "\n\x95 ")},
 		{"no numbered recommendations", []byte("Dear all,\nthe meeting is on Monday.")},
 		{"cannot be opened", pdf[:len(pdf)/2]},
 		{"holds no text", pdfOf("", "[3 0 R]")},

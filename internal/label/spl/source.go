@@ -10,9 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/antchfx/xmlquery"
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+
+	"github.com/labelwire/labelwire/internal/text/decode"
 )
 
 // Limits on one XML file. The largest real label seen has 1.5 MB and a depth of 30.
@@ -67,49 +66,23 @@ func load(data []byte) (*node, error) {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 
-// toUTF8 believes the bytes before the declaration, which editors leave as it was when they convert a file.
+// toUTF8 reads a file in the encoding that it declares.
 func toUTF8(data []byte) ([]byte, error) {
-	if order, ok := utf16Order(data); ok {
-		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if utf8.Valid(data) {
-		return data, nil
-	}
+	var declared string
 	if m := declaredEncoding.FindSubmatch(data[:min(len(data), 200)]); m != nil {
-		if enc, name := charset.Lookup(string(m[1])); enc != nil && !bytes.HasPrefix([]byte(name), []byte("utf-")) {
-			return enc.NewDecoder().Bytes(data)
-		}
+		declared = string(m[1])
 	}
-	if mostlyUTF8(data) {
-		// Damaged UTF-8. Read as Latin-1 it would turn every ≥ and µ into debris, so the parser gets to refuse it.
-		return data, nil
+	text, err := decode.Bytes(data, declared)
+	switch {
+	case err != nil && errors.Is(checkOutline(bytes.TrimSpace(data)), ErrTruncated):
+		return nil, fmt.Errorf("%w: get the file again", ErrTruncated)
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
+	case declared != "" && !bytes.Equal(text, data) && utf8.Valid(data):
+		// Editors leave the declaration as it was when they convert a file. To obey it would turn µg into Âµg.
+		return nil, fmt.Errorf("%w: it declares the encoding %s but is saved as UTF-8: correct the declaration", ErrMalformed, declared)
 	}
-	return charmap.Windows1252.NewDecoder().Bytes(data)
-}
-
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch string(data[:min(len(data), 2)]) {
-	case "\xff\xfe", "<\x00":
-		return unicode.LittleEndian, true
-	case "\xfe\xff", "\x00<":
-		return unicode.BigEndian, true
-	}
-	return unicode.BigEndian, false
-}
-
-func mostlyUTF8(data []byte) bool {
-	balance := 0
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if size > 1 {
-			balance++
-		} else if r == utf8.RuneError {
-			balance--
-		}
-		data = data[size:]
-	}
-	return balance >= 0
+	return text, nil
 }
 
 // checkOutline finds, without building a tree, what the XML parser would miss or pay dearly to find.
@@ -119,6 +92,9 @@ func checkOutline(data []byte) error {
 	}
 	if data[0] != '<' {
 		return fmt.Errorf("%w: it is not XML", ErrNotSPL)
+	}
+	if bytes.HasPrefix(data, []byte("<\x00")) {
+		return fmt.Errorf("%w: it has zero bytes, as UTF-16 without a byte-order mark does: save the file as UTF-8", ErrMalformed)
 	}
 	ended := bytes.HasSuffix(data, []byte("</document>"))
 	depth, nodes, rooted := 0, 0, false

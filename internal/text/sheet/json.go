@@ -1,29 +1,25 @@
 package sheet
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/labelwire/labelwire/internal/text/decode"
 )
 
 var (
 	// documentStart matches an array of records, or records that are spread over several lines.
-	documentStart = regexp.MustCompile(`^\x{feff}?\s*(\[\s*[{"\]]|\{[ \t]*[\r\n])`)
+	documentStart = regexp.MustCompile(`^\s*(\[\s*[{"\]]|\{[ \t]*[\r\n])`)
 	trailingComma = regexp.MustCompile(`,\s*\}$`)
 )
 
 func comment(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ")
-}
-
-func isJSONDocument(text io.Reader) bool {
-	head, _ := bufio.NewReader(text).Peek(512)
-	return documentStart.Match(head)
 }
 
 func jsonLines(in *lines) source {
@@ -43,14 +39,9 @@ func jsonLines(in *lines) source {
 }
 
 // jsonDocument numbers records from one. It cannot go on after broken syntax, as no line marks the next record.
-func jsonDocument(text io.Reader) source {
-	buffered := bufio.NewReader(text)
-	head, _ := buffered.Peek(512)
-	array := bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("["))
-	if bytes.HasPrefix(head, []byte("\ufeff")) {
-		_, _ = buffered.Discard(3)
-	}
-	budget := &io.LimitedReader{R: buffered, N: maxRowBytes}
+func jsonDocument(text io.Reader, head []byte) source {
+	array := bytes.HasPrefix(bytes.TrimSpace(head), []byte("["))
+	budget := &io.LimitedReader{R: text, N: maxRowBytes}
 	dec := json.NewDecoder(budget)
 	if array {
 		_, _ = dec.Token()
@@ -72,7 +63,9 @@ func jsonDocument(text io.Reader) source {
 			return record{}, io.EOF
 		}
 		var raw json.RawMessage
-		if err := dec.Decode(&raw); err != nil {
+		if err := dec.Decode(&raw); errors.Is(err, decode.ErrNotUTF8) {
+			return record{}, notUTF8("record", number)
+		} else if err != nil {
 			return record{}, refuse("record %d is not valid JSON of at most %d bytes: %v", number, maxRowBytes, err)
 		}
 		return jsonRecord(number, raw), nil

@@ -7,68 +7,25 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"github.com/labelwire/labelwire/internal/text/decode"
 )
-
-// textEncoding tells the encoding from a file's first bytes. Nil means UTF-8 where a line is valid as such.
-func textEncoding(head []byte, named string) (encoding.Encoding, error) {
-	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case has("\xFF\xFE\x00\x00"), has("\x00\x00\xFE\xFF"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), nil
-	case has("\xFF\xFE"), has("\xFE\xFF"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), nil
-	case has("\xEF\xBB\xBF"):
-		return nil, nil
-	case named != "":
-		enc, err := htmlindex.Get(named)
-		if err != nil {
-			return nil, refuse("the encoding %q is unknown: use a name such as utf-8, windows-1250 or shift_jis", named)
-		}
-		return enc, nil
-	case zeros[1] > len(head)/4 && zeros[0] < len(head)/16+1:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), nil
-	case zeros[0] > len(head)/4 && zeros[1] < len(head)/16+1:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), nil
-	}
-	controls := 0
-	for _, b := range head {
-		if b > 0 && b < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1a\x1b", rune(b)) {
-			controls++
-		}
-	}
-	if controls > len(head)/32+1 {
-		return nil, refuse("this is neither text nor an .xlsx workbook: save it as .xlsx, CSV or JSON lines")
-	}
-	return nil, nil
-}
 
 // lines yields the lines of a text in UTF-8, and can take lines back.
 type lines struct {
 	scanner *bufio.Scanner
 	held    []string
 	count   int
-	// guessed is called for the first line that is not UTF-8.
-	guessed func(line int)
 }
 
-func newLines(text io.Reader, guessed func(line int)) *lines {
+func newLines(text io.Reader) *lines {
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(nil, maxRowBytes)
-	scanner.Split(splitLines)
-	return &lines{scanner: scanner, guessed: guessed}
+	// After an error, the scanner would pass off the start of a line as a whole one.
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		return splitLines(data, atEOF && scanner.Err() == nil)
+	})
+	return &lines{scanner: scanner}
 }
 
 // splitLines ends a line at LF, CRLF or CR.
@@ -95,21 +52,16 @@ func (l *lines) next() (string, error) {
 		switch err := l.scanner.Err(); {
 		case errors.Is(err, bufio.ErrTooLong):
 			return "", refuse("line %d is longer than %d bytes, which is the limit", l.count+1, maxRowBytes)
+		case errors.Is(err, decode.ErrNotUTF8):
+			return "", notUTF8("line", l.count+1)
 		case err != nil:
 			return "", fmt.Errorf("read line %d: %w", l.count+1, err)
 		}
 		return "", io.EOF
 	}
 	l.count++
-	line := strings.TrimPrefix(l.scanner.Text(), "\ufeff")
-	if !utf8.ValidString(line) {
-		line, _ = charmap.Windows1252.NewDecoder().String(line)
-		if l.guessed != nil {
-			l.guessed(l.count)
-			l.guessed = nil
-		}
-	}
-	return line, nil
+	// Files that were joined have a byte-order mark at each seam.
+	return strings.TrimPrefix(l.scanner.Text(), "\ufeff"), nil
 }
 
 func (l *lines) unread(lines []string) { l.held = append(lines, l.held...) }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 var testColumns = []Column{
@@ -92,14 +93,14 @@ const (
 	nextJSON  = `{"Question":"Caf\u00e9 warning?","ID":"b","asOf":null}`
 )
 
+var unmarkedUTF16 = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+
 var cleanRows = []string{"Dose, in µg?|a||3|2025-03-14", "Café warning?|b"}
 
 var sameSheets = map[string]string{
 	"clean":              cleanCSV,
 	"byte-order mark":    "\ufeff" + cleanCSV,
 	"UTF-16":             encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), cleanCSV),
-	"UTF-16 unmarked":    encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), cleanCSV),
-	"Windows-1252":       encode(charmap.Windows1252, cleanCSV),
 	"CRLF":               strings.ReplaceAll(cleanCSV, "\n", "\r\n"),
 	"CR":                 strings.ReplaceAll(cleanCSV, "\n", "\r"),
 	"title":              "Questions,,,\nExported:,2025-01-01\n\n" + cleanCSV + ",,,\n  \n",
@@ -176,11 +177,14 @@ func TestGuessesAreNoted(t *testing.T) {
 	if notes := mustRead(t, cleanCSV, Options{}).notes; len(notes) > 0 {
 		t.Errorf("a clean file has notes: %q", notes)
 	}
-	for form, want := range map[string]string{"Windows-1252": "Line 2 is not UTF-8", "title": "header is in row 4"} {
-		if notes := fmt.Sprint(mustRead(t, sameSheets[form], Options{}).notes); !strings.Contains(notes, want) {
-			t.Errorf("%s: notes are %s, want %q", form, notes, want)
-		}
+	if notes := fmt.Sprint(mustRead(t, sameSheets["title"], Options{}).notes); !strings.Contains(notes, "header is in row 4") {
+		t.Errorf("notes are %s", notes)
 	}
+}
+
+func TestANamedEncodingIsRead(t *testing.T) {
+	expect(t, mustRead(t, encode(charmap.Windows1252, cleanCSV), Options{Encoding: "windows-1252"}).lines(), cleanRows...)
+	expect(t, mustRead(t, encode(unmarkedUTF16, cleanCSV), Options{Encoding: "utf-16be"}).lines(), cleanRows...)
 	expect(t, mustRead(t, encode(japanese.ShiftJIS, "question\n用量"), Options{Encoding: "shift_jis"}).lines(), "用量")
 }
 
@@ -204,6 +208,11 @@ func TestRefusals(t *testing.T) {
 		{data: "%PDF-1.7", want: "PDF"},
 		{data: "<?xml version=\"1.0\"?>\n<document/>", want: "XML"},
 		{data: "\x1f\x8b\x08\x01\x02\x03\x04", want: "neither text nor"},
+		{data: encode(unmarkedUTF16, "question\nDose?\n"), want: "in UTF-8"},
+		{data: encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), cleanCSV), want: "in UTF-8"},
+		{data: encode(charmap.Windows1252, cleanCSV), want: "line 2 is not UTF-8"},
+		{data: strings.Repeat("Dose?\r", 5000) + "5 \xb5g?\rDose?", want: "line 5001 is not UTF-8"},
+		{data: encode(charmap.Windows1252, "["+nextJSON+","+firstJSON+"]"), want: "record 2 is not UTF-8"},
 		{data: "a", opts: Options{Encoding: "klingon"}, want: "unknown"},
 		{data: "a", opts: Options{Dates: "ymd"}, want: "dmy or mdy"},
 	} {

@@ -138,7 +138,7 @@ func open(file io.ReaderAt, size int64, opts Options) (*Reader, error) {
 		err = refuse("this is a PDF or RTF document, not a sheet: save it as .xlsx, CSV or plain text")
 	default:
 		r.mostRows = size/2 + 1
-		err = r.openText(io.NewSectionReader(file, 0, size), head)
+		err = r.openText(io.NewSectionReader(file, 0, size))
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
