@@ -17,11 +17,6 @@ var (
 	trailingComma = regexp.MustCompile(`,\s*\}$`)
 )
 
-func comment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ")
-}
-
 func jsonLines(in *lines) source {
 	return func() (record, error) {
 		for {

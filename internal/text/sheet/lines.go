@@ -71,3 +71,8 @@ func decoration(line string) bool {
 	line = strings.TrimFunc(line, invisible)
 	return strings.HasPrefix(line, "```") || strings.Trim(line, "|-: ") == ""
 }
+
+func comment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ")
+}

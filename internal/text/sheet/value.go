@@ -5,10 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 var (
@@ -17,7 +14,6 @@ var (
 	// textFormula is how exports keep a spreadsheet from dropping zeros: ="0071".
 	textFormula = regexp.MustCompile(`^="([^"]*)"$`)
 	errorValue  = regexp.MustCompile(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)$`)
-	colourCode  = regexp.MustCompile("\x1b\\[[0-9;]*m")
 )
 
 // value reads one cell of a known column.
@@ -71,42 +67,4 @@ func readDrug(text string) (string, error) {
 		digits = strings.Repeat("0", 11-len(digits)) + digits
 	}
 	return digits, nil
-}
-
-// storable drops what no database or spreadsheet can hold.
-func storable(cell string) string {
-	if strings.IndexByte(cell, 0x1b) >= 0 {
-		cell = colourCode.ReplaceAllString(cell, "")
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\v', r == '\f':
-			return '\n'
-		case r < ' ' && r != '\t' && r != '\n' && r != '\r', r == 0xFFFE, r == 0xFFFF:
-			return -1
-		}
-		return r
-	}, cell)
-}
-
-func zeroWidth(r rune) bool { return r == 0x200B || r == 0xFEFF || r == 0xAD || r == 0x2060 }
-
-func invisible(r rune) bool { return unicode.IsSpace(r) || r < ' ' || zeroWidth(r) }
-
-// tidy makes text that looks the same be the same.
-func tidy(cell string) string {
-	visible := strings.Map(func(r rune) rune {
-		if zeroWidth(r) {
-			return -1
-		}
-		return r
-	}, storable(cell))
-	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
-}
-
-func excerpt(text string) string {
-	if runes := []rune(tidy(text)); len(runes) > 80 {
-		return string(runes[:80]) + "…"
-	}
-	return tidy(text)
 }

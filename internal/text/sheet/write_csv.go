@@ -9,16 +9,6 @@ import (
 	"strings"
 )
 
-// Heading describes a column of output.
-type Heading struct {
-	Name string
-	// Width is in characters. Zero gives a narrow column. CSV ignores it.
-	Width float64
-}
-
-// Link is a cell that holds a web address.
-type Link string
-
 // CSV writes a table as UTF-8, with the byte-order mark that Excel needs to know it.
 type CSV struct{ out *csv.Writer }
 
