@@ -141,7 +141,12 @@ func TestLimitsCostLittleMemory(t *testing.T) {
 		"depth":    {withMarkup(strings.Repeat("<sup>", 100_000) + strings.Repeat("</sup>", 100_000)), spl.ErrTooDeep},
 	} {
 		var err error
-		if used := allocated(func() { _, err = spl.Parse(c.data) }); !errors.Is(err, c.want) || used > 1<<20 {
+		// A file within the limit on bytes is decoded once, but no tree is built.
+		budget := uint64(1 << 20)
+		if len(c.data) <= spl.MaxBytes {
+			budget += uint64(len(c.data))
+		}
+		if used := allocated(func() { _, err = spl.Parse(c.data) }); !errors.Is(err, c.want) || used > budget {
 			t.Errorf("%s: %v after %d bytes", name, err, used)
 		}
 	}
