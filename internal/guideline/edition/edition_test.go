@@ -103,6 +103,13 @@ func TestEveryFormReadsAlike(t *testing.T) {
 	}
 }
 
+func TestALessThanSignOpensNoTag(t *testing.T) {
+	e := mustRead(t, []byte("1.1.1 If the count is <a set level, refer <b>today</b>. [2021]"))
+	if got := e.Recommendations[0].Text; got != "If the count is <a set level, refer today. [2021]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDamageIsReported(t *testing.T) {
 	e := mustRead(t, edited("1.1.2 ", "", "is at least 25. **[2021]**", "is at", "1.4.2 ", "1.4.1 "))
 	warnings := strings.Join(e.Warnings, "\n")

@@ -75,6 +75,7 @@ func parseLine(raw string) line {
 }
 
 // flattenHTML rewrites the HTML that converters leave in Markdown as Markdown. A bare "<" stays text.
+// An HTML tokenizer would take the words from "<a set level" up to the next ">" for a tag, and lose them.
 func flattenHTML(text string) string {
 	var out strings.Builder
 	depth, inRow, done := 0, false, 0
