@@ -21,6 +21,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/download"
 )
@@ -175,7 +176,7 @@ func (c *cli) fetchJob(ctx context.Context, api *apiclient.Client, j job.Job, ou
 	if err := download.WriteFile(output.path, results, nil); err != nil {
 		return fmt.Errorf("write %s: %w; `labelwire bulk fetch %s -o OUT` tries again", output.path, err, j.ID)
 	}
-	return c.emit(j, func() { c.printf("wrote %s to %s\n", counted(j.Rows, "row"), output.path) })
+	return c.emit(j, func() { c.printf("wrote %s to %s\n", wording.Count(j.Rows, "row"), output.path) })
 }
 
 func (c *cli) printJob(j job.Job) {
@@ -191,15 +192,8 @@ func (c *cli) printJob(j job.Job) {
 	}
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func jobSize(j job.Job) string {
-	return counted(j.Rows, "row") + ", " + counted(j.Questions, "distinct question")
+	return wording.Count(j.Rows, "row") + ", " + wording.Count(j.Questions, "distinct question")
 }
 
 func jobProgress(j job.Job) string {
@@ -225,7 +219,7 @@ func jobRemarks(j job.Job) []string {
 	const shown = 30
 	lines := slices.Clone(j.Reading.Notes)
 	if j.BadRows > 0 {
-		lines = append(lines, fmt.Sprintf("warning: %s cannot be read, and will have the status error:", counted(j.BadRows, "row")))
+		lines = append(lines, fmt.Sprintf("warning: %s cannot be read, and will have the status error:", wording.Count(j.BadRows, "row")))
 		for _, problem := range j.Reading.Problems {
 			lines = append(lines, "  "+problem)
 		}
@@ -235,7 +229,7 @@ func jobRemarks(j job.Job) []string {
 		if len(missing) > shown {
 			names += "; … (--json lists all)"
 		}
-		lines = append(lines, fmt.Sprintf("warning: no label is loaded for %s: %s", counted(len(missing), "drug"), names),
+		lines = append(lines, fmt.Sprintf("warning: no label is loaded for %s: %s", wording.Count(len(missing), "drug"), names),
 			"  `labelwire poll --once --drug NAME` fetches a drug's labels.")
 	}
 	return lines

@@ -12,13 +12,12 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 func init() { register(changesCommand) }
-
-var decisions = []string{schemas.DecisionNoAction, schemas.DecisionActionNeeded, schemas.DecisionEscalated, schemas.DecisionDone}
 
 // oneOf is a flag that takes one of a few words.
 type oneOf struct {
@@ -50,7 +49,7 @@ func (f *changeFilter) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.setID, "set-id", "", "only this label")
 	cmd.Flags().StringVar(&f.watchlist, "watchlist", "", "only what this watchlist asks for")
 	choiceFlag(cmd, &f.category, "category", "the lowest category", schemas.CategoriesFrom(schemas.CategoryNone)...)
-	choiceFlag(cmd, &f.review, "review", "by the latest review", append([]string{changestore.Unreviewed, changestore.Reviewed}, decisions...)...)
+	choiceFlag(cmd, &f.review, "review", "by the latest review", append([]string{changestore.Unreviewed, changestore.Reviewed}, wording.Decisions...)...)
 }
 
 func (f *changeFilter) query() url.Values {
@@ -76,7 +75,7 @@ func changesCommand(c *cli) *cobra.Command {
 				list := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID")
 				err := apiclient.Each(ctx, api, "/changes", query, func(change schemas.Change) error {
 					return c.emit(change, func() {
-						list.row(change.Date, change.Category, shorten(change.DrugName, 24), changeRemarks(change), latestDecision(change), change.ID)
+						list.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), wording.ReviewState(change), change.ID)
 					})
 				})
 				list.flush()
@@ -96,18 +95,8 @@ func changesCommand(c *cli) *cobra.Command {
 
 func changeRemarks(change schemas.Change) string {
 	remarks := shorten(change.Summary, 44)
-	if change.Undeclared {
-		remarks += " (undeclared)"
-	}
-	if change.NotCompared > 0 && change.Category == schemas.CategoryEditorial {
-		remarks += " (image not compared)"
+	for _, flag := range wording.Flags(change) {
+		remarks += " (" + flag + ")"
 	}
 	return remarks
-}
-
-func latestDecision(change schemas.Change) string {
-	if len(change.Reviews) == 0 {
-		return "-"
-	}
-	return change.Reviews[len(change.Reviews)-1].Decision
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -99,7 +101,7 @@ func (p redlinePrinter) print(change schemas.Change) {
 		}
 	}
 	if hidden > 0 {
-		p.paint(sgrFaint, fmt.Sprintf("\nEditorial edits not shown: %d. --all shows them.\n", hidden))
+		p.paint(sgrFaint, "\n"+wording.Count(hidden, "editorial edit")+" not shown. --all shows every edit.\n")
 	}
 }
 
@@ -110,14 +112,11 @@ func (p redlinePrinter) shows(change schemas.Change, category string) bool {
 
 func (p redlinePrinter) printChangeHeader(change schemas.Change) {
 	p.paint(sgrBold, change.DrugName+", "+change.Labeler)
-	p.printf("\n%s\n", change.ID)
-	if change.Event == schemas.EventChanged {
-		p.printf("version %d (%s) to %d (%s)\n", change.FromVersion, change.FromDate, change.ToVersion, change.ToDate)
-	}
-	p.paint(sgrBold, strings.ToUpper(change.Category))
-	p.printf(", severity %d: %s\n", change.Severity, change.Summary)
+	p.printf("\n%s\n%s\n", change.ID, commaSeparated(wording.Step(change), wording.Effective(change)))
+	p.paint(sgrBold, strings.ToUpper(wording.Category(change.Category)))
+	p.printf(", severity %d. %s\n", change.Severity, wording.Summary(change))
 	if len(change.ReplacedBy) > 0 {
-		p.printf("A late version split this change into %s.\n", strings.Join(change.ReplacedBy, ", "))
+		p.printf("%s %s.\n", wording.Sentence(wording.SplitInto), strings.Join(change.ReplacedBy, ", "))
 	}
 	for _, r := range change.Reviews {
 		p.printReview(r)
@@ -125,13 +124,13 @@ func (p redlinePrinter) printChangeHeader(change schemas.Change) {
 }
 
 func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Edit) {
-	p.paint(sgrBold, "\n## "+redline.SectionName(s.Path, s.Highlight))
-	p.printf("  (%s, %s)\n", s.Kind, s.Category)
+	p.paint(sgrBold, "\n## "+wording.SectionName(s))
+	p.printf("  (%s)\n", commaSeparated(wording.SectionKind(s), wording.Category(s.Category)))
 	if s.Undeclared {
-		p.paint(sgrBold, "   Not declared in Recent Major Changes.\n")
+		p.paint(sgrBold, "   "+wording.Sentence(wording.Undeclared)+".\n")
 	}
-	if s.Kind == schemas.KindMoved && s.OldPath != "" {
-		p.paint(sgrFaint, "   was "+s.OldPath+"\n")
+	if former := wording.FormerPath(s); former != "" {
+		p.paint(sgrFaint, "   "+wording.Sentence(former)+"\n")
 	}
 	signs := map[string]string{schemas.KindAdded: "+", schemas.KindRemoved: "-", schemas.KindModified: "~", schemas.KindMoved: ">"}
 	colors := map[redline.Op]string{redline.Deleted: sgrRed, redline.Inserted: sgrGreen}
@@ -145,7 +144,7 @@ func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Ed
 		}
 		var notes []string
 		if e.Category != s.Category {
-			notes = append(notes, e.Category)
+			notes = append(notes, wording.Category(e.Category))
 		}
 		if e.Note != "" {
 			notes = append(notes, e.Note)
@@ -155,4 +154,8 @@ func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Ed
 		}
 		p.printf("\n")
 	}
+}
+
+func commaSeparated(phrases ...string) string {
+	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), ", ")
 }

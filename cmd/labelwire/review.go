@@ -9,6 +9,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -41,7 +42,7 @@ func reviewCommand(c *cli) *cobra.Command {
 			})
 		},
 	}
-	choiceFlag(cmd, &a.Decision, "decision", "the outcome", decisions...)
+	choiceFlag(cmd, &a.Decision, "decision", "the outcome", wording.Decisions...)
 	cmd.Flags().StringVar(&a.Reviewer, "reviewer", "", "who assessed it")
 	cmd.Flags().StringVar(&a.Note, "note", "", "the reasons; it cannot be edited or erased, so leave out patient details")
 	return cmd
@@ -64,7 +65,7 @@ func (c *cli) listReviews(ctx context.Context, api *apiclient.Client, path strin
 }
 
 func (c *cli) printReview(r schemas.Review) {
-	c.printf("%s  %s  by %s\n", r.Timestamp.Format("2006-01-02 15:04 UTC"), r.Decision, r.Reviewer)
+	c.printf("%s  %s  by %s\n", wording.Time(r.Timestamp), wording.Decision(r.Decision), r.Reviewer)
 	if r.Note != "" {
 		c.printf("  %s\n", strings.ReplaceAll(r.Note, "\n", "\n  "))
 	}

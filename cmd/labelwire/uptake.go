@@ -13,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/change/uptake"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
@@ -73,24 +74,13 @@ func (c *cli) printUptake(u uptake.Uptake, oneLabel bool) {
 func (c *cli) printUptakeOfEdits(edits []uptake.AdoptedEdit) {
 	list := c.table("EDIT", "HAVE", "LACK", "NOT JUDGED", "SECTION", "WORDS")
 	for _, e := range edits {
-		words := editGist(e)
+		words := wording.Excerpt(e.Old, e.New)
 		if len(edits) > 1 {
 			words = shorten(words, 100)
 		}
 		list.row(e.Number, len(e.Has), len(e.Lacks), len(e.NotJudged), shorten(redline.SectionName(e.Path, e.Highlight), 28), words)
 	}
 	list.flush()
-}
-
-// editGist starts a redline just before its first difference.
-func editGist(e uptake.AdoptedEdit) string {
-	const lead = 24
-	spans := redline.Words(e.Old, e.New)
-	if first := []rune(spans[0].Text); spans[0].Op == redline.Same && len(spans) > 1 && len(first) > lead {
-		_, words, _ := strings.Cut(string(first[len(first)-lead:]), " ")
-		spans[0].Text = "… " + words
-	}
-	return redline.Marked(spans)
 }
 
 func (c *cli) printUptakeOfLabels(u uptake.Uptake) {

@@ -166,7 +166,7 @@ func TestUnderAServer(t *testing.T) {
 			Titles []string `xml:"http://www.w3.org/2005/Atom entry>title"`
 		}
 		must(t, xml.NewDecoder(body).Decode(&feed))
-		if n := len(feed.Titles); n != len(desk.messages()) || !strings.HasSuffix(feed.Titles[n-1], "safety change, version 1 to 2") {
+		if n := len(feed.Titles); n != len(desk.messages()) || !strings.HasSuffix(feed.Titles[n-1], "safety change, v1 to v2") {
 			t.Errorf("got %q", feed.Titles)
 		}
 	})

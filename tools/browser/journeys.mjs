@@ -69,7 +69,7 @@ test("from a new version to the inbox, the redline and a review", async () => {
 
   await page.keyboard.press("j");
   await page.keyboard.press("o");
-  await page.getByRole("heading", { name: /v1 → v2/, level: 1 }).waitFor();
+  await page.getByRole("heading", { name: /v1 to v2/, level: 1 }).waitFor();
   const redline = page.url();
   const dose = page.locator("tr.modified", { hasText: "Severe" });
   assert.notEqual(await dose.locator("del").first().innerText(), await dose.locator("ins").first().innerText());

@@ -13,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/change/digest"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/feed"
@@ -23,15 +24,14 @@ import (
 const (
 	inboxDays = 30
 	// allDates stands for no first day, which the digest would take for the last week.
-	allDates        = "1900-01-01"
-	entriesPerPage  = 30
-	everyEvent      = "changed,added,removed,replaced"
-	previewSections = 4
-	previewEdits    = 3
+	allDates       = "1900-01-01"
+	entriesPerPage = 30
+	everyEvent     = "changed,added,removed,replaced"
 )
 
 type inbox struct {
 	Digest     digest.Digest
+	Tally      string
 	Entries    []entry
 	Watchlists []watchlist.Watchlist
 	// Since and Review are the filters in force, defaults included.
@@ -48,10 +48,7 @@ type entry struct {
 	Number   int
 	Category string
 	Changes  []member
-	Preview  []sectionEdits
-	// More counts the edits that the preview leaves out, and Elsewhere names the first sections that it leaves out.
-	More      int
-	Elsewhere []string
+	wording.Preview
 
 	severity int
 	sections []schemas.SectionChange
@@ -86,7 +83,7 @@ func (s *site) inbox(r *http.Request) (view, error) {
 	if in.Digest, err = fetch[digest.Digest](ctx, s.api, "/digest", filter); err != nil {
 		return view{}, err
 	}
-	in.Export = "/v1/digest/export?" + filter.Encode()
+	in.Tally, in.Export = wording.Tally(in.Digest.Changes), "/v1/digest/export?"+filter.Encode()
 	for _, scope := range in.Digest.Coverage.Scopes {
 		if scope.LastGood != nil && scope.LastGood.After(in.LastPoll) {
 			in.LastPoll = *scope.LastGood
@@ -145,7 +142,7 @@ func (in *inbox) turnTo(asked string, all []entry) {
 	in.Entries = all[(number-1)*entriesPerPage : min(number*entriesPerPage, len(all))]
 	for i := range in.Entries {
 		in.Entries[i].Number = i + 1
-		in.Entries[i].preview()
+		in.Entries[i].Preview = wording.NewPreview(in.Entries[i].sections)
 	}
 	if number > 1 {
 		in.Previous = strconv.Itoa(number - 1)
@@ -155,30 +152,16 @@ func (in *inbox) turnTo(asked string, all []entry) {
 	}
 }
 
-// preview spells out the first of the most severe edits, and counts the rest.
-func (e *entry) preview() {
-	room := previewEdits
-	for _, section := range e.sections {
-		var shown []placedEdit
+// Shown lays out the edits of the preview.
+func (e entry) Shown() (all []sectionEdits) {
+	for _, section := range e.Preview.Sections {
+		var edits []placedEdit
 		for _, edit := range section.Edits {
-			if _, title := splitPath(section.Path); edit.Old == "" && edit.New == title && len(section.Edits) > 1 {
-				continue // the preview's own heading shows it
-			}
-			if room == 0 || edit.Severity < section.Severity {
-				e.More++
-				continue
-			}
-			room--
-			shown = append(shown, placedEdit{Edit: edit})
+			edits = append(edits, placedEdit{Edit: edit})
 		}
-		if shown != nil {
-			e.Preview = append(e.Preview, sectionEdits{SectionChange: section, Passages: passages(shown)})
-		} else if len(e.Elsewhere) < previewSections {
-			e.Elsewhere = append(e.Elsewhere, sectionEdits{SectionChange: section}.ShortName())
-		} else {
-			e.Elsewhere = append(e.Elsewhere[:previewSections], "…")
-		}
+		all = append(all, sectionEdits{SectionChange: section, Passages: passages(edits)})
 	}
+	return all
 }
 
 // review records one assessment of the ticked changes, and returns to the page that sent it.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/phrasesearch"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -127,7 +128,7 @@ func (p *labelPage) typeset(marks []mark, origins phrasesearch.Origins) {
 		depth := depths[section.Kind+section.ParentID]
 		title := section.Title
 		if depth == 0 {
-			_, name := splitPath(section.Path)
+			_, name := wording.SplitPath(section.Path)
 			if section.TopLOINCCode == loinc.BoxedWarning {
 				name = "Boxed warning" // its text starts with the words of its path
 			}

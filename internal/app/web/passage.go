@@ -14,48 +14,17 @@ type sectionEdits struct {
 	schemas.SectionChange
 	Number   int
 	Passages []passage
-	// Folded holds its editorial edits, if it has weightier ones too.
+	// Folded holds its editorial edits, if it has more severe ones too.
 	Folded      []passage
 	FoldedEdits int
 	// Source is the section's place in the label.
 	Source string
 }
 
-// ShortName is the last step of its path.
-func (s sectionEdits) ShortName() string {
-	_, last := splitPath(s.Path)
-	return redline.SectionName(last, s.Highlight)
-}
-
-// Under is the rest of its path.
-func (s sectionEdits) Under() string {
-	above, _ := splitPath(s.Path)
-	if s.Highlight && strings.EqualFold(above, "highlights") {
-		return ""
-	}
-	return above
-}
-
-// Was is its old path, unless its edits show the difference.
-func (s sectionEdits) Was() string {
-	if above, _ := splitPath(s.OldPath); above == s.Under() && s.Kind == schemas.KindModified {
-		return ""
-	}
-	return s.OldPath
-}
-
-func splitPath(path string) (above, last string) {
-	const separator = " > "
-	if at := strings.LastIndex(path, separator); at >= 0 {
-		return path[:at], path[at+len(separator):]
-	}
-	return "", path
-}
-
 // placedEdit is an edit, with what is known of its place in the label.
 type placedEdit struct {
 	schemas.Edit
-	// number counts the edits of the whole change, from 1. It is 0 where only a part of the change is at hand.
+	// number counts the edits of the whole change, from 1. It is 0 where only a part of the change is shown.
 	number int
 	unit   spl.UnitKind
 	// runsOn is set if it goes on from the edit before, in the same paragraph.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/schemas"
@@ -48,7 +49,7 @@ func (s *site) redline(r *http.Request) (view, error) {
 		}
 		p.layOut(both)
 	}
-	return view{template: "redline", Title: change.DrugName + " " + step(change), Tab: "/", Data: p}, nil
+	return view{template: "redline", Title: change.DrugName + " " + wording.Step(change), Tab: "/", Data: p}, nil
 }
 
 // version returns an empty label for version 0, which is the missing side of a label that came or went.
@@ -68,10 +69,6 @@ func (s *site) compare(r *http.Request) (view, error) {
 	return redirect(withQuery(at("/changes", redline.ChangeID(r.PathValue("id"), from, to)), pick(r.Form, "view"))), nil
 }
 
-func ofSubstance(category string) bool {
-	return schemas.CategoryRank(category) >= schemas.CategoryRank(schemas.CategoryOther)
-}
-
 func (p *redlinePage) layOut(both sides) {
 	number := 0
 	for i, section := range p.Sections {
@@ -79,7 +76,7 @@ func (p *redlinePage) layOut(both sides) {
 		for j, edit := range section.Edits {
 			number++
 			placed := both.place(edit, section.Edits[:j])
-			if placed.number = number; ofSubstance(edit.Category) {
+			if placed.number = number; wording.Substantive(edit.Category) {
 				placed.href = at("/changes", p.ID, "uptake")
 			}
 			if edit.Category == schemas.CategoryEditorial && section.Category != schemas.CategoryEditorial {
@@ -92,7 +89,7 @@ func (p *redlinePage) layOut(both sides) {
 			SectionChange: section, Number: i + 1, Passages: passages(shown),
 			Folded: passages(folded), FoldedEdits: len(folded), Source: both.source(section),
 		}
-		if ofSubstance(section.Category) || section.Category == p.Category {
+		if wording.Substantive(section.Category) || section.Category == p.Category {
 			p.Main = append(p.Main, laid)
 		} else {
 			p.Minor, p.MinorEdits = append(p.Minor, laid), p.MinorEdits+len(section.Edits)

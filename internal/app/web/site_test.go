@@ -211,7 +211,7 @@ func TestSite(t *testing.T) {
 	t.Run("versions", func(t *testing.T) {
 		v := signedIn(t, s, keys[access.Read])
 		v.get(label+"?as_of=2025-04-01").has(http.StatusOK, "Veltrazor v2", "not the current version", "v3 2025-09-22 packaging", "v2 2025-03-10 safety")
-		v.get(label+"/compare?from=1&to=3").has(http.StatusOK, "v1 → v3", "10 5 mg every other day", "Acute pancreatitis", "packaging or editorial edit")
+		v.get(label+"/compare?from=1&to=3").has(http.StatusOK, "v1 to v3", "10 5 mg every other day", "Acute pancreatitis", "packaging or editorial edit")
 		v.get(label+"/compare?from=3&to=1").has(http.StatusOK, "runs backwards")
 		v.get(change+"/uptake").has(http.StatusOK, "Imaginary Generics LLC", outdated.Question+" superseded")
 		v.get("/changes/"+redline.ChangeID(samples.VeltrazorSetID, 2, 3)+"/uptake").has(http.StatusOK, "None was superseded")
@@ -258,7 +258,7 @@ func TestSite(t *testing.T) {
 		v := signedIn(t, s, keys[access.Admin])
 		v.upload("/watchlists", "list.csv", "drug\nVeltrazor\nUnheardof\n", "name", "ours").has(http.StatusOK, "The sheet gave 2 items", "1 without a match")
 		v.post("/watchlists/ours", "remove", "drug:Unheardof").has(http.StatusOK, "1 item,").lacks("Unheardof")
-		v.get("/?watchlist=ours").has(http.StatusOK, "v1 → v2").lacks("Testamol")
+		v.get("/?watchlist=ours").has(http.StatusOK, "v1 to v2").lacks("Testamol")
 		v.post("/watchlists/ours", "do", "rules", "category", "safety", "terms", "gout\r\n").has(http.StatusOK, "gout")
 		v.get("/?watchlist=ours").has(http.StatusOK, "Nothing to review")
 		v.post("/watchlists/ours", "do", "delete").has(http.StatusOK, "Deleted").lacks("ours")

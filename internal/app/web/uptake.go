@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/uptake"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/schemas"
@@ -67,7 +68,7 @@ func (s *site) uptake(r *http.Request) (view, error) {
 	}
 	p.chart()
 	p.Recalled, err = s.recalled(ctx, change.ID, query.Get("cursor"), p.Chosen)
-	return view{template: "uptake", Title: fmt.Sprintf("Uptake of %s %s", change.DrugName, step(change)), Tab: "/", Data: p}, err
+	return view{template: "uptake", Title: fmt.Sprintf("Uptake of %s %s", change.DrugName, wording.Step(change)), Tab: "/", Data: p}, err
 }
 
 // chosenEdits returns those numbered from `first` to `last`, counting through the change's sections from 1.

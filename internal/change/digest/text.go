@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -18,7 +19,10 @@ var templates embed.FS
 
 var (
 	functions = map[string]any{
-		"sectionName": sectionName, "sectionRemarks": sectionRemarks, "passages": passages, "md": markdown, "redline": markdownRedline,
+		"category": wording.Category, "step": wording.Step, "review": wording.Review, "remarks": wording.Remarks, "tally": wording.Tally,
+		"sectionName": wording.SectionName, "sectionRemarks": wording.SectionRemarks, "when": wording.Time,
+		"hasUndeclared": func() string { return wording.HasUndeclared },
+		"passages":      passages, "md": markdown, "redline": markdownRedline,
 	}
 	htmlPage     = htmltemplate.Must(htmltemplate.New("digest.html").Funcs(functions).ParseFS(templates, "templates/digest.html"))
 	markdownPage = template.Must(template.New("digest.md").Funcs(functions).ParseFS(templates, "templates/digest.md"))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/text/sheet"
 )
 
@@ -31,7 +32,7 @@ func (r report) summarySheet(book *sheet.Workbook) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]any{{"Digest", r.Title()}, {"Made by labelwire on", r.Made()}, {"Found", r.Tally()}}
+	rows := [][]any{{"Digest", r.Title()}, {"Made by labelwire on", wording.Time(r.MadeAt)}, {"Found", wording.Tally(r.Changes)}}
 	for _, filter := range r.Filters {
 		rows = append(rows, []any{"Filter", filter})
 	}
@@ -54,12 +55,12 @@ func (r report) changeSheet(book *sheet.Workbook) error {
 	var rows [][]any
 	for _, c := range r.Rows {
 		note := ""
-		if n := len(c.Reviews); n > 0 {
-			note = c.Reviews[n-1].Note
+		if review := wording.LatestReview(c.Change); review != nil {
+			note = review.Note
 		}
 		rows = append(rows, []any{
-			c.Category, c.Severity, c.Date, c.DrugName, c.Labeler, c.Step(), c.ToDate, c.Remarks(),
-			strings.Trim(fmt.Sprint(c.Entries), "[]"), c.Review(), note, c.ID, sheet.Link(c.URL()),
+			c.Category, c.Severity, c.Date, c.DrugName, c.Labeler, wording.Step(c.Change), c.ToDate, wording.Remarks(c.Change),
+			strings.Trim(fmt.Sprint(c.Entries), "[]"), wording.Review(c.Change), note, c.ID, sheet.Link(c.URL()),
 		})
 	}
 	return fill(t, rows)
@@ -76,13 +77,13 @@ func (r report) editSheet(book *sheet.Workbook) error {
 	for _, entry := range r.Entries {
 		labels := entry.Heading()
 		if len(entry.Rows) == 1 {
-			labels += ", " + entry.Rows[0].Step()
+			labels += ", " + wording.Step(entry.Rows[0].Change)
 		}
 		for _, s := range entry.Sections {
 			for _, e := range s.Edits {
 				before, after := sides(redline.Words(e.Old, e.New))
-				notes := strings.Trim(strings.Join(append(sectionRemarks(s), e.Note), "; "), "; ")
-				if err := t.Row(entry.Number, e.Category, labels, sectionName(s), e.Kind, before, after, strings.Join(e.Context, "\n"), notes); err != nil {
+				notes := strings.Trim(strings.Join(append(wording.SectionRemarks(s), e.Note), "; "), "; ")
+				if err := t.Row(entry.Number, e.Category, labels, wording.SectionName(s), e.Kind, before, after, strings.Join(e.Context, "\n"), notes); err != nil {
 					return err
 				}
 			}

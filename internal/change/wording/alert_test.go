@@ -12,6 +12,7 @@ import (
 
 var change = schemas.Change{
 	ID: "c1", Event: schemas.EventChanged, SetID: samples.VeltrazorSetID, DrugName: "<!channel>", Labeler: "A & B", FromVersion: 1, ToVersion: 2, Category: "safety",
+	Summary: "Contraindications", Undeclared: true,
 	Sections: []schemas.SectionChange{
 		{Path: "DESCRIPTION", Edits: []schemas.Edit{{New: strings.Repeat("long ", room), Severity: 10}}},
 		{Path: "CONTRAINDICATIONS", Edits: []schemas.Edit{{Old: "CrCl <15", New: "CrCl <30 <b>\x01", Severity: 90, Context: []string{"Do not use with:"}}}},
@@ -28,8 +29,8 @@ func TestSlackShowsWholeEditsAsText(t *testing.T) {
 		t.Fatalf("%s, %v", body, err)
 	}
 	for _, want := range []string{
-		"&lt;!channel&gt; (A &amp; B): safety change, version 1 to 2\n", "CONTRAINDICATIONS\nDo not use with:\nWas: CrCl &lt;15\nNow: CrCl &lt;30",
-		"1 of 2 edits are not shown", samples.VeltrazorSetID,
+		"&lt;!channel&gt; (A &amp; B): safety change, v1 to v2\n", "CONTRAINDICATIONS\nDo not use with:\nWas: CrCl &lt;15\nNow: CrCl &lt;30",
+		"Most severe: Contraindications\nHas a safety edit not declared in Recent Major Changes.\n", "1 of 2 edits not shown", samples.VeltrazorSetID,
 	} {
 		if !strings.Contains(message.Text, want) || strings.Contains(message.Text, "long") {
 			t.Errorf("want %q, and no part of the long edit, in\n%s", want, message.Text)

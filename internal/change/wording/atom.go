@@ -39,7 +39,7 @@ func urn(name string) string { return uuid.NewSHA1(uuid.NameSpaceURL, []byte("la
 
 // Add appends a change.
 func (f *Feed) Add(c schemas.Change) {
-	e := entry{ID: urn("change:" + c.ID), Title: title(c), Updated: c.DetectedAt}
+	e := entry{ID: urn("change:" + c.ID), Title: Title(c), Updated: c.DetectedAt}
 	e.Link.Href, e.Category.Term = link(c), c.Category
 	// Readers run the lines of plain text together.
 	e.Content.Type, e.Content.Text = "html", strings.ReplaceAll(html.EscapeString(details(c)), "\n", "<br>")

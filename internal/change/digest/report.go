@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// report is a digest in the words that all formats share.
+// report is a digest in the arrangement that all formats share.
 type report struct {
 	Digest
 	Entries []entry
@@ -52,29 +52,6 @@ func (r report) Title() string {
 		return "Label changes up to " + r.Until
 	}
 	return "Label changes, " + r.Since + " to " + r.Until
-}
-
-func (r report) Made() string { return r.MadeAt.UTC().Format("2006-01-02 15:04") + " UTC" }
-
-// Tally counts the changes by category, in a sentence.
-func (d Digest) Tally() string {
-	if len(d.Changes) == 0 {
-		return "No change was recorded."
-	}
-	counts, unreviewed := map[string]int{}, 0
-	for _, change := range d.Changes {
-		counts[change.Category]++
-		if len(change.Reviews) == 0 {
-			unreviewed++
-		}
-	}
-	var parts []string
-	for _, category := range slices.Backward(schemas.CategoriesFrom("")) {
-		if counts[category] > 0 {
-			parts = append(parts, fmt.Sprint(counts[category], " ", strings.Replace(category, schemas.CategoryNone, "with no difference", 1)))
-		}
-	}
-	return fmt.Sprintf("%s: %s. Not yet reviewed: %d.", counted(len(d.Changes), "change"), strings.Join(parts, ", "), unreviewed)
 }
 
 // Cautions are the reasons why the digest may not be the whole story.
@@ -122,38 +99,7 @@ func (e entry) Heading() string {
 	if len(e.Rows) == 1 {
 		return names[0] + ", " + e.Rows[0].Labeler
 	}
-	return fmt.Sprintf("%s: the same edits in %d labels", strings.Join(names, ", "), len(e.Rows))
-}
-
-func (r row) Step() string {
-	switch {
-	case r.Event == schemas.EventChanged:
-		return fmt.Sprintf("v%d to v%d", r.FromVersion, r.ToVersion)
-	case r.Event == schemas.EventAdded && r.FromVersion == 0:
-		return fmt.Sprintf("new, v%d", r.ToVersion)
-	case r.Event == schemas.EventAdded:
-		return "listed again"
-	}
-	return r.Event
-}
-
-func (r row) Remarks() string {
-	remarks := strings.TrimSuffix(r.Summary, ".")
-	if r.Undeclared {
-		remarks += ". Not declared in Recent Major Changes"
-	}
-	if r.NotCompared > 0 {
-		remarks += ". " + counted(r.NotCompared, "image") + " not compared"
-	}
-	return remarks
-}
-
-func (r row) Review() string {
-	if len(r.Reviews) == 0 {
-		return "not reviewed"
-	}
-	last := r.Reviews[len(r.Reviews)-1]
-	return fmt.Sprintf("%s (%s, %s)", strings.ReplaceAll(last.Decision, "_", " "), last.Reviewer, last.Timestamp.Format(time.DateOnly))
+	return strings.Join(names, ", ") + ": " + wording.SameEdits(len(e.Rows))
 }
 
 func (r row) URL() string {
@@ -164,23 +110,4 @@ func (r row) URL() string {
 		return spl.URL(r.SuccessorSetID)
 	}
 	return spl.URL(r.SetID)
-}
-
-func sectionName(s schemas.SectionChange) string { return redline.SectionName(s.Path, s.Highlight) }
-
-func sectionRemarks(s schemas.SectionChange) (remarks []string) {
-	if s.Kind == schemas.KindAdded || s.Kind == schemas.KindRemoved {
-		remarks = append(remarks, "section "+s.Kind)
-	}
-	if s.Undeclared {
-		remarks = append(remarks, "not declared in Recent Major Changes")
-	}
-	return remarks
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
