@@ -111,7 +111,7 @@ items:
         metadata: {labels: {stage: notify}}
         spec: *pod
 
-  # The models use as many cores as the limit allows.
+  # Only embed and retrieve run the models, which use as many cores as the limit allows.
   - apiVersion: apps/v1
     kind: Deployment
     metadata: {name: labelwire-embed}
@@ -150,7 +150,7 @@ items:
       selector: {matchLabels: {stage: extract}}
       template:
         metadata: {labels: {stage: extract}}
-        spec: *pod-with-models
+        spec: *pod
 
   - apiVersion: apps/v1
     kind: Deployment
