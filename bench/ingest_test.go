@@ -179,12 +179,14 @@ func (r *run) compareIndexing(b *testing.B, work string, t target, all []string,
 	r.result(work, rate(len(all), took, "labels"), rate(len(all), peerTook, "labels"), against, t)
 	c := takeCensus(b, all...)
 	ours := float64(c.distinctTokens) / took.Seconds()
-	causes := fmt.Sprintf("%.2f from the cache; %.0f tokens/s", float64(c.tokens)/float64(c.distinctTokens), ours)
+	r.figure(work+": factor from the vector cache", "%.2f", float64(c.tokens)/float64(c.distinctTokens))
+	r.figure(work+": tokens embedded a second by labelwire", "%.0f", ours)
 	if peerTokens > 0 {
 		theirs := float64(peerTokens) / peerTook.Seconds()
-		causes += fmt.Sprintf(" against %.0f, or %.2f; %.2f from the size of the passages", theirs, ours/theirs, float64(peerTokens)/float64(c.tokens))
+		r.figure(work+": tokens embedded a second by the peer", "%.0f", theirs)
+		r.figure(work+": factor from embedding speed, the ratio of those two rates", "%.2f", ours/theirs)
+		r.figure(work+": factor from passage size", "%.2f", float64(peerTokens)/float64(c.tokens))
 	}
-	r.figure("factors in the "+work, "%s", causes)
 	return c
 }
 
