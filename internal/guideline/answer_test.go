@@ -168,7 +168,7 @@ func FuzzTriage(f *testing.F) {
 		dialogue := triage.Dialogue{Rules: criteria.Derive(e)}
 		for _, message := range strings.SplitN(messages[:min(len(messages), corpus.MaxQuestion)], "\n", 5) {
 			intent.Of(message, dialogue.Open)
-			dialogue.Hear(message)
+			dialogue.Add(message)
 		}
 		assessment := dialogue.Assess()
 		if _, err := assessment.Report("test"); err != nil || time.Since(started) > 5*time.Second {

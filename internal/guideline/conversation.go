@@ -28,8 +28,8 @@ type Conversations interface {
 	KeepHelp(ctx context.Context, questionID string, help Help) error
 }
 
-// hearing is a message in its conversation.
-type hearing struct {
+// message is a turn that has been classified, with the dialogue that it continues.
+type message struct {
 	intent.Intent
 	dialogue *triage.Dialogue
 	// text is the message, with the LLM's readings put in.
@@ -38,12 +38,12 @@ type hearing struct {
 	method  schemas.Method
 }
 
-// listen replays the conversation, which is the only state that a case has, and classifies its last message.
-func (c *Corpus) listen(ctx context.Context, q corpus.Question, l *loaded) (*hearing, error) {
+// replay goes through the conversation, which is the only state that a case has, and classifies its last message.
+func (c *Corpus) replay(ctx context.Context, q corpus.Question, l *loaded) (*message, error) {
 	dialogue := &triage.Dialogue{Rules: l.rules}
 	if q.Recheck {
 		// Only lookups are rechecked, and they stand alone.
-		return &hearing{Intent: intent.Intent{Paperwork: intent.Of(q.Question, false).Paperwork}}, nil
+		return &message{Intent: intent.Intent{Paperwork: intent.Of(q.Question, false).Paperwork}}, nil
 	}
 	turns, err := c.Conversations.Until(ctx, q.ID, MaxTurns+1)
 	switch {
@@ -56,49 +56,49 @@ func (c *Corpus) listen(ctx context.Context, q corpus.Question, l *loaded) (*hea
 	}
 	last := turns[len(turns)-1]
 	for _, turn := range turns[:len(turns)-1] {
-		hear(dialogue, turn).take()
+		classify(dialogue, turn).addFacts()
 	}
-	h := hear(dialogue, last)
-	if c.Helper == nil || h.Boundary != "" {
-		return h, nil
+	m := classify(dialogue, last)
+	if c.Helper == nil || m.Boundary != "" {
+		return m, nil
 	}
 	if last.Help == nil {
 		help, err := c.Helper.Help(ctx, last.Message, dialogue.Open)
 		if err != nil {
 			// The rules need no LLM, and a referral must not wait for one. The error could repeat the case, so it is not logged.
 			c.Log.WarnContext(ctx, "the LLM gave no help", "question", q.ID)
-			h.remarks = append(h.remarks, "The LLM gave no help with this message, so it was read by rules alone.")
-			return h, ctx.Err()
+			m.remarks = append(m.remarks, "The LLM gave no help with this message, so it was read by rules alone.")
+			return m, ctx.Err()
 		}
 		if err := c.Conversations.KeepHelp(ctx, q.ID, help); err != nil {
 			return nil, err
 		}
-		h = hear(dialogue, Turn{last.Message, &help})
+		m = classify(dialogue, Turn{last.Message, &help})
 	}
-	h.method.Extractor, h.method.Prompt = c.Helper.Method()
-	return h, nil
+	m.method.Extractor, m.method.Prompt = c.Helper.Method()
+	return m, nil
 }
 
-func hear(dialogue *triage.Dialogue, turn Turn) *hearing {
-	h := &hearing{Intent: intent.Of(turn.Message, dialogue.Open), dialogue: dialogue, text: turn.Message}
+func classify(dialogue *triage.Dialogue, turn Turn) *message {
+	m := &message{Intent: intent.Of(turn.Message, dialogue.Open), dialogue: dialogue, text: turn.Message}
 	if turn.Help != nil {
-		turn.Help.apply(h)
+		turn.Help.apply(m)
 	}
-	return h
+	return m
 }
 
-// take adds the message's facts. Those of a refused message count too, so that they need not be typed again.
-func (h *hearing) take() {
-	if h.Case {
-		h.remarks = slices.Concat(h.dialogue.Hear(h.text), h.remarks)
+// addFacts adds what the message says to the case. Those of a refused message count too, so that they need not be typed again.
+func (m *message) addFacts() {
+	if m.Case {
+		m.remarks = slices.Concat(m.dialogue.Add(m.text), m.remarks)
 	}
 }
 
-func (h *hearing) name() string {
+func (m *message) intentName() string {
 	switch {
-	case h.Paperwork:
+	case m.Paperwork:
 		return schemas.IntentDocumentation
-	case h.Case || h.Boundary == intent.Emergency || h.Boundary == intent.Diagnosis:
+	case m.Case || m.Boundary == intent.Emergency || m.Boundary == intent.Diagnosis:
 		return schemas.IntentTriage
 	}
 	return schemas.IntentLookup

@@ -30,7 +30,7 @@ type Stored struct {
 // Editions holds the loaded editions.
 type Editions interface {
 	// Pick returns the number of a version, of the edition in effect on a day or, given neither, of the current one.
-	// If there is none, the error is a fault.ErrNotFound.
+	// If there is none, the error is an apierr.ErrNotFound.
 	Pick(ctx context.Context, version int, asOf string) (int, error)
 	Edition(ctx context.Context, version int) (Stored, error)
 }
@@ -41,7 +41,7 @@ type Vectors interface {
 	Model() string
 }
 
-// Corpus implements query.Corpus.
+// Corpus implements corpus.Corpus.
 type Corpus struct {
 	Editions      Editions
 	Conversations Conversations
@@ -131,7 +131,7 @@ func (s *stopwatch) passed(ctx context.Context, stage string) {
 	s.log.InfoContext(ctx, "guideline stage passed", "stage", stage, "ms", s.millis[stage])
 }
 
-// Retrieve implements query.Corpus.
+// Retrieve implements corpus.Corpus.
 func (c *Corpus) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, error) {
 	watch := c.stopwatch(q)
 	d, err := c.retrieve(ctx, q, watch)
@@ -152,16 +152,16 @@ func (c *Corpus) retrieve(ctx context.Context, q corpus.Question, watch *stopwat
 	if err != nil {
 		return d, err
 	}
-	heard, err := c.listen(ctx, q, l)
+	msg, err := c.replay(ctx, q, l)
 	if err != nil {
 		return d, err
 	}
 	watch.passed(ctx, "intent")
-	d.Answer.Intent, d.Answer.Method = heard.name(), heard.method
-	if heard.Case || heard.Boundary != "" {
-		heard.take()
+	d.Answer.Intent, d.Answer.Method = msg.intentName(), msg.method
+	if msg.Case || msg.Boundary != "" {
+		msg.addFacts()
 		watch.passed(ctx, "intake")
-		err = d.assess(l, heard)
+		err = d.assess(l, msg)
 	} else {
 		err = c.lookUp(ctx, l, q.Question, &d)
 	}
@@ -169,7 +169,7 @@ func (c *Corpus) retrieve(ctx context.Context, q corpus.Question, watch *stopwat
 	return d, err
 }
 
-// Extract implements query.Corpus.
+// Extract implements corpus.Corpus.
 func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.RawMessage) (corpus.Step, error) {
 	watch := c.stopwatch(q)
 	d, err := decode(retrieved)
@@ -187,7 +187,7 @@ func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.
 	return d.step(watch.millis)
 }
 
-// Validate implements query.Corpus. The quotes are cut from the store's copy, not from the one that was searched.
+// Validate implements corpus.Corpus. The quotes are cut from the store's copy, not from the one that was searched.
 func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
 	d, err := decode(extracted)
 	if err != nil {

@@ -71,30 +71,30 @@ func (c *Corpus) lookUp(ctx context.Context, l *loaded, question string, d *draf
 	return err
 }
 
-func (d *draft) assess(l *loaded, h *hearing) (err error) {
+func (d *draft) assess(l *loaded, msg *message) (err error) {
 	a := &d.Answer
-	if h.Boundary != "" {
-		d.refuse(h.Boundary)
+	if msg.Boundary != "" {
+		d.refuse(msg.Boundary)
 	}
-	if !h.Case {
+	if !msg.Case {
 		return nil
 	}
-	assessment := h.dialogue.Assess()
+	assessment := msg.dialogue.Assess()
 	if a.Case, err = assessment.Report(l.Name() + ", " + l.versionName()); err != nil {
 		return err
 	}
-	a.Notes = h.remarks
+	a.Notes = msg.remarks
 	for _, m := range assessment.Met {
 		d.Found = append(d.Found, m.Rule.ID)
 	}
-	if h.Boundary != "" {
+	if msg.Boundary != "" {
 		a.Case = &schemas.Case{Facts: a.Case.Facts, Met: []schemas.MetRule{}, Unchecked: []schemas.UncheckedRule{}}
-		if d.Found != nil && h.Boundary != intent.Emergency {
+		if d.Found != nil && msg.Boundary != intent.Emergency {
 			a.Notes = append(a.Notes, `The facts given do meet a recommendation. Ask "Should I refer?" in this conversation to see it.`)
 		}
 		return nil
 	}
-	if unread := h.dialogue.Unread(); unread != nil {
+	if unread := msg.dialogue.Unread(); unread != nil {
 		a.Notes = append(a.Notes, unreadNote(unread))
 	}
 	a.Confidence = confidence(assessment.Factors())

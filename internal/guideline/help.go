@@ -32,33 +32,33 @@ type Reading struct {
 
 // apply lets the help add to what the rules found, and take nothing away: it lifts no refusal and denies no finding.
 // A term is put in place of the user's words, so that the rules still decide whether it is negated, past or a relative's.
-func (help Help) apply(h *hearing) {
-	if strings.TrimSpace(help.Emergency) != "" && strings.Contains(h.text, help.Emergency) {
-		h.Boundary = intent.Emergency
+func (help Help) apply(m *message) {
+	if strings.TrimSpace(help.Emergency) != "" && strings.Contains(m.text, help.Emergency) {
+		m.Boundary = intent.Emergency
 	}
-	if h.Guessed && h.Boundary == "" {
-		h.Case = h.Case || help.Kind == "case"
-		h.Boundary = map[string]intent.Boundary{"diagnosis": intent.Diagnosis, "treatment": intent.Treatment}[help.Kind]
+	if m.Guessed && m.Boundary == "" {
+		m.Case = m.Case || help.Kind == "case"
+		m.Boundary = map[string]intent.Boundary{"diagnosis": intent.Diagnosis, "treatment": intent.Treatment}[help.Kind]
 	}
 	for _, r := range help.Readings {
-		if term, ok := r.checked(h.text); ok && h.Case {
-			h.text = strings.Replace(h.text, r.Words, term, 1)
-			h.remarks = append(h.remarks, fmt.Sprintf("The LLM read %q as %s: check that.", r.Words, term))
+		if term, ok := r.checked(m.text); ok && m.Case {
+			m.text = strings.Replace(m.text, r.Words, term, 1)
+			m.remarks = append(m.remarks, fmt.Sprintf("The LLM read %q as %s: check that.", r.Words, term))
 		}
 	}
 }
 
 // checked returns the vocabulary's name for the term, if the words are the user's and the rules made nothing of them.
-func (r Reading) checked(message string) (string, bool) {
+func (r Reading) checked(text string) (string, bool) {
 	words := clinical.Vocabulary().Scan(r.Words)
 	known, meant := factsOf(r.Words), factsOf(r.Term)
-	if len(words.Tokens) == 0 || !strings.Contains(message, r.Words) || known.Age != nil || len(known.Findings)+len(known.Readings) > 0 ||
+	if len(words.Tokens) == 0 || !strings.Contains(text, r.Words) || known.Age != nil || len(known.Findings)+len(known.Readings) > 0 ||
 		slices.Contains([]string{"no", "not", "never", "denies", "without", "nil"}, words.Tokens[0].Word) {
 		return "", false
 	}
 	if meant.Age != nil {
 		stated := slices.ContainsFunc(words.Tokens, func(t clinical.Token) bool { return t.IsNumber && t.Number == meant.Age.Min })
-		return "aged " + meant.AgeSaid, stated && factsOf(message).Age == nil
+		return "aged " + meant.AgeSaid, stated && factsOf(text).Age == nil
 	}
 	if len(meant.Findings) != 1 || meant.Findings[0].Present != clinical.Yes {
 		return "", false

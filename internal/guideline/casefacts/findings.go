@@ -9,10 +9,10 @@ import (
 
 func (s *sentence) readFindings() {
 	for _, m := range s.mentions {
-		if m.Kind == clinical.Site && !m.Linked && s.isJudged(m) {
+		if m.Kind == clinical.Site && !m.Linked && s.isCalledSuspicious(m) {
 			m.Kind, m.Name, m.Where = clinical.Sign, "examination-finding", m.Name
 		}
-		if m.Kind != clinical.Sign || s.describesLesion(m) || s.isPast(m) || s.isTooSoon(m) {
+		if m.Kind != clinical.Sign || s.describesLesion(m) || s.isPast(m) || s.isTooRecentForMenopause(m) {
 			continue
 		}
 		start, end := s.words(m)
@@ -50,8 +50,8 @@ func (s *sentence) readFindings() {
 	}
 }
 
-// isTooSoon reports whether periods stopped less than a year ago, which is not yet the menopause.
-func (s *sentence) isTooSoon(m clinical.Mention) bool {
+// isTooRecentForMenopause reports whether periods stopped less than a year ago, which is not yet the menopause.
+func (s *sentence) isTooRecentForMenopause(m clinical.Mention) bool {
 	return m.Name == "menopause" && strings.HasPrefix(s.Tokens[m.End-1].Word, "month") && m.Numbers[len(m.Numbers)-1] < 12
 }
 
@@ -106,8 +106,8 @@ func (s *sentence) said(m clinical.Mention, place string, start, end int, presen
 	return s.Words(start, end)
 }
 
-// isJudged reports whether an organ is itself said to look or feel suspicious, as in "the cervix looks malignant".
-func (s *sentence) isJudged(site clinical.Mention) bool {
+// isCalledSuspicious reports whether an organ is itself said to look or feel suspicious, as in "the cervix looks malignant".
+func (s *sentence) isCalledSuspicious(site clinical.Mention) bool {
 	start, end := s.clause(site.Start)
 	judged := slices.ContainsFunc(s.mentions, func(m clinical.Mention) bool {
 		near := m.Start >= site.End && m.Start < s.end || m.Start >= start && m.End <= site.Start
@@ -211,7 +211,7 @@ func (s *sentence) negation(start, end int) clinical.Truth {
 		joiner--
 	}
 	if joiner < cue.End {
-		if start-cue.End > reach || s.isSpent(*cue, start) || s.Tokens[cue.Start].Word == "never" && end < s.end && s.Tokens[end].Word == "before" {
+		if start-cue.End > reach || s.negatesSomethingElse(*cue, start) || s.Tokens[cue.Start].Word == "never" && end < s.end && s.Tokens[end].Word == "before" {
 			return clinical.Yes
 		}
 		if s.listsFindings(cue.End, start) {
@@ -237,8 +237,8 @@ func isJoiner(t clinical.Token) bool {
 	return t.EndsClause() || t.Word == "or" || t.Word == "and" || t.Word == "/"
 }
 
-// isSpent reports whether a "not" belongs to something before the finding, as in "not tender lump" or "no better cough".
-func (s *sentence) isSpent(cue clinical.Mention, start int) bool {
+// negatesSomethingElse reports whether a "not" belongs to something before the finding, as in "not tender lump" or "no better cough".
+func (s *sentence) negatesSomethingElse(cue clinical.Mention, start int) bool {
 	if cue.End < start && slices.Contains([]string{"change", "improvement", "better", "worse"}, s.Tokens[cue.End].Word) {
 		return true
 	}

@@ -88,14 +88,14 @@ func (s *sentence) valueAt(measure clinical.Mention, end int) int {
 	const reach = 7
 	found := -1
 	for at := measure.End; at < end; at++ {
-		spokenFor := slices.ContainsFunc(s.mentions, func(m clinical.Mention) bool {
+		inOtherPhrase := slices.ContainsFunc(s.mentions, func(m clinical.Mention) bool {
 			return m.Uses(at) && (m.Kind == clinical.Measure || m.Is("duration", "rate", "age", "age-female", "age-male", "age-months", "size"))
 		})
 		t := s.Tokens[at]
 		isYear := t.Number >= 1990 && t.Number <= 2100 && s.Tokens[at-1].Word == "in"
 		// FIT is also reported in ng/ml, which is another scale.
 		otherUnit := measure.Name == "fit" && at+1 < s.end && s.Tokens[at+1].Word == "ng"
-		if !t.IsNumber || spokenFor || isYear || otherUnit || s.Tokens[at-1].Word == "not" || s.Tokens[at-1].Word == "x" {
+		if !t.IsNumber || inOtherPhrase || isYear || otherUnit || s.Tokens[at-1].Word == "not" || s.Tokens[at-1].Word == "x" {
 			continue
 		}
 		_, last := s.clause(measure.End - 1)

@@ -7,8 +7,8 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
 
-// framing words carry no finding, so passing over them loses nothing.
-var framing = strings.Fields(`a about advice after again ago all also am an any anything are around as at attends be been before being both by came can case comes
+// stopWords carry no finding, so passing over them loses nothing.
+var stopWords = strings.Fields(`a about advice after again ago all also am an any anything are around as at attends be been before being both by came can case comes
 	complaining complains could criteria day days describes did do does draft else exam examination feeling feels few for from get getting gets got guideline had has
 	have having he her here him his history how hx i if in is it its kg last letter like me meet meets month months my need needs next ng nice no not note noted
 	noticed o/e of off old on one our over past pathway patient please present presented presenting presents pt qualify quite recommend refer referral referred reports result
@@ -35,7 +35,7 @@ func (m *reading) noteUnread() {
 	for at := 0; at < len(read); at++ {
 		first, last := -1, -1
 		for ; at < len(read) && !read[at]; at++ {
-			if t := m.Tokens[at]; len(t.Word) > 1 && !t.IsNumber && !slices.Contains(framing, t.Word) {
+			if t := m.Tokens[at]; len(t.Word) > 1 && !t.IsNumber && !slices.Contains(stopWords, t.Word) {
 				if last = at; first < 0 {
 					first = at
 				}

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// mostNamed bounds the answer to a question that names a cancer or a finding, and mostAlike any other.
-	mostNamed = 10
-	mostAlike = 5
+	// maxNamed bounds the answer to a question that names a cancer or a finding, and maxSimilar any other.
+	maxNamed   = 10
+	maxSimilar = 5
 	// routed is how many sections a question is sent to.
 	routed = 4
 	// Cosines of unrelated and of closely related text, between which similarity is scaled.
@@ -58,7 +58,7 @@ func (x *Index) Search(ctx context.Context, vectors Vectors, question string) (R
 	}
 	hits := named(all, q)
 	if len(hits) == 0 {
-		hits = alike(all)
+		hits = similar(all)
 	}
 	hits = withDefinition(hits, all, q)
 	return x.result(hits, q), nil
@@ -132,16 +132,16 @@ func named(all []candidate, q topic) (hits []candidate) {
 		partial := c.fields > 0 && c.fields < 0.8*best && (c.routed || q.cancers != nil)
 		// General advice names no cancer, and may still be what was asked for.
 		advice := hits != nil && c.fields == 0 && c.rule != nil && c.rule.Site == "" && c.words == 1
-		if partial && len(hits) < mostAlike || advice && len(hits) < mostNamed {
+		if partial && len(hits) < maxSimilar || advice && len(hits) < maxNamed {
 			hits = append(hits, c)
 		}
 	}
 	return hits
 }
 
-func alike(all []candidate) (hits []candidate) {
+func similar(all []candidate) (hits []candidate) {
 	for _, c := range all {
-		if c.routed && len(hits) < mostAlike && (hits == nil || c.score() >= 0.6*hits[0].score()) {
+		if c.routed && len(hits) < maxSimilar && (hits == nil || c.score() >= 0.6*hits[0].score()) {
 			hits = append(hits, c)
 		}
 	}
@@ -165,7 +165,7 @@ func (x *Index) result(hits []candidate, q topic) (r Result) {
 		return r
 	}
 	for i, c := range hits {
-		if i < mostNamed {
+		if i < maxNamed {
 			r.IDs = append(r.IDs, c.id)
 		} else {
 			r.More = append(r.More, c.id)
@@ -179,7 +179,7 @@ func (x *Index) result(hits []candidate, q topic) (r Result) {
 	})
 	if best.fields > 0 {
 		r.Retrieval, r.Constraint = max(r.Retrieval, r.Coverage), best.fields
-		r.Specificity = min(1, mostNamed/float64(len(hits)))
+		r.Specificity = min(1, maxNamed/float64(len(hits)))
 		if q.things != nil && q.inScope {
 			r.Retrieval = max(r.Retrieval, (best.fields+r.Coverage)/2)
 		}
@@ -205,7 +205,7 @@ func (x *Index) share(q topic, hits []candidate) (coverage, specificity float64)
 			return slices.Contains(c.terms, term) || c.fields > 0 && (slices.Contains(q.cancers, term[1:]) || c.fields >= 0.7 && q.namesThing(term[1:]))
 		}) {
 			coverage += weight
-			specificity = max(specificity, min(1, mostNamed/float64(max(1, x.passages.Frequency(term)))))
+			specificity = max(specificity, min(1, maxNamed/float64(max(1, x.passages.Frequency(term)))))
 		}
 	}
 	return coverage / total, specificity

@@ -24,8 +24,8 @@ type Dialogue struct {
 	record casefacts.Record
 }
 
-// Hear adds a message about the patient, and returns remarks on how it was taken.
-func (d *Dialogue) Hear(message string) (remarks []string) {
+// Add reads a message about the patient, and returns remarks on how it was taken.
+func (d *Dialogue) Add(message string) (remarks []string) {
 	if d.Open && d.record.StartsNewPatient(message) {
 		d.record, d.Open = casefacts.Record{}, false
 		remarks = append(remarks, "This was taken as a new patient, so the earlier facts were set aside.")

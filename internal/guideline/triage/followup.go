@@ -8,8 +8,8 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 )
 
-// mostFollowUps keeps the list short enough to be read. The most urgent come first.
-const mostFollowUps = 6
+// maxFollowUps keeps the list short enough to be read. The most urgent come first.
+const maxFollowUps = 6
 
 const askMore = "Are there any other symptoms, examination findings or test results?"
 
@@ -22,7 +22,7 @@ type FollowUp struct {
 
 // FollowUps returns the questions whose answers could change the outcome.
 func (a Assessment) FollowUps() []FollowUp {
-	var asked asking
+	var asked questionList
 	if a.Case.Age == nil {
 		asked.add(criteria.Question{Text: criteria.AskAge})
 	}
@@ -47,16 +47,16 @@ func (a Assessment) FollowUps() []FollowUp {
 	if len(a.Met) == 0 && a.Case.HasSymptom() && !a.Case.NothingElse {
 		asked.add(criteria.Question{Text: askMore})
 	}
-	return asked.list[:min(len(asked.list), mostFollowUps)]
+	return asked.list[:min(len(asked.list), maxFollowUps)]
 }
 
-type asking struct {
+type questionList struct {
 	list []FollowUp
 	seen []criteria.Question
 }
 
 // add asks one recommendation's questions, with the findings that it lacks gathered into one.
-func (a *asking) add(questions ...criteria.Question) {
+func (a *questionList) add(questions ...criteria.Question) {
 	var findings FollowUp
 	var names []string
 	for _, q := range questions {
