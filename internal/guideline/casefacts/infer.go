@@ -3,6 +3,7 @@ package casefacts
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func inUKUnits(measure string, n float64) float64 {
 	case measure == "glucose" && n > 50:
 		return n / 18
 	case measure == "hba1c" && n < 18:
-		return (n - 2.15) * 10.929
+		return math.Round((n - 2.15) * 10.929) // it is reported in whole numbers, and 6.5% is 48
 	}
 	return n
 }

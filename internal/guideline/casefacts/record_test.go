@@ -95,7 +95,7 @@ func TestFindings(t *testing.T) {
 			"HbA1c 47":            "-hyperglycemia",
 			"HbA1c 48":            "+hyperglycemia",
 			"HbA1c 6.4%":          "-hyperglycemia",
-			"HbA1c 7%":            "+hyperglycemia",
+			"HbA1c 6.5%":          "+hyperglycemia",
 			"Hb 97, ferritin 29":  "+anemia +iron-deficiency +iron-deficiency-anemia",
 			"Hb 97, ferritin 30":  "+anemia -iron-deficiency",
 		},
