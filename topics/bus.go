@@ -13,6 +13,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/segmentio/kafka-go"
 
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/broker"
 )
 
@@ -56,7 +57,7 @@ func newTransport(config broker.Config) *kafka.Transport {
 }
 
 // Run runs the stages and, whenever no other process has that job, the relay, until ctx ends.
-// Work in hand at that moment is abandoned, and is delivered again later.
+// Work under way at that moment is abandoned, and is delivered again later.
 func (b *Bus) Run(ctx context.Context, stages ...Stage) {
 	var running sync.WaitGroup
 	running.Go(func() { b.persist(ctx, "relay", b.relay) })
@@ -66,10 +67,8 @@ func (b *Bus) Run(ctx context.Context, stages ...Stage) {
 		running.Go(func() { b.persist(ctx, stage.name, newConsumer(b, stage).run) })
 	}
 	for len(names) > 0 && ctx.Err() == nil {
-		// This lets a waiting command tell slow work from work that nobody is doing. The stages report outages.
-		_, _ = b.Pool.Exec(ctx, `
-			INSERT INTO workers SELECT stage, clock_timestamp() FROM unnest($1::text[]) AS stage ORDER BY stage
-			ON CONFLICT (stage) DO UPDATE SET seen_at = excluded.seen_at`, names)
+		// If Postgres is out, the stages report that.
+		_ = backlog.Heartbeat(ctx, b.Pool, names)
 		sleep(ctx, 10*time.Second)
 	}
 	running.Wait()

@@ -58,7 +58,7 @@ var (
 type lane struct {
 	// stages[0] is the one whose tasks are held.
 	stages []string
-	// window is how many tasks the stages may have in hand, for each worker of the first.
+	// window is how many tasks the stages may have in flight, for each worker of the first.
 	window int
 }
 

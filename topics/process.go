@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 )
 
 // The ways in which an event can end.
@@ -61,9 +61,7 @@ func (c *consumer) attempt(ctx context.Context, r *record, log *slog.Logger) (er
 		}
 	}()
 	if !r.outside {
-		var open bool
-		err := c.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND event_id = $2 AND state <> 'dead')`,
-			c.stage.name, r.id).Scan(&open)
+		open, err := backlog.IsOpen(ctx, c.Pool, c.stage.name, r.id)
 		if err != nil {
 			return err
 		}
@@ -76,13 +74,11 @@ func (c *consumer) attempt(ctx context.Context, r *record, log *slog.Logger) (er
 		return err
 	}
 	return c.inTx(ctx, r, func(tx *Tx) error {
-		// Of two workers that hold the same event, the second waits here and then finds no row.
-		tx.Require(`DELETE FROM tasks WHERE stage = $1 AND event_id = $2`, []any{c.stage.name, r.id}, func(ended pgconn.CommandTag) error {
-			if ended.RowsAffected() == 0 && !r.outside {
-				return errRepeat
-			}
-			return nil
-		})
+		ifMissing := errRepeat
+		if r.outside {
+			ifMissing = nil
+		}
+		backlog.End(tx.transaction, c.stage.name, r.id, ifMissing)
 		if apply == nil {
 			return nil
 		}
@@ -94,22 +90,14 @@ func (c *consumer) attempt(ctx context.Context, r *record, log *slog.Logger) (er
 func (c *consumer) bury(ctx context.Context, r *record, cause error) error {
 	reason := storable(cause)
 	return c.inTx(ctx, r, func(tx *Tx) error {
-		kept := r.headers
-		if r.outside && kept.get(redrivenHeader) == "" {
-			kept = kept.with(redrivenHeader, r.id)
+		kept := r.task(c.stage.name)
+		if r.outside && r.headers.get(redrivenHeader) == "" {
+			kept.Headers = r.headers.with(redrivenHeader, r.id)
 		}
-		// One of our own that has no task was applied meanwhile by another worker.
-		buried, err := tx.Exec(ctx, `
-			INSERT INTO tasks AS t (stage, event_id, correlation_id, state, topic, key, headers, value, error)
-			SELECT $1, $2, $3, 'dead', $4, $5, $6, $7, $8
-			WHERE $9 OR EXISTS (SELECT FROM tasks WHERE stage = $1 AND event_id = $2)
-			ON CONFLICT (stage, event_id) DO UPDATE
-			SET state = 'dead', error = $8, failing_since = NULL, changed_at = clock_timestamp() WHERE t.state <> 'dead'`,
-			c.stage.name, r.id, r.correlationID, r.topic, r.key, kept, r.value, reason, r.outside)
-		if err != nil || buried.RowsAffected() == 0 {
+		if buried, err := backlog.Bury(ctx, tx, kept, reason, r.outside); err != nil || !buried {
 			return err
 		}
-		tx.send(record{topic: DeadLetter.name, key: r.key, value: r.value, headers: r.headers.
+		backlog.Send(&tx.last, backlog.Record{Topic: DeadLetter.name, Key: r.key, Value: r.value, Headers: r.headers.
 			with("__connect.errors.topic", c.Prefix+r.topic).
 			with("__connect.errors.partition", strconv.Itoa(r.partition)).
 			with("__connect.errors.offset", strconv.FormatInt(r.offset, 10)).
@@ -122,9 +110,7 @@ func (c *consumer) bury(ctx context.Context, r *record, cause error) error {
 
 // noteOutage lets a waiting command name the cause. If Postgres is what is out, the command sees that for itself.
 func (c *consumer) noteOutage(ctx context.Context, r *record, cause error) {
-	_, _ = c.Pool.Exec(ctx, `
-		UPDATE tasks SET error = $3, failing_since = coalesce(failing_since, clock_timestamp())
-		WHERE stage = $1 AND event_id = $2 AND state = 'sent'`, c.stage.name, r.id, storable(cause))
+	_ = backlog.NoteOutage(ctx, c.Pool, c.stage.name, r.id, storable(cause))
 }
 
 // storable returns an error's message in a form that Postgres takes as text.

@@ -10,7 +10,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
@@ -126,27 +128,16 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 		r.headers = r.headers.with(heldHeader, "true")
 	}
 
-	state := "sent"
 	if m.Pace == AtOnce {
-		tx.send(r)
-	} else {
-		state = "held"
+		backlog.Send(&tx.last, r.stored())
 	}
 	for _, stage := range t.stages {
-		tx.last.Queue(`
-			INSERT INTO tasks (stage, event_id, correlation_id, state, pace, topic, key, headers, value)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING`,
-			stage, r.id, r.correlationID, state, m.Pace, r.topic, r.key, r.headers, r.value)
+		backlog.Add(&tx.last, r.task(stage), int(m.Pace))
 	}
 	if t.fed {
-		tx.last.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
-			t.name, r.id, eventType, r.key, r.headers, string(value))
+		feed.Append(&tx.last, feed.Event{Topic: t.name, ID: r.id, Type: eventType, Key: r.key, Value: value, Headers: r.headers})
 	}
 	return nil
-}
-
-func (tx *Tx) send(r record) {
-	tx.last.Queue(`INSERT INTO outbox (topic, key, headers, value) VALUES ($1, $2, $3, $4)`, r.topic, r.key, r.headers, r.value)
 }
 
 // stamp gives a new record its CloudEvents headers, and carries on the correlation id and trace of its cause.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 )
 
@@ -17,13 +18,7 @@ const redrivenHeader = "labelwire_redriven"
 // heldHeader marks an internal record that was held, or follows from one that was.
 const heldHeader = "labelwire_held"
 
-// header is stored as JSON. Values are bytes, since an outside record's need not be text.
-type header struct {
-	Key   []byte `json:"k"`
-	Value []byte `json:"v"`
-}
-
-type headers []header
+type headers []backlog.Header
 
 func (h headers) get(key string) string {
 	for _, one := range h {
@@ -35,7 +30,7 @@ func (h headers) get(key string) string {
 }
 
 func (h headers) with(key, value string) headers {
-	return append(h[:len(h):len(h)], header{[]byte(key), []byte(value)})
+	return append(h[:len(h):len(h)], backlog.Header{Key: []byte(key), Value: []byte(value)})
 }
 
 func (h headers) kafka() []kafka.Header {
@@ -57,6 +52,14 @@ type record struct {
 	id, correlationID string
 	// outside is set for a record that another Kafka client wrote.
 	outside bool
+}
+
+func (r *record) stored() backlog.Record {
+	return backlog.Record{Topic: r.topic, Key: r.key, Value: r.value, Headers: r.headers}
+}
+
+func (r *record) task(stage string) backlog.Task {
+	return backlog.Task{Stage: stage, EventID: r.id, CorrelationID: r.correlationID, Record: r.stored()}
 }
 
 var (

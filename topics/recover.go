@@ -7,8 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/segmentio/kafka-go"
+
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 )
 
 const recoverEvery = 3 * time.Second
@@ -30,14 +31,7 @@ func (b *Bus) recoverLost(ctx context.Context) error {
 	}
 	marks := map[string]*mark{}
 	for ctx.Err() == nil {
-		rows, _ := b.Pool.Query(ctx, `
-			SELECT stage, topic, clock_timestamp() - interval '1 second' FROM unnest($1::text[], $2::text[]) AS consumers (stage, topic)
-			WHERE EXISTS (SELECT FROM tasks t WHERE t.stage = consumers.stage AND state = 'sent' AND changed_at < now() - interval '1 second')`,
-			stages, names)
-		waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
-			Stage, Topic string
-			Before       time.Time
-		}])
+		waiting, err := backlog.FindOverdue(ctx, b.Pool, stages, names)
 		if err != nil {
 			return err
 		}
@@ -66,9 +60,7 @@ func (b *Bus) recoverLost(ctx context.Context) error {
 // passed reports whether a stage's group has committed everything up to the mark, and completes a new mark.
 func (b *Bus) passed(ctx context.Context, stage, topic string, m *mark) (bool, error) {
 	if m.ends == nil {
-		var unsent bool
-		err := b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox WHERE topic = $1)`, topic).Scan(&unsent)
-		if err != nil || unsent {
+		if unsent, err := backlog.HasUnsent(ctx, b.Pool, topic); err != nil || unsent {
 			return false, err
 		}
 	}
@@ -117,12 +109,8 @@ func (b *Bus) passed(ctx context.Context, stage, topic string, m *mark) (bool, e
 
 func (b *Bus) resend(ctx context.Context, stage string, before time.Time) error {
 	return InTx(ctx, b.Pool, func(tx *Tx) error {
-		resent, err := tx.Exec(ctx, `
-			WITH lost AS (
-				UPDATE tasks SET changed_at = clock_timestamp() WHERE stage = $1 AND state = 'sent' AND changed_at < $2
-				RETURNING id, topic, key, headers, value)
-			INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM lost ORDER BY id`, stage, before)
-		if count := resent.RowsAffected(); count > 0 {
+		count, err := backlog.Resend(ctx, tx, stage, before)
+		if count > 0 {
 			b.Log.WarnContext(ctx, "sending again events that the broker lost", "stage", stage, "events", count)
 			b.metrics.resent.WithLabelValues(stage).Add(float64(count))
 		}
@@ -149,10 +137,5 @@ func (b *Bus) refill(ctx context.Context) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	_, err = b.Pool.Exec(ctx, `
-		INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, convert_to(value::text, 'UTF8') FROM feed
-		WHERE topic = ANY($1) AND created_at > now() - $2::interval
-			AND NOT EXISTS (SELECT FROM outbox WHERE outbox.topic = feed.topic AND outbox.headers = feed.headers)
-		ORDER BY id`, missing, b.Retention)
-	return err
+	return backlog.Refill(ctx, b.Pool, missing, b.Retention)
 }

@@ -12,14 +12,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// Keys of advisory locks.
-const (
-	relayLock  = 0x6c77_0001
-	numberLock = 0x6c77_0002
-)
+// relayLock is the advisory lock that the one relay holds.
+const relayLock = 0x6c77_0001
 
 const (
 	relayBatch = 500
@@ -119,37 +118,20 @@ type batcher interface {
 	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
 }
 
-// releaseSQL takes a stage, its lane's stages, how many tasks those may have in hand, and the slowest pace.
-const releaseSQL = `
-	WITH released AS (
-		UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
-		WHERE stage = $1 AND event_id = ANY(ARRAY(
-			SELECT event_id FROM tasks WHERE stage = $1 AND state = 'held' AND pace <= $4 ORDER BY pace, id
-			LIMIT $3 - (SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($2) AND state = 'sent' LIMIT $3) busy)))
-		RETURNING id, topic, key, headers, value)
-	INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`
-
 // forward releases those held tasks of the fed stages for which there is room, and sends the outbox.
-func (b *Bus) forward(ctx context.Context, db batcher, writer *kafka.Writer, feed map[string]int) (more bool, err error) {
+func (b *Bus) forward(ctx context.Context, db batcher, writer *kafka.Writer, paces map[string]int) (more bool, err error) {
 	// Every hop of a question waits for this, so it is one round trip.
 	var statements pgx.Batch
 	for _, lane := range lanes {
-		if slowest, fed := feed[lane.stages[0]]; fed {
-			statements.Queue(releaseSQL, lane.stages[0], lane.stages, lane.window*b.Workers, slowest)
+		if slowest, fed := paces[lane.stages[0]]; fed {
+			backlog.Release(&statements, lane.stages, lane.window*b.Workers, slowest)
 		}
 	}
 	var ids []int64
 	var messages []kafka.Message
-	statements.Queue(`SELECT id, topic, key, headers, value FROM outbox ORDER BY id LIMIT $1`, relayBatch).Query(func(rows pgx.Rows) error {
-		var id int64
-		var r record
-		_, err := pgx.ForEachRow(rows, []any{&id, &r.topic, &r.key, &r.headers, &r.value}, func() error {
-			ids = append(ids, id)
-			messages = append(messages, kafka.Message{Topic: b.Prefix + r.topic, Key: r.key, Value: r.value, Headers: r.headers.kafka()})
-			r = record{}
-			return nil
-		})
-		return err
+	backlog.ReadOutbox(&statements, relayBatch, func(id int64, r backlog.Record) {
+		ids = append(ids, id)
+		messages = append(messages, kafka.Message{Topic: b.Prefix + r.Topic, Key: r.Key, Value: r.Value, Headers: headers(r.Headers).kafka()})
 	})
 	if err := db.SendBatch(ctx, &statements).Close(); err != nil {
 		return false, fmt.Errorf("release held work and read the outbox: %w", err)
@@ -165,7 +147,7 @@ func (b *Bus) forward(ctx context.Context, db batcher, writer *kafka.Writer, fee
 	for _, message := range messages {
 		b.metrics.published.WithLabelValues(message.Topic).Inc()
 	}
-	_, err = db.Exec(ctx, `DELETE FROM outbox WHERE id = ANY($1)`, ids)
+	err = backlog.Delivered(ctx, db, ids)
 	return err == nil && len(ids) == relayBatch, err
 }
 
@@ -186,20 +168,13 @@ func runsThatFit(messages []kafka.Message) [][]kafka.Message {
 // number gives committed audit and feed rows their places. A cursor on these numbers misses no slow transaction.
 func (b *Bus) number(ctx context.Context) (more bool, err error) {
 	var unsealed, unfed bool
-	err = b.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM audit WHERE seq IS NULL), EXISTS (SELECT FROM feed WHERE seq IS NULL)`).Scan(&unsealed, &unfed)
+	err = b.Pool.QueryRow(ctx, `SELECT `+audit.UnsealedSQL+`, `+feed.UnnumberedSQL).Scan(&unsealed, &unfed)
 	if err != nil || !unsealed && !unfed {
 		return false, err
 	}
 	err = postgres.InTx(ctx, b.Pool, func(tx *postgres.Tx) error {
 		if unfed {
-			// A relay that has lost its place may not know it yet.
-			tx.Queue(`SELECT pg_advisory_xact_lock($1)`, numberLock)
-			tx.Queue(`
-				UPDATE feed SET seq = numbered.seq FROM (
-					SELECT id, (SELECT coalesce(max(seq), 0) FROM feed) + row_number() OVER (ORDER BY id) AS seq
-					FROM feed WHERE seq IS NULL) numbered
-				WHERE feed.id = numbered.id`)
-			tx.Queue(postgres.SignalSQL, "feed")
+			feed.Number(tx)
 		}
 		more, err = audit.Seal(ctx, tx)
 		return err

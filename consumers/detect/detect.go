@@ -59,7 +59,7 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topi
 
 // unrecorded returns the changes that a version calls for and the store lacks, and keeps each in compared.
 func (s *Stage) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked, compared map[string]schemas.Change) ([]schemas.Change, error) {
-	below, above, err := changestore.Neighbours(ctx, db, v.SetID, v.Version)
+	below, above, err := labelstore.Neighbours(ctx, db, v.SetID, v.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/change/redline"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -23,7 +24,7 @@ func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, list
 	if err != nil || gone != listed {
 		return err
 	}
-	version, err := changestore.Current(ctx, tx, setID)
+	version, err := labelstore.Current(ctx, tx, setID)
 	if err != nil || version == 0 {
 		return err
 	}
@@ -85,7 +86,7 @@ func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestor
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	version, err := changestore.Current(ctx, tx, claim.SuccessorSetID)
+	version, err := labelstore.Current(ctx, tx, claim.SuccessorSetID)
 	if err != nil {
 		return schemas.Change{}, err
 	}

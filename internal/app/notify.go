@@ -38,8 +38,7 @@ func (a *App) wireNotify() error {
 // awaitNotify returns when each announced change is queued for its webhooks.
 func (a *App) awaitNotify(ctx context.Context) error {
 	for since := time.Now(); ; {
-		var busy bool
-		err := a.Pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND state <> 'dead')`, notifyStage).Scan(&busy)
+		busy, err := backlog.Busy(ctx, a.Pool, notifyStage)
 		if err != nil || !busy {
 			return err
 		}

@@ -47,7 +47,7 @@ func Documents(api huma.API, pool *pgxpool.Pool) {
 
 	route(api, op(http.MethodPost, "/documents/lookup", "look-up-documents", "Find which files were submitted before"), func(ctx context.Context, in *struct{ Body ingest.Lookup }) (found ingest.Found, err error) {
 		if found.Now, err = postgres.Now(ctx, pool); err == nil {
-			found.Known, err = ingest.Known(ctx, pool, in.Body.Fingerprints)
+			found.Known, err = labelstore.Known(ctx, pool, in.Body.Fingerprints)
 		}
 		return found, err
 	})

@@ -15,11 +15,11 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
-	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -84,13 +84,7 @@ func cancel(ctx context.Context, tx *topics.Tx, id string) error {
 	if err != nil {
 		return err
 	}
-	unasked, err := backlog.Cancel(ctx, tx, inFlight)
-	if err != nil {
-		return err
-	}
-	// No stage has seen these, and none ever will.
-	_, err = tx.Exec(ctx, `DELETE FROM questions WHERE id = ANY($1) AND passed = ''`, unasked)
-	if err != nil {
+	if err := answers.Cancel(ctx, tx, inFlight); err != nil {
 		return err
 	}
 	return audit.Record(ctx, tx, audit.Entry{Kind: "job.cancelled", Subject: id})

@@ -15,8 +15,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/producers/bulk"
@@ -146,7 +146,7 @@ f;;Zentrafen;;
 	}
 
 	check(t, topics.InTx(t.Context(), s.Pool, func(tx *topics.Tx) error {
-		return errors.Join(answers.Erase(t.Context(), tx, got[0].ID), bulk.Erase(t.Context(), tx, got[0].ID))
+		return errors.Join(recall.Forget(t.Context(), tx, got[0].ID), bulk.Erase(t.Context(), tx, got[0].ID))
 	}))
 	if again := fetch(t, s.API, j, nil); again[3].Question != "" || len(again[3].Input) > 0 || again[3].Ref != "d" || again[1].Input["ID"] != "b" {
 		t.Errorf("erasing a question left %+v", again[3])

@@ -113,21 +113,13 @@ type history struct {
 
 func readHistory(ctx context.Context, tx pgx.Tx, ids []string, follow bool) (h history, err error) {
 	if follow {
-		h.ended = map[string]time.Time{}
-		var id, successor string
-		var at time.Time
-		rows, _ := tx.Query(ctx, `
-			WITH RECURSIVE chain AS (
-				SELECT id, state, superseded_by, revised_at FROM answers WHERE id = ANY($1)
-				UNION
-				SELECT a.id, a.state, a.superseded_by, a.revised_at FROM chain JOIN answers a ON a.id = chain.superseded_by)
-			SELECT id, superseded_by, coalesce(revised_at, now()) FROM chain WHERE state IN ('superseded', 'withdrawn')`, ids)
-		_, err = pgx.ForEachRow(rows, []any{&id, &successor, &at}, func() error {
-			h.ended[id], ids = at, append(ids, successor)
-			return nil
-		})
+		endings, err := answers.Endings(ctx, tx, ids)
 		if err != nil {
 			return h, err
+		}
+		h.ended = map[string]time.Time{}
+		for _, ending := range endings {
+			h.ended[ending.ID], ids = ending.At, append(ids, ending.SupersededBy)
 		}
 	}
 	h.answers, err = answers.GetAll(ctx, tx, ids)

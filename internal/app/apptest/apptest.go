@@ -14,6 +14,9 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
@@ -108,9 +111,7 @@ func (s *System) Settle() {
 	s.tb.Helper()
 	testenv.Eventually(s.tb, "all is quiet", func() bool {
 		var busy bool
-		err := s.Pool.QueryRow(s.tb.Context(), `
-			SELECT EXISTS (SELECT FROM tasks WHERE state <> 'dead') OR EXISTS (SELECT FROM outbox)
-				OR EXISTS (SELECT FROM audit WHERE seq IS NULL) OR EXISTS (SELECT FROM feed WHERE seq IS NULL)`).Scan(&busy)
+		err := s.Pool.QueryRow(s.tb.Context(), `SELECT `+backlog.BusySQL+` OR `+audit.UnsealedSQL+` OR `+feed.UnnumberedSQL).Scan(&busy)
 		if err != nil {
 			s.tb.Fatal(err)
 		}

@@ -5,17 +5,22 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // Erase removes the asker's words from a question, its answer and its audit records, and records that it did.
-// The answers that superseded it lose them too. The quotes and the hash chain stay; with no question left to ask,
-// the answer is no longer rechecked. Pass a transaction.
-func Erase(ctx context.Context, tx postgres.DB, id string) error {
+// The answers that superseded it lose them too. The quotes and the hash chain stay. With no question left to ask,
+// an answer cannot be rechecked, so stopChecking is called for each question as soon as it is locked.
+// Pass a transaction.
+func Erase(ctx context.Context, tx postgres.DB, id string, stopChecking func(id string) error) error {
 	if _, err := tx.Exec(ctx, `SELECT FROM questions WHERE id = $1 FOR UPDATE`, id); err != nil {
 		return err
 	}
@@ -28,13 +33,14 @@ func Erase(ctx context.Context, tx postgres.DB, id string) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `
-		WITH buried AS (DELETE FROM tasks WHERE correlation_id = $1 AND state = 'dead'),
-			left_conversation AS (DELETE FROM guideline_turns WHERE question_id = $1),
-			ended AS (DELETE FROM live_answers WHERE answer_id = $1)
-		UPDATE questions SET request = $2, state = NULL, erased_at = now() WHERE id = $1`, id, request)
+	err = errors.Join(backlog.DiscardFor(ctx, tx, id), stopChecking(id))
 	if err == nil {
-		err = eraseAnswer(ctx, tx, id)
+		_, err = tx.Exec(ctx, `
+			WITH left_conversation AS (DELETE FROM guideline_turns WHERE question_id = $1)
+			UPDATE questions SET request = $2, state = NULL, erased_at = now() WHERE id = $1`, id, request)
+	}
+	if err == nil {
+		err = eraseAnswer(ctx, tx, id, stopChecking)
 	}
 	if err != nil {
 		return fmt.Errorf("erase question %s: %w", id, err)
@@ -42,7 +48,7 @@ func Erase(ctx context.Context, tx postgres.DB, id string) error {
 	return audit.Erase(ctx, tx, id)
 }
 
-func eraseAnswer(ctx context.Context, tx postgres.DB, id string) error {
+func eraseAnswer(ctx context.Context, tx postgres.DB, id string, stopChecking func(id string) error) error {
 	a, err := Get(ctx, tx, id)
 	if errors.Is(err, apierr.ErrNotFound) {
 		return nil
@@ -63,5 +69,43 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string) error {
 	if _, err := tx.Exec(ctx, `UPDATE answers SET body = $2 WHERE id = $1`, id, body); err != nil || a.SupersededBy == "" {
 		return err
 	}
-	return Erase(ctx, tx, a.SupersededBy)
+	return Erase(ctx, tx, a.SupersededBy, stopChecking)
+}
+
+// ErasureState reports whether a question is erased, and whether a stage has yet to handle it.
+func ErasureState(ctx context.Context, db postgres.DB, id string) (erased, pending bool, err error) {
+	err = db.QueryRow(ctx, `
+		SELECT erased_at IS NOT NULL, EXISTS (SELECT FROM `+backlog.PendingSQL+` pending WHERE correlation_id = $1 AND stage = ANY($2))
+		FROM questions WHERE id = $1`, id, Stages).Scan(&erased, &pending)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return false, false, apierr.NotFound("no question has the id %q", id)
+	}
+	if err != nil {
+		return false, false, fmt.Errorf("read question %s: %w", id, err)
+	}
+	return erased, pending, nil
+}
+
+// Unerased returns, in order, up to limit ids above after of questions that were accepted before a time and still have
+// their words. It leaves out what rechecks have made, which is erased with the question that it was made from.
+func Unerased(ctx context.Context, db postgres.DB, before time.Time, after string, limit int) ([]string, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT id FROM questions WHERE id > $1 AND accepted_at < $2 AND erased_at IS NULL AND origin <> $3 ORDER BY id LIMIT $4`,
+		after, before, FromRecheck, limit)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// DropRequest empties the request of a recheck that has concluded.
+func DropRequest(ctx context.Context, db postgres.DB, id string) error {
+	_, err := db.Exec(ctx, `UPDATE questions SET request = '{}' WHERE id = $1`, id)
+	return err
+}
+
+// Abort stops a recheck and erases its request, unless it has ended or a stage is committing it. Pass a transaction.
+func Abort(ctx context.Context, tx postgres.DB, id string) error {
+	if stopped, err := backlog.Abort(ctx, tx, id); err != nil || !stopped {
+		return err
+	}
+	_, err := tx.Exec(ctx, `UPDATE questions SET request = '{}', state = NULL, erased_at = now() WHERE id = $1`, id)
+	return err
 }

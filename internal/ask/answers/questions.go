@@ -1,4 +1,4 @@
-// Package answers keeps questions, their progress through the stages, and their answers in Postgres.
+// Package answers keeps questions, their progress through the stages, their conversations and their answers in Postgres.
 package answers
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
@@ -86,11 +87,21 @@ func Accept(ctx context.Context, db postgres.DB, id string, request schemas.Requ
 	added, err := db.Exec(ctx, `
 		WITH added AS (INSERT INTO questions (id, request, origin, actor) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id),
 			turn AS (INSERT INTO guideline_turns (question_id, conversation, party) SELECT id, $6, $7 FROM added WHERE $5)
-		SELECT FROM added`, id, body, origin, audit.Actor(ctx), isTurn, conversation, Party(ctx))
+		SELECT FROM added`, id, body, origin, audit.Actor(ctx), isTurn, conversation, partyOf(ctx))
 	if err != nil {
 		return false, fmt.Errorf("store question %s: %w", id, err)
 	}
 	return added.RowsAffected() == 1, nil
+}
+
+// Cancel deletes those of the questions that are still held, which no stage has seen. Pass a transaction.
+func Cancel(ctx context.Context, tx postgres.DB, ids []string) error {
+	held, err := backlog.Cancel(ctx, tx, ids)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `DELETE FROM questions WHERE id = ANY($1) AND passed = ''`, held)
+	return err
 }
 
 // Question returns a stored question.

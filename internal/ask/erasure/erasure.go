@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
@@ -66,11 +65,7 @@ func (e Eraser) Erase(ctx context.Context, order ErasureOrder) (count ErasureCou
 
 func (e Eraser) byAge(ctx context.Context, before time.Time) (count ErasureCount, err error) {
 	for after := ""; ; {
-		// What rechecks have made goes with the question that it was made from.
-		rows, _ := e.Pool.Query(ctx, `
-			SELECT id FROM questions WHERE id > $1 AND accepted_at < $2 AND erased_at IS NULL AND origin <> $3 ORDER BY id LIMIT $4`,
-			after, before, answers.FromRecheck, batch)
-		ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		ids, err := answers.Unerased(ctx, e.Pool, before, after, batch)
 		if err != nil {
 			return count, fmt.Errorf("find old questions: %w", err)
 		}
@@ -105,18 +100,11 @@ func (e Eraser) byAge(ctx context.Context, before time.Time) (count ErasureCount
 }
 
 func (e Eraser) one(ctx context.Context, tx *topics.Tx, id string, count *ErasureCount) error {
-	var erased, pending bool
-	err := tx.QueryRow(ctx, `
-		SELECT erased_at IS NOT NULL, EXISTS (SELECT FROM tasks WHERE correlation_id = $1 AND stage = ANY($2) AND state <> 'dead')
-		FROM questions WHERE id = $1`, id, answers.Stages).Scan(&erased, &pending)
-	switch {
-	case errors.Is(err, pgx.ErrNoRows):
-		return apierr.NotFound("no question has the id %q", id)
-	case err != nil:
-		return fmt.Errorf("erase question %s: %w", id, err)
-	case erased:
-		return nil
-	case pending:
+	erased, pending, err := answers.ErasureState(ctx, tx, id)
+	if err != nil || erased {
+		return err
+	}
+	if pending {
 		count.Pending++
 		return nil
 	}

@@ -84,7 +84,7 @@ func queue(ctx context.Context, tx *topics.Tx, cohort string, cause Cause) error
 	id := event.ID("recheck", cohort, rand.Text())
 	claimed, err := tx.Exec(ctx, `
 		UPDATE cohorts SET recheck_id = $2, cause = $3 WHERE id = $1 AND (recheck_id IS NULL
-			OR EXISTS (SELECT FROM tasks WHERE correlation_id = recheck_id AND state = 'dead')
+			OR EXISTS (SELECT FROM `+backlog.DeadSQL+` dead WHERE correlation_id = recheck_id)
 			OR NOT EXISTS (SELECT FROM questions WHERE id = recheck_id AND passed <> 'validate'))`, cohort, id, cause)
 	if err != nil || claimed.RowsAffected() == 0 {
 		return err
@@ -122,7 +122,7 @@ type Counts struct {
 	Rechecks int `json:"rechecks"`
 }
 
-const underWay = `cohorts JOIN tasks ON tasks.correlation_id = cohorts.recheck_id AND tasks.state <> 'dead'`
+const underWay = `cohorts JOIN ` + backlog.PendingSQL + ` pending ON pending.correlation_id = cohorts.recheck_id`
 
 // Count counts live answers and rechecks.
 func Count(ctx context.Context, db postgres.DB) (c Counts, err error) {

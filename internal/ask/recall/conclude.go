@@ -38,8 +38,7 @@ func Conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh corpus.
 		return fmt.Errorf("conclude recheck %s: %w", q.ID, err)
 	}
 	// Its copy of the question is of no more use, and erasing the original would not find it.
-	_, err := tx.Exec(ctx, `UPDATE questions SET request = '{}' WHERE id = $1`, q.ID)
-	return err
+	return answers.DropRequest(ctx, tx, q.ID)
 }
 
 func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh corpus.Result) error {
@@ -182,10 +181,8 @@ func (r *recheck) succeed(ctx context.Context, tx *topics.Tx, q answers.Asked, o
 func revise(ctx context.Context, tx *topics.Tx, a schemas.Answer, r schemas.Revision, recheckID string) error {
 	r.AnswerID, r.Ref, r.OldQuotes, r.Timestamp = a.ID, a.Ref, a.Quotes, time.Now().UTC().Truncate(time.Millisecond)
 	r.NewQuotes = append([]schemas.Quote{}, r.NewQuotes...)
-	err := tx.QueryRow(ctx, `
-		UPDATE answers SET state = $2, superseded_by = $3, revision = revision + 1, revised_at = clock_timestamp()
-		WHERE id = $1 RETURNING revision`, a.ID, r.State, r.SupersededBy).Scan(&r.Revision)
-	if err != nil {
+	var err error
+	if r.Revision, err = answers.Revise(ctx, tx, a.ID, r.State, r.SupersededBy); err != nil {
 		return err
 	}
 	_, err = tx.Exec(ctx, `INSERT INTO revisions (answer_id, revision, state, cause, change_id) VALUES ($1, $2, $3, $4, $5)`,

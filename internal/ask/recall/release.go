@@ -10,6 +10,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -75,21 +76,31 @@ func Erase(ctx context.Context, tx *topics.Tx, id string) error {
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return err
 	}
-	return answers.Erase(ctx, tx, first)
+	return Forget(ctx, tx, first)
+}
+
+// Forget erases a question that was not live when the caller looked, and tells no subscriber. Should its answer
+// have become live since, it is no longer checked. Pass a transaction.
+func Forget(ctx context.Context, tx postgres.DB, id string) error {
+	return answers.Erase(ctx, tx, id, func(id string) error {
+		return postgres.Queue(ctx, tx, `DELETE FROM live_answers WHERE answer_id = $1`, id)
+	})
 }
 
 // disband removes a cohort that has no members left, whose id is a hash of their question, and the copy of that
 // question in its recheck. A recheck that a stage is committing is left to finish, and then drops its own.
 func disband(ctx context.Context, tx *topics.Tx, cohort string) error {
-	_, err := tx.Exec(ctx, `
-		WITH gone AS (
-			DELETE FROM cohorts WHERE id = $1 AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = $1) RETURNING recheck_id),
-		stopped AS (
-			DELETE FROM tasks WHERE (stage, event_id) IN (
-				SELECT stage, event_id FROM tasks WHERE correlation_id = (SELECT recheck_id FROM gone) FOR UPDATE SKIP LOCKED)
-			RETURNING correlation_id)
-		UPDATE questions SET request = '{}', state = NULL, erased_at = now() WHERE id IN (SELECT correlation_id FROM stopped)`, cohort)
-	return err
+	var recheckID string
+	err := tx.QueryRow(ctx, `
+		DELETE FROM cohorts WHERE id = $1 AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = $1)
+		RETURNING coalesce(recheck_id, '')`, cohort).Scan(&recheckID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	if err != nil || recheckID == "" {
+		return err
+	}
+	return answers.Abort(ctx, tx, recheckID)
 }
 
 // First returns the id under which an answer's question was asked.

@@ -7,16 +7,14 @@ import (
 
 	"github.com/labelwire/labelwire/internal/change/digest"
 	"github.com/labelwire/labelwire/internal/label/poll"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // Digest groups the changes that a filter chooses, and adds the coverage of its period.
 func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err error) {
 	// Work is counted first, so that a document which finishes meanwhile is in the count or in the list.
-	var backlog digest.DigestBacklog
-	err = db.QueryRow(ctx, `
-		SELECT count(*) FILTER (WHERE state <> 'dead'), count(*) FILTER (WHERE state = 'dead')
-		FROM tasks WHERE stage IN ('parse', 'chunk', 'detect')`).Scan(&backlog.Waiting, &backlog.Failed)
+	waiting, failed, err := backlog.Count(ctx, db, "parse", "chunk", "detect")
 	if err != nil {
 		return d, fmt.Errorf("count the documents under way: %w", err)
 	}
@@ -26,7 +24,7 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 		return d, err
 	}
 	d = builder.Digest()
-	d.Backlog = backlog
+	d.Backlog = digest.DigestBacklog{Waiting: waiting, Failed: failed}
 	// An absent day parses as the zero time, which is no limit.
 	from, _ := time.Parse(time.DateOnly, f.Since)
 	until, _ := time.Parse(time.DateOnly, f.Until)

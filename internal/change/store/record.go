@@ -93,14 +93,6 @@ func MarkAlerted(ctx context.Context, tx postgres.DB, id string) (first bool, er
 	return tag.RowsAffected() == 1, err
 }
 
-// Neighbours returns the answerable versions just below and above one, or zero where there is none.
-func Neighbours(ctx context.Context, db postgres.DB, setID string, version int) (below, above int, err error) {
-	err = db.QueryRow(ctx, `
-		SELECT coalesce(max(version) FILTER (WHERE version < $2), 0), coalesce(min(version) FILTER (WHERE version > $2), 0)
-		FROM label_versions WHERE set_id = $1`, setID, version).Scan(&below, &above)
-	return below, above, err
-}
-
 // Settle takes off the list each change of a set that a late version has split, and dates the parts of an announced one.
 // A change stays until one of its parts is recorded, so that it does not vanish while the stage is behind.
 func Settle(ctx context.Context, tx postgres.DB, setID string) error {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -54,15 +53,6 @@ func Unrecorded(ctx context.Context, db postgres.DB, setID string) ([]Replacemen
 func Successor(ctx context.Context, db postgres.DB, setID string) (last string, err error) {
 	err = db.QueryRow(ctx, chain+` SELECT set_id FROM chain ORDER BY depth DESC LIMIT 1`, setID).Scan(&last)
 	return last, err
-}
-
-// Current returns a set's current version, or zero if it is not loaded.
-func Current(ctx context.Context, db postgres.DB, setID string) (version int, err error) {
-	err = db.QueryRow(ctx, `SELECT current_version FROM label_sets WHERE set_id = $1`, setID).Scan(&version)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return 0, nil
-	}
-	return version, err
 }
 
 // Replaced returns those of the sets that another has replaced.

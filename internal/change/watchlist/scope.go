@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -84,8 +85,7 @@ func union(sets [][]string) []string {
 
 // KeepKeys notes the catalogue keys that a set is about to lose. Call it before the catalogue files a new current version.
 func KeepKeys(ctx context.Context, tx postgres.DB, label *spl.Label) error {
-	rows, _ := tx.Query(ctx, `SELECT key FROM catalog_keys WHERE entry = (SELECT id FROM catalog_entries WHERE set_id = $1)`, label.SetID)
-	lost, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	lost, err := catalog.New(tx).Keys(ctx, label.SetID)
 	if err != nil || len(lost) == 0 {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
@@ -83,19 +84,19 @@ func Drugs(ctx context.Context, db postgres.DB, name string) ([]drug.Ref, error)
 	}
 	var drugs []drug.Ref
 	for i, item := range items {
-		var rows pgx.Rows
+		var found []drug.Ref
 		switch {
 		case item.Kind == Drug || item.Kind == Ingredient || len(sets[i]) == 0:
 			drugs = append(drugs, drug.Ref{Name: item.Value})
 			continue
 		case item.Kind == Class:
-			rows, _ = db.Query(ctx, `SELECT DISTINCT drug, '' FROM catalog_entries WHERE set_id = ANY($1) ORDER BY 1`, sets[i])
+			found, err = catalog.New(db).Drugs(ctx, sets[i])
 		default:
-			rows, _ = db.Query(ctx, `
+			rows, _ := db.Query(ctx, `
 				SELECT entry->>'name', set_id FROM catalog_entries e
 				WHERE set_id = ANY($1) AND NOT EXISTS (SELECT FROM label_replacements WHERE set_id = e.set_id) ORDER BY 1, 2`, sets[i])
+			found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
 		}
-		found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -14,7 +13,6 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/guideline"
-	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/schemas"
@@ -46,48 +44,33 @@ func (s Conversations) Until(ctx context.Context, questionID string, limit int) 
 	if err := s.Expire(ctx); err != nil {
 		return nil, err
 	}
-	rows, _ := s.Pool.Query(ctx, `
-		SELECT q.request, coalesce(t.help, 'null') FROM guideline_turns own
-		JOIN guideline_turns t ON (t.conversation, t.party) = (own.conversation, own.party) AND t.seq <= own.seq
-		JOIN questions q ON q.id = t.question_id
-		WHERE own.question_id = $1 ORDER BY t.seq DESC LIMIT $2`, questionID, limit)
-	turns, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (turn guideline.Turn, err error) {
-		var body, help []byte
-		var request schemas.Request
-		if err = row.Scan(&body, &help); err == nil {
-			err = errors.Join(json.Unmarshal(body, &request), json.Unmarshal(help, &turn.Help))
-		}
-		turn.Message = request.Question
-		return turn, err
-	})
+	stored, err := answers.TurnsUntil(ctx, s.Pool, questionID, limit)
+	turns := make([]guideline.Turn, len(stored))
+	for i, turn := range stored {
+		turns[i].Message = turn.Message
+		err = errors.Join(err, json.Unmarshal(turn.Help, &turns[i].Help))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read the conversation of %s: %w", questionID, err)
 	}
-	slices.Reverse(turns)
 	return turns, nil
 }
 
 // KeepHelp implements guideline.Conversations.
 func (s Conversations) KeepHelp(ctx context.Context, questionID string, help guideline.Help) error {
 	body, err := json.Marshal(help)
-	if err == nil {
-		_, err = s.Pool.Exec(ctx, `UPDATE guideline_turns SET help = $2 WHERE question_id = $1`, questionID, body)
+	if err != nil {
+		return err
 	}
-	return err
+	return answers.KeepHelp(ctx, s.Pool, questionID, body)
 }
 
-// turns returns the questions of the caller's conversation. The data directory's owner reaches everyone's.
+// turns returns the questions of the caller's conversation.
 func (s Conversations) turns(ctx context.Context, id string) (questions []string, last time.Time, err error) {
 	if err := s.Expire(ctx); err != nil {
 		return nil, last, err
 	}
-	var question string
-	rows, _ := s.Pool.Query(ctx, `SELECT question_id, asked_at FROM guideline_turns WHERE conversation = $1 AND (party = $2 OR $3) ORDER BY seq`,
-		id, answers.Party(ctx), access.IsOwner(ctx))
-	_, err = pgx.ForEachRow(rows, []any{&question, &last}, func() error {
-		questions = append(questions, question)
-		return nil
-	})
+	questions, last, err = answers.InConversation(ctx, s.Pool, id)
 	if err == nil && questions == nil {
 		err = apierr.NotFound("you have no conversation %q: it never began, has expired or was erased", id)
 	}
@@ -131,21 +114,10 @@ func (s Conversations) Erase(ctx context.Context, id string) (Erased, error) {
 // names no patient, and its words are needed to recall it.
 func (s Conversations) Expire(ctx context.Context) error {
 	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
-		rows, _ := tx.Query(ctx, `
-			WITH silence AS (
-				SELECT conversation, party, seq, coalesce(lead(asked_at) OVER (PARTITION BY conversation, party ORDER BY seq), now()) - asked_at AS length
-				FROM guideline_turns),
-			gone AS (
-				DELETE FROM guideline_turns t USING silence s
-				WHERE s.length > $1 AND (t.conversation, t.party) = (s.conversation, s.party) AND t.seq <= s.seq RETURNING question_id)
-			SELECT question_id FROM gone
-			WHERE NOT EXISTS (SELECT FROM live_answers WHERE answer_id = question_id)
-				AND NOT EXISTS (SELECT FROM answers WHERE id = question_id AND superseded_by <> '')
-			ORDER BY 1`, s.Retention)
-		questions, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		questions, err := answers.ExpireTurns(ctx, tx, s.Retention)
 		for _, question := range questions {
 			if err == nil {
-				err = answers.Erase(audit.WithActor(ctx, ""), tx, question)
+				err = recall.Forget(audit.WithActor(ctx, ""), tx, question)
 			}
 		}
 		return err

@@ -63,3 +63,15 @@ func (c *Catalog) Subjects(ctx context.Context, setID string) ([]string, error) 
 		ORDER BY 1`, strings.ToLower(setID))
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
+
+// Keys returns the keys under which a set is filed.
+func (c *Catalog) Keys(ctx context.Context, setID string) ([]string, error) {
+	rows, _ := c.db.Query(ctx, `SELECT key FROM catalog_keys WHERE entry = (SELECT id FROM catalog_entries WHERE set_id = $1)`, setID)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// Drugs returns the drugs of these sets by name, each once and in order.
+func (c *Catalog) Drugs(ctx context.Context, setIDs []string) ([]drug.Ref, error) {
+	rows, _ := c.db.Query(ctx, `SELECT DISTINCT drug, '' FROM catalog_entries WHERE set_id = ANY($1) ORDER BY 1`, setIDs)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
+}

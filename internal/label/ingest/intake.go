@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
@@ -31,7 +29,7 @@ var (
 type Document struct {
 	Name string
 	XML  []byte
-	// Fingerprint, if set, lets Known recognise the file later without its bytes.
+	// Fingerprint, if set, lets labelstore.Known recognise the file later without its bytes.
 	Fingerprint string
 	Quiet       event.Quiet
 	Pace        topics.Pace
@@ -43,18 +41,10 @@ func Submit(ctx context.Context, tx *topics.Tx, d Document) (hash string, fresh 
 	sum := sha256.Sum256(d.XML)
 	hash = hex.EncodeToString(sum[:])
 	name := strings.ToValidUTF8(strings.ReplaceAll(d.Name, "\x00", ""), "\uFFFD")
-	// What was turned away gets another look, which a later release may judge otherwise.
-	added, err := tx.Exec(ctx, `
-		INSERT INTO sources AS s (sha256, xml, name, state) VALUES ($1, $2, $3, 'pending')
-		ON CONFLICT (sha256) DO UPDATE SET xml = $2, name = $3, state = 'pending' WHERE s.state IN ('rejected', 'skipped')`,
-		hash, labelstore.Compress(d.XML), name)
-	if err == nil && d.Fingerprint != "" {
-		tx.Queue(`INSERT INTO source_fingerprints VALUES ($1, $2) ON CONFLICT (fingerprint) DO UPDATE SET sha256 = $2`, d.Fingerprint, hash)
-	}
-	if err != nil {
+	if fresh, err = labelstore.PutSource(ctx, tx, hash, name, d.Fingerprint, d.XML); err != nil {
 		return "", false, fmt.Errorf("store %s: %w", name, err)
 	}
-	if added.RowsAffected() == 0 {
+	if !fresh {
 		return hash, false, nil
 	}
 	return hash, true, topics.SPLPublished.Publish(tx, topics.Message[event.Published]{
@@ -75,20 +65,6 @@ func orderKey(xml []byte, fallback string) string {
 	return fallback
 }
 
-// Known returns the SHA-256 of each of these fingerprints whose document was taken in.
-func Known(ctx context.Context, db postgres.DB, fingerprints []string) (map[string]string, error) {
-	known := map[string]string{}
-	var fingerprint, hash string
-	rows, _ := db.Query(ctx, `
-		SELECT fingerprint, sha256 FROM source_fingerprints f
-		WHERE fingerprint = ANY($1) AND (SELECT state FROM sources WHERE sha256 = f.sha256) NOT IN ('rejected', 'skipped')`, fingerprints)
-	_, err := pgx.ForEachRow(rows, []any{&fingerprint, &hash}, func() error {
-		known[fingerprint] = hash
-		return nil
-	})
-	return known, err
-}
-
 // DeadLetter is the state of a document that a stage could not use.
 const DeadLetter = "dead_letter"
 
@@ -105,8 +81,7 @@ func Finished(ctx context.Context, db postgres.DB, stages, hashes []string) ([]l
 			ended = append(ended, hash)
 		}
 	}
-	rows, _ := db.Query(ctx, `SELECT sha256, state, detail, set_id, version FROM sources WHERE sha256 = ANY($1)`, ended)
-	outcomes, err := pgx.CollectRows(rows, pgx.RowToStructByPos[labelstore.Outcome])
+	outcomes, err := labelstore.Outcomes(ctx, db, ended)
 	for i, o := range outcomes {
 		if cause := work[o.SHA256].Dead; cause != "" {
 			outcomes[i].State, outcomes[i].Detail = DeadLetter, cause+" (see `labelwire dlq list`)"

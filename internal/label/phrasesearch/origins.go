@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/text/phrase"
 )
@@ -51,8 +50,7 @@ func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, ver
 	if err != nil {
 		return o, err
 	}
-	rows, _ := db.Query(ctx, `SELECT version FROM label_versions WHERE set_id = $1 AND version < $2 ORDER BY version`, setID, version)
-	earlier, err := pgx.CollectRows(rows, pgx.RowTo[int])
+	earlier, err := labelstore.VersionsBelow(ctx, db, setID, version)
 	if err != nil {
 		return o, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
@@ -83,8 +84,8 @@ func Published(ctx context.Context, db postgres.DB, item Item, sha256 string) er
 // whichever poll brought it.
 func InPipeline(ctx context.Context, db postgres.DB, stages []string) ([]string, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT DISTINCT source_sha256 FROM tasks t JOIN poll_items ON source_sha256 = t.correlation_id
-		WHERE t.stage = ANY($1) AND t.state <> 'dead'`, stages)
+		SELECT DISTINCT source_sha256 FROM `+backlog.PendingSQL+` t JOIN poll_items ON source_sha256 = t.correlation_id
+		WHERE t.stage = ANY($1)`, stages)
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 

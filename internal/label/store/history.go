@@ -108,6 +108,29 @@ func Pick(ctx context.Context, db postgres.DB, setID string, version int, asOf s
 	}
 }
 
+// Current returns a set's current version, or zero if it is not loaded.
+func Current(ctx context.Context, db postgres.DB, setID string) (version int, err error) {
+	err = db.QueryRow(ctx, `SELECT current_version FROM label_sets WHERE set_id = $1`, setID).Scan(&version)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return 0, nil
+	}
+	return version, err
+}
+
+// Neighbours returns the answerable versions just below and above one, or zero where there is none.
+func Neighbours(ctx context.Context, db postgres.DB, setID string, version int) (below, above int, err error) {
+	err = db.QueryRow(ctx, `
+		SELECT coalesce(max(version) FILTER (WHERE version < $2), 0), coalesce(min(version) FILTER (WHERE version > $2), 0)
+		FROM label_versions WHERE set_id = $1`, setID, version).Scan(&below, &above)
+	return below, above, err
+}
+
+// VersionsBelow returns a set's answerable versions below one, in order.
+func VersionsBelow(ctx context.Context, db postgres.DB, setID string, version int) ([]int, error) {
+	rows, _ := db.Query(ctx, `SELECT version FROM label_versions WHERE set_id = $1 AND version < $2 ORDER BY version`, setID, version)
+	return pgx.CollectRows(rows, pgx.RowTo[int])
+}
+
 // Counts says how much is loaded.
 type Counts struct {
 	Labels   int `json:"labels"`

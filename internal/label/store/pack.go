@@ -12,14 +12,13 @@ var (
 	decompressor, _ = zstd.NewReader(nil)
 )
 
-// Compress returns data in the form in which documents are stored.
-func Compress(data []byte) []byte {
+func compress(data []byte) []byte {
 	return compressor.EncodeAll(data, make([]byte, 0, len(data)/4))
 }
 
 func pack(value any) ([]byte, error) {
 	data, err := json.Marshal(value)
-	return Compress(data), err
+	return compress(data), err
 }
 
 func unpack(packed []byte, value any) error {

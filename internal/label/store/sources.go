@@ -33,6 +33,39 @@ type Outcome struct {
 	Version int    `json:"version,omitempty"`
 }
 
+// PutSource stores a document as pending, and reports whether it did: bytes that were taken in before are left as they
+// are. What was turned away gets another look, since a later release may judge it otherwise. Pass a transaction.
+func PutSource(ctx context.Context, tx postgres.DB, sha256, name, fingerprint string, xml []byte) (fresh bool, err error) {
+	added, err := tx.Exec(ctx, `
+		INSERT INTO sources AS s (sha256, xml, name, state) VALUES ($1, $2, $3, 'pending')
+		ON CONFLICT (sha256) DO UPDATE SET xml = $2, name = $3, state = 'pending' WHERE s.state IN ('rejected', 'skipped')`,
+		sha256, compress(xml), name)
+	if err == nil && fingerprint != "" {
+		err = postgres.Queue(ctx, tx, `INSERT INTO source_fingerprints VALUES ($1, $2) ON CONFLICT (fingerprint) DO UPDATE SET sha256 = $2`, fingerprint, sha256)
+	}
+	return added.RowsAffected() > 0, err
+}
+
+// Known returns the SHA-256 of each of these fingerprints whose document was taken in.
+func Known(ctx context.Context, db postgres.DB, fingerprints []string) (map[string]string, error) {
+	known := map[string]string{}
+	var fingerprint, hash string
+	rows, _ := db.Query(ctx, `
+		SELECT fingerprint, sha256 FROM source_fingerprints f
+		WHERE fingerprint = ANY($1) AND (SELECT state FROM sources WHERE sha256 = f.sha256) NOT IN ('rejected', 'skipped')`, fingerprints)
+	_, err := pgx.ForEachRow(rows, []any{&fingerprint, &hash}, func() error {
+		known[fingerprint] = hash
+		return nil
+	})
+	return known, err
+}
+
+// Outcomes returns what has become of those of the documents that were submitted.
+func Outcomes(ctx context.Context, db postgres.DB, hashes []string) ([]Outcome, error) {
+	rows, _ := db.Query(ctx, `SELECT sha256, state, detail, set_id, version FROM sources WHERE sha256 = ANY($1)`, hashes)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Outcome])
+}
+
 // Source returns the bytes of a document, as they arrived.
 func Source(ctx context.Context, db postgres.DB, sha256 string) ([]byte, error) {
 	var packed []byte

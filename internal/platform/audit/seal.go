@@ -16,6 +16,9 @@ const (
 	sealLock = 0x6c77_0011
 )
 
+// UnsealedSQL is true while a record waits for Seal. It lets a caller ask in the same round trip as something else.
+const UnsealedSQL = `EXISTS (SELECT FROM audit WHERE seq IS NULL)`
+
 // Seal numbers and chains the oldest records that are not yet in the chain, and reports whether more may wait.
 // Pass a transaction.
 func Seal(ctx context.Context, tx postgres.DB) (more bool, err error) {

@@ -1,22 +1,28 @@
-// Package backlog reads and mends the unfinished work that the topics runtime keeps in Postgres.
+// Package backlog keeps the pipeline's unfinished work in Postgres: each stage's tasks, the outbox of records on their
+// way to Kafka, and which stages have workers. Package topics drives it. No other package names these tables.
 package backlog
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// Patience is how long a waiting caller puts up with an outage.
-const Patience = 30 * time.Second
+// Subqueries for the statements of other packages, which must see tasks in the same snapshot as their own rows.
+// Postgres merges each into the query around it, so the indexes of the table still serve.
+const (
+	// PendingSQL has the stage and correlation_id of each task that is held or sent.
+	PendingSQL = `(SELECT stage, correlation_id FROM tasks WHERE state <> 'dead')`
+	// DeadSQL has the same of each dead letter.
+	DeadSQL = `(SELECT stage, correlation_id FROM tasks WHERE state = 'dead')`
+	// KeysSQL has the stage and the record's key of each task, dead letters included.
+	KeysSQL = `(SELECT stage, key FROM tasks)`
+)
 
-// ErrOutage is wrapped by the error of a wait that an outage has ended.
-var ErrOutage = errors.New("outage")
+// BusySQL is true while a task is pending or a record is not yet on Kafka.
+const BusySQL = `(EXISTS (SELECT FROM tasks WHERE state <> 'dead') OR EXISTS (SELECT FROM outbox))`
 
 // Stage is the unfinished work of one stage.
 type Stage struct {
@@ -58,44 +64,23 @@ func Of(ctx context.Context, db postgres.DB, stages, correlationIDs []string) (m
 	return work, err
 }
 
-// Outage returns an ErrOutage if one of the stages is paused and the caller, who began to wait at since, has
-// waited out its patience with it.
-func Outage(ctx context.Context, db postgres.DB, stages []string, since time.Time) error {
-	if time.Since(since) < Patience {
-		return nil
-	}
-	var stage, cause string
-	err := db.QueryRow(ctx, `
-		SELECT stage, error FROM tasks
-		WHERE stage = ANY($1) AND state = 'sent' AND failing_since < clock_timestamp() - $2::interval
-		UNION ALL
-		SELECT stage, 'no process runs it (start labelwire up)' FROM unnest($1::text[]) AS needed (stage)
-		WHERE EXISTS (SELECT FROM tasks WHERE stage = needed.stage AND state <> 'dead')
-			AND NOT EXISTS (SELECT FROM workers WHERE stage = needed.stage AND seen_at > clock_timestamp() - $2::interval)
-		LIMIT 1`,
-		stages, Patience-time.Second).Scan(&stage, &cause)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return stalledRelay(ctx, db)
-	}
-	if err != nil {
-		return err
-	}
-	return fmt.Errorf("%w in the %s stage: %s; the work is kept, and goes on when that is mended", ErrOutage, stage, cause)
+// Count counts the tasks of these stages that are pending, and those that are dead.
+func Count(ctx context.Context, db postgres.DB, stages ...string) (pending, dead int, err error) {
+	err = db.QueryRow(ctx, `
+		SELECT count(*) FILTER (WHERE state <> 'dead'), count(*) FILTER (WHERE state = 'dead')
+		FROM tasks WHERE stage = ANY($1)`, stages).Scan(&pending, &dead)
+	return pending, dead, err
 }
 
-func stalledRelay(ctx context.Context, db postgres.DB) error {
-	var stalled bool
-	err := db.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM (SELECT created_at FROM outbox ORDER BY id LIMIT 1) oldest WHERE created_at < clock_timestamp() - $1::interval)`,
-		Patience-time.Second).Scan(&stalled)
-	if stalled {
-		return fmt.Errorf("%w: Kafka takes no records; the work is kept, and goes on when it is back", ErrOutage)
-	}
-	return err
+// Lag counts the tasks of these stages that are sent and not yet handled. It stops at limit, to stay cheap.
+func Lag(ctx context.Context, db postgres.DB, stages []string, limit int) (n int, err error) {
+	err = db.QueryRow(ctx, `SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($1) AND state = 'sent' LIMIT $2) some_tasks`,
+		stages, limit).Scan(&n)
+	return n, err
 }
 
-// Cancel drops the held work of these correlation ids, and returns the ids that had some.
-func Cancel(ctx context.Context, db postgres.DB, correlationIDs []string) ([]string, error) {
-	rows, _ := db.Query(ctx, `DELETE FROM tasks WHERE state = 'held' AND correlation_id = ANY($1) RETURNING correlation_id`, correlationIDs)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+// Busy reports whether a stage has a task pending.
+func Busy(ctx context.Context, db postgres.DB, stage string) (busy bool, err error) {
+	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND state <> 'dead')`, stage).Scan(&busy)
+	return busy, err
 }

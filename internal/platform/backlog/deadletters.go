@@ -51,3 +51,8 @@ func Discard(ctx context.Context, db postgres.DB, ids []int64) (int64, error) {
 	gone, err := db.Exec(ctx, `DELETE FROM tasks WHERE state = 'dead' AND id = ANY($1)`, ids)
 	return gone.RowsAffected(), err
 }
+
+// DiscardFor forgets the dead letters of one correlation id.
+func DiscardFor(ctx context.Context, db postgres.DB, correlationID string) error {
+	return postgres.Queue(ctx, db, `DELETE FROM tasks WHERE correlation_id = $1 AND state = 'dead'`, correlationID)
+}

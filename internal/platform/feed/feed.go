@@ -1,4 +1,4 @@
-// Package feed reads the public events that are kept in Postgres for subscribers that have no Kafka.
+// Package feed keeps the public events in Postgres, for subscribers that have no Kafka.
 package feed
 
 import (
@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// signal is raised by the relay when it has numbered events.
+	// signal is raised when events have been numbered.
 	signal      = "feed"
 	followBatch = 100
 )

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
@@ -66,17 +67,11 @@ type progress struct {
 	Pass     int64
 	Complete bool
 	Points   int64
-	InHand   int
-}
-
-func (k *Keeper) inHand(ctx context.Context) (n int, err error) {
-	err = k.Pool.QueryRow(ctx, `SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($1) AND state = 'sent' LIMIT $2) some_tasks`,
-		Stages, 2*window).Scan(&n)
-	return n, err
+	Lag      int
 }
 
 func (k *Keeper) progress(ctx context.Context) (p progress, err error) {
-	if p.InHand, err = k.inHand(ctx); err != nil {
+	if p.Lag, err = backlog.Lag(ctx, k.Pool, Stages, 2*window); err != nil {
 		return p, err
 	}
 	err = k.Pool.QueryRow(ctx, `
@@ -87,20 +82,20 @@ func (k *Keeper) progress(ctx context.Context) (p progress, err error) {
 
 // step does a little of the work, and returns how long to wait before the next.
 func (k *Keeper) step(ctx context.Context) (time.Duration, error) {
-	inHand, err := k.inHand(ctx)
+	lag, err := backlog.Lag(ctx, k.Pool, Stages, 2*window)
 	switch {
 	case err != nil:
 		return 0, err
-	case inHand >= 2*window:
+	case lag >= 2*window:
 		// The stages have a backlog of their own.
 		return time.Second, nil
-	case inHand >= window:
+	case lag >= window:
 		return busyPause, nil
 	}
 	if err := k.open(ctx); err != nil {
 		return 0, err
 	}
-	if k.after == "" && inHand == 0 {
+	if k.after == "" && lag == 0 {
 		return k.review(ctx)
 	}
 	if k.after == "" {
@@ -126,7 +121,7 @@ func (k *Keeper) review(ctx context.Context) (time.Duration, error) {
 			return 0, err
 		}
 	}
-	if after, err := k.progress(ctx); err != nil || after != before || after.InHand > 0 {
+	if after, err := k.progress(ctx); err != nil || after != before || after.Lag > 0 {
 		return busyPause, err
 	}
 	if !holds {
@@ -154,12 +149,12 @@ func (k *Keeper) finish(ctx context.Context, p progress) error {
 }
 
 // feed publishes the next labels that are due, and reports whether there were any. It passes over those that
-// a stage has in hand, and dead letters, which would only die again.
+// a stage has yet to handle, and dead letters, which would only die again.
 func (k *Keeper) feed(ctx context.Context) (bool, error) {
 	rows, _ := k.Pool.Query(ctx, `
 		SELECT set_id, version, rxcui, pass FROM `+entries+`
 		WHERE NOT indexed AND set_id > $3
-			AND NOT EXISTS (SELECT FROM tasks WHERE stage = ANY($4) AND key = convert_to(set_id, 'UTF8'))
+			AND NOT EXISTS (SELECT FROM `+backlog.KeysSQL+` t WHERE stage = ANY($4) AND key = convert_to(set_id, 'UTF8'))
 		ORDER BY set_id LIMIT $5`, k.target(), k.Qdrant != nil, k.after, Stages, window)
 	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Entry])
 	if k.after = ""; err != nil || len(due) == 0 {
