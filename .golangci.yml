@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, nilerr, unconvert]
+  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, nilerr, unconvert]
   settings:
     depguard:
       rules:
@@ -23,6 +23,12 @@ linters:
             - {pkg: github.com/jackc/pgx, desc: domain packages hold no database code}
             - {pkg: github.com/segmentio/kafka-go, desc: domain packages hold no broker code}
             - {pkg: net/http, desc: domain packages hold no HTTP code}
+    forbidigo:
+      analyze-types: true
+      forbid:
+        # This matches pgx's functions, and the methods of a pool, a connection or a transaction.
+        - pattern: '^(pgx|\w+\.\w+)\.Begin(Tx)?(Func)?$'
+          msg: use postgres.InTx or one of its variants, since a bare transaction has no idle timeout
     staticcheck:
       # The QF checks offer rewrites of taste, and find no faults.
       checks: [all, "-QF*", -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]

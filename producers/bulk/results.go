@@ -13,6 +13,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -49,7 +50,7 @@ func (s *Jobs) Export(ctx context.Context, out io.Writer, j job.Job, format stri
 
 func (s *Jobs) results(ctx context.Context, j job.Job, from int, since time.Time) (results []job.Result, err error) {
 	// One snapshot, so that no question is seen with neither work pending nor an answer.
-	err = pgx.BeginTxFunc(ctx, s.Pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	err = postgres.InSnapshot(ctx, s.Pool, func(tx *postgres.Tx) error {
 		rows, _ := tx.Query(ctx, `
 			SELECT cells, request, coalesce(question_id, ''), problem FROM job_rows
 			WHERE job_id = $1 AND position > $2 AND position <= $3 ORDER BY position`, j.ID, from, from+resultPage)
@@ -111,7 +112,7 @@ type history struct {
 	ended map[string]time.Time
 }
 
-func readHistory(ctx context.Context, tx pgx.Tx, ids []string, follow bool) (h history, err error) {
+func readHistory(ctx context.Context, tx postgres.DB, ids []string, follow bool) (h history, err error) {
 	if follow {
 		endings, err := answers.Endings(ctx, tx, ids)
 		if err != nil {

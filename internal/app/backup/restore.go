@@ -30,7 +30,7 @@ func Restore(ctx context.Context, pool *pgxpool.Pool, in io.Reader) (Summary, er
 		return Summary{}, err
 	}
 	summary := r.summary()
-	if err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return load(ctx, tx, r, &summary) }); err != nil {
+	if err := postgres.InLongTx(ctx, pool, func(tx pgx.Tx) error { return load(ctx, tx, r, &summary) }); err != nil {
 		return Summary{}, err
 	}
 	if err := postgres.Migrate(ctx, pool, postgres.Latest); err != nil {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	changestore "github.com/labelwire/labelwire/internal/change/store"
@@ -19,6 +18,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
@@ -72,7 +72,7 @@ func (w world) load(t *testing.T, specs ...samples.Spec) {
 
 func (w world) edit(name string, edit watchlist.WatchEdit) (report watchlist.WatchReport, err error) {
 	ctx := context.Background()
-	err = pgx.BeginFunc(ctx, w, func(tx pgx.Tx) error {
+	err = postgres.InTx(ctx, w.Pool, func(tx *postgres.Tx) error {
 		report, err = watchlist.Edit(ctx, tx, name, edit)
 		return err
 	})

@@ -124,13 +124,13 @@ func (s *Sender) attempt(ctx context.Context, m message) (outcome, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	if err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error { return store(ctx, tx, m, o) }); err != nil {
+	if err := postgres.InTx(ctx, s.pool, func(tx *postgres.Tx) error { return store(ctx, tx, m, o) }); err != nil {
 		return o, fmt.Errorf("store delivery %d of webhook %s: %w", m.ID, m.Webhook, err)
 	}
 	return o, nil
 }
 
-func store(ctx context.Context, tx pgx.Tx, m message, o outcome) error {
+func store(ctx context.Context, tx postgres.DB, m message, o outcome) error {
 	// The standard has a receiver end its subscription with 410. Every writer locks the webhook before its deliveries.
 	gone := o.Status == http.StatusGone
 	if _, err := tx.Exec(ctx, `UPDATE webhooks SET paused = paused OR $2 WHERE name = $1`, m.Webhook, gone); err != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
@@ -15,6 +14,7 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -113,7 +113,7 @@ func (s Conversations) Erase(ctx context.Context, id string) (Erased, error) {
 // a conversation never goes on with half of its facts. A lookup that is kept live only leaves its conversation: it
 // names no patient, and its words are needed to recall it.
 func (s Conversations) Expire(ctx context.Context) error {
-	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
+	err := postgres.InTx(ctx, s.Pool, func(tx *postgres.Tx) error {
 		questions, err := answers.ExpireTurns(ctx, tx, s.Retention)
 		for _, question := range questions {
 			if err == nil {

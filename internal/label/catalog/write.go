@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -102,15 +103,10 @@ func SetListed(ctx context.Context, tx postgres.DB, setID string, listed bool) e
 // Loader reads a version of a label inside a transaction.
 type Loader func(ctx context.Context, tx postgres.DB, setID string, version int) (*spl.Label, error)
 
-// Beginner starts transactions.
-type Beginner interface {
-	Begin(ctx context.Context) (pgx.Tx, error)
-}
-
 // Refile derives again the entries that an earlier release's rules made. Questions can be asked meanwhile.
-func Refile(ctx context.Context, db Beginner, load Loader) error {
+func Refile(ctx context.Context, pool *pgxpool.Pool, load Loader) error {
 	for more := true; more; {
-		err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		err := postgres.InTx(ctx, pool, func(tx *postgres.Tx) error {
 			var setID string
 			var version int
 			// The set's lock keeps a new version from being overwritten by the one read here.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 const (
@@ -128,7 +129,7 @@ func (e *Enricher) do(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	return pgx.BeginFunc(ctx, e.pool, func(tx pgx.Tx) error {
+	return postgres.InTx(ctx, e.pool, func(tx *postgres.Tx) error {
 		if err := catalog.SetLinks(ctx, tx, "rxnav:"+j.Key, 0, links); err != nil {
 			return err
 		}

@@ -77,7 +77,7 @@ func CreateKey(ctx context.Context, pool *pgxpool.Pool, order KeyOrder) (issued 
 	}
 	id := strings.ToLower(rand.Text()[:10])
 	issued.Secret = secretPrefix + id + "_" + newToken()
-	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+	err = postgres.InTx(ctx, pool, func(tx *postgres.Tx) error {
 		issued.Key, err = oneKey(ctx, tx, `
 			INSERT INTO api_keys (id, name, secret_hash, scope, rate_limit) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (name) WHERE revoked_at IS NULL DO NOTHING RETURNING `+keyColumns,
@@ -101,7 +101,7 @@ func Keys(ctx context.Context, db postgres.DB, after string, limit int) ([]Key, 
 
 // RevokeKey ends the key with that id, or the one in force with that name, and with it its browser sessions.
 func RevokeKey(ctx context.Context, pool *pgxpool.Pool, idOrName string) (key Key, err error) {
-	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+	err = postgres.InTx(ctx, pool, func(tx *postgres.Tx) error {
 		key, err = oneKey(ctx, tx, `
 			SELECT `+keyColumns+` FROM api_keys WHERE $1 IN (id, name)
 			ORDER BY id = $1 DESC, revoked_at DESC NULLS FIRST LIMIT 1 FOR UPDATE`, idOrName)

@@ -5,9 +5,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 const (
@@ -24,7 +23,7 @@ func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, secret string) er
 		return err
 	}
 	token := newToken()
-	err = pgx.BeginFunc(ctx, g.Pool, func(tx pgx.Tx) error {
+	err = postgres.InTx(ctx, g.Pool, func(tx *postgres.Tx) error {
 		_, err := tx.Exec(ctx, `
 			WITH expired AS (DELETE FROM sign_ins WHERE expires_at < now())
 			INSERT INTO sign_ins VALUES ($1, $2, now() + $3::interval)`, hashOf(token), key.ID, signInFor)

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
@@ -25,7 +25,7 @@ func must(t *testing.T, err error) {
 }
 
 func erase(t *testing.T, pool *pgxpool.Pool, subject string) error {
-	return pgx.BeginFunc(t.Context(), pool, func(tx pgx.Tx) error { return audit.Erase(t.Context(), tx, subject) })
+	return postgres.InTx(t.Context(), pool, func(tx *postgres.Tx) error { return audit.Erase(t.Context(), tx, subject) })
 }
 
 // trail stores six records. 2 and 4 have private text, 3 had some, and 5 erased it.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // maxLine is far above any record, and keeps a file that is no export from filling memory.
@@ -61,7 +63,7 @@ func stored(ctx context.Context, pool *pgxpool.Pool) iter.Seq2[sealed, error] {
 		for done := false; !done; {
 			err := sealAll(ctx, pool)
 			if err == nil {
-				err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) (err error) {
+				err = postgres.InLongSnapshot(ctx, pool, func(tx pgx.Tx) (err error) {
 					done, err = readChain(ctx, tx, yield)
 					return err
 				})
@@ -76,7 +78,7 @@ func stored(ctx context.Context, pool *pgxpool.Pool) iter.Seq2[sealed, error] {
 
 func sealAll(ctx context.Context, pool *pgxpool.Pool) (err error) {
 	for more := true; more && err == nil; {
-		err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
+		err = postgres.InTx(ctx, pool, func(tx *postgres.Tx) (err error) {
 			more, err = Seal(ctx, tx)
 			return err
 		})

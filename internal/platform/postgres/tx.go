@@ -22,6 +22,15 @@ type Tx struct {
 
 // InTx runs apply in a transaction, and commits it unless apply or one of its statements fails.
 func InTx(ctx context.Context, pool *pgxpool.Pool, apply func(*Tx) error) error {
+	return inTx(ctx, pool, `BEGIN`, apply)
+}
+
+// InSnapshot is InTx for reading: all its statements see the database as it was at the first.
+func InSnapshot(ctx context.Context, pool *pgxpool.Pool, read func(*Tx) error) error {
+	return inTx(ctx, pool, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`, read)
+}
+
+func inTx(ctx context.Context, pool *pgxpool.Pool, begin string, apply func(*Tx) error) error {
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return err
@@ -34,7 +43,7 @@ func InTx(ctx context.Context, pool *pgxpool.Pool, apply func(*Tx) error) error 
 		conn.Release()
 	}()
 	tx := &Tx{conn: conn, queued: new(pgx.Batch)}
-	tx.Queue(`BEGIN`)
+	tx.Queue(begin)
 	// Postgres ends a transaction whose process is frozen or cut off, since its locks would stop the others.
 	tx.Queue(`SET LOCAL idle_in_transaction_session_timeout = '45s'`)
 	if err := apply(tx); err != nil {

@@ -1,6 +1,7 @@
 package postgres_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
@@ -97,5 +99,52 @@ func TestATransactionCommitsAllOrNothing(t *testing.T) {
 				t.Errorf("stored %v (%v), want %v", got, err, c.want)
 			}
 		})
+	}
+}
+
+// open runs a function in one kind of transaction.
+type open func(ctx context.Context, pool *pgxpool.Pool, apply func(postgres.DB) error) error
+
+func through[P any, T postgres.DB](in func(context.Context, P, func(T) error) error) open {
+	return func(ctx context.Context, pool *pgxpool.Pool, apply func(postgres.DB) error) error {
+		return in(ctx, any(pool).(P), func(tx T) error { return apply(tx) })
+	}
+}
+
+func TestKindsOfTransaction(t *testing.T) {
+	ctx, pool := t.Context(), pgtest.Pool(t)
+	if _, err := pool.Exec(ctx, `CREATE TABLE notes (n int)`); err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		open     open
+		timeout  string
+		snapshot bool
+	}{
+		"InTx":           {through(postgres.InTx), "45s", false},
+		"InSnapshot":     {through(postgres.InSnapshot), "45s", true},
+		"InLongTx":       {through(postgres.InLongTx), "0", false},
+		"InLongSnapshot": {through(postgres.InLongSnapshot), "0", true},
+	} {
+		var timeout string
+		var before, after int
+		err := c.open(ctx, pool, func(tx postgres.DB) error {
+			err := tx.QueryRow(ctx, `SELECT current_setting('idle_in_transaction_session_timeout'), count(*) FROM notes`).Scan(&timeout, &before)
+			_, beside := pool.Exec(ctx, `INSERT INTO notes VALUES (1)`)
+			if err := errors.Join(err, beside, tx.QueryRow(ctx, `SELECT count(*) FROM notes`).Scan(&after)); err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			_, err = tx.Exec(ctx, `INSERT INTO notes VALUES (2)`)
+			return err
+		})
+		if timeout != c.timeout {
+			t.Errorf("%s has the idle timeout %s, want %s", name, timeout, c.timeout)
+		}
+		if (after == before) != c.snapshot {
+			t.Errorf("%s saw %d notes, and %d after another's commit", name, before, after)
+		}
+		if (err != nil) != c.snapshot {
+			t.Errorf("%s, writing: %v", name, err)
+		}
 	}
 }
