@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/text/sheet"
@@ -28,7 +28,7 @@ func init() { register(bulkCommand) }
 
 // bulkFlags are those of a new job.
 type bulkFlags struct {
-	job.Submission
+	bulk.Submission
 	output   jobOutput
 	drugFile string
 	detach   bool
@@ -121,13 +121,13 @@ func openSheet(path string) (*os.File, error) {
 		return nil, err
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder, not a sheet", path)
-	case info.Size() > job.MaxBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB, which is the limit: split it", path, job.MaxBytes>>20)
+	case info.Size() > bulk.MaxBytes:
+		return nil, fmt.Errorf("%s is larger than %d MiB, which is the limit: split it", path, bulk.MaxBytes>>20)
 	}
 	return os.Open(path)
 }
 
-func submitJob(ctx context.Context, api *apiclient.Client, in io.Reader, s job.Submission) (j job.Job, err error) {
+func submitJob(ctx context.Context, api *apiclient.Client, in io.Reader, s bulk.Submission) (j bulk.Job, err error) {
 	reply, err := api.Do(ctx, http.MethodPost, "/jobs", url.Values{
 		"name": {strings.ToValidUTF8(s.Name, "?")}, "standing": {strconv.FormatBool(s.Standing)}, "preview": {strconv.FormatBool(s.Preview)},
 		"dates": {s.Dates}, "encoding": {s.Encoding}, "worksheet": {s.Worksheet},
@@ -146,7 +146,7 @@ func (c *cli) readDrugs(path string) (drugs []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: drug.Columns(true), MaxRows: job.MaxMatrixDrugs})
+	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: drug.Columns(true), MaxRows: bulk.MaxMatrixDrugs})
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/download"
@@ -48,7 +48,7 @@ func (o jobOutput) check(inputs ...string) error {
 	if o.path == "" || o.path == "-" {
 		return nil
 	}
-	if job.MediaTypes[o.format()] == "" {
+	if bulk.MediaTypes[o.format()] == "" {
 		return usagef("the output's name must end in .xlsx, .csv or .jsonl")
 	}
 	if out, err := os.Stat(o.path); err == nil {
@@ -72,13 +72,13 @@ func jobPath(id string) string { return "/jobs/" + url.PathEscape(id) }
 
 func jobCommands(c *cli) []*cobra.Command {
 	var output jobOutput
-	onJob := func(use, short string, needs app.Needs, work func(context.Context, *apiclient.Client, job.Job) error) *cobra.Command {
+	onJob := func(use, short string, needs app.Needs, work func(context.Context, *apiclient.Client, bulk.Job) error) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			if err := output.check(); err != nil {
 				return err
 			}
 			return c.with(cmd, needs, func(ctx context.Context, api *apiclient.Client) error {
-				var j job.Job
+				var j bulk.Job
 				if err := api.Get(ctx, jobPath(args[0]), nil, &j); err != nil {
 					return err
 				}
@@ -86,27 +86,27 @@ func jobCommands(c *cli) []*cobra.Command {
 			})
 		}}
 	}
-	show := onJob("show ID", "Show a job, and how its sheet was read", app.Reading, func(_ context.Context, _ *apiclient.Client, j job.Job) error {
+	show := onJob("show ID", "Show a job, and how its sheet was read", app.Reading, func(_ context.Context, _ *apiclient.Client, j bulk.Job) error {
 		return c.emit(j, func() { c.printJob(j) })
 	})
-	follow := onJob("follow ID [-o OUT]", "Wait for a job; without a server, carry on with it", app.AskingMany, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
+	follow := onJob("follow ID [-o OUT]", "Wait for a job; without a server, carry on with it", app.AskingMany, func(ctx context.Context, api *apiclient.Client, j bulk.Job) error {
 		return c.followJob(ctx, api, j, output)
 	})
 	output.bind(follow)
-	fetch := onJob("fetch ID -o OUT", "Write a job's results", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
+	fetch := onJob("fetch ID -o OUT", "Write a job's results", app.Reading, func(ctx context.Context, api *apiclient.Client, j bulk.Job) error {
 		return c.fetchJob(ctx, api, j, output)
 	})
 	output.bind(fetch)
 	_ = fetch.MarkFlagRequired("output")
 	fetch.Flags().BoolVar(&output.partial, "partial", false, "fetch what a running job has so far")
 	fetch.Flags().Var(dateFlag{&output.since}, "changed-since", "for a standing job, mark the rows that changed on or after this day")
-	cancel := onJob("cancel ID", "Stop a job, and keep its answers so far", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
+	cancel := onJob("cancel ID", "Stop a job, and keep its answers so far", app.Reading, func(ctx context.Context, api *apiclient.Client, j bulk.Job) error {
 		if err := api.Post(ctx, jobPath(j.ID)+"/cancel", nil, &j); err != nil {
 			return err
 		}
 		return c.emit(j, func() { c.printf("job %s: %s\n", j.ID, jobProgress(j)) })
 	})
-	remove := onJob("delete ID", "Delete a job and its copy of the sheet", app.Reading, func(ctx context.Context, api *apiclient.Client, j job.Job) error {
+	remove := onJob("delete ID", "Delete a job and its copy of the sheet", app.Reading, func(ctx context.Context, api *apiclient.Client, j bulk.Job) error {
 		if err := api.Call(ctx, http.MethodDelete, jobPath(j.ID), nil, nil, nil); err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func jobListCommand(c *cli) *cobra.Command {
 		return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 			list := c.table("ID", "SUBMITTED", "SHEET", "ROWS", "STATE")
 			defer list.flush()
-			return apiclient.Each(ctx, api, "/jobs", nil, func(j job.Job) error {
+			return apiclient.Each(ctx, api, "/jobs", nil, func(j bulk.Job) error {
 				return c.emit(j, func() {
 					list.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j))
 				})
@@ -130,14 +130,14 @@ func jobListCommand(c *cli) *cobra.Command {
 }
 
 // followJob waits for a job to end, and then fetches it if there is an output.
-func (c *cli) followJob(ctx context.Context, api *apiclient.Client, j job.Job, output jobOutput) error {
+func (c *cli) followJob(ctx context.Context, api *apiclient.Client, j bulk.Job, output jobOutput) error {
 	bar := c.progress(max(j.Questions, 1), "answering")
 	// The bar's own estimate would count the questions that were finished before it was drawn.
 	progressbar.OptionSetPredictTime(false)(bar)
 	start, logged := time.Now(), time.Now()
-	for j.State == job.Running {
+	for j.State == bulk.Running {
 		wait := url.Values{"wait": {"0.5"}, "waited": {strconv.Itoa(int(time.Since(start).Seconds()))}}
-		var now job.Job
+		var now bulk.Job
 		if err := api.Get(ctx, jobPath(j.ID), wait, &now); err != nil {
 			_ = bar.Clear()
 			c.notef("The job is kept. To carry on: labelwire bulk follow %s -o %s", j.ID, cmp.Or(output.path, "OUT"))
@@ -153,7 +153,7 @@ func (c *cli) followJob(ctx context.Context, api *apiclient.Client, j job.Job, o
 	}
 	_ = bar.Finish()
 	switch {
-	case j.State == job.Cancelled:
+	case j.State == bulk.Cancelled:
 		return fmt.Errorf("the job was cancelled; `labelwire bulk fetch %s -o OUT` gives its answers so far", j.ID)
 	case output.path == "":
 		return c.emit(j, func() { c.printf("job %s: %s\n", j.ID, jobProgress(j)) })
@@ -161,7 +161,7 @@ func (c *cli) followJob(ctx context.Context, api *apiclient.Client, j job.Job, o
 	return c.fetchJob(ctx, api, j, output)
 }
 
-func (c *cli) fetchJob(ctx context.Context, api *apiclient.Client, j job.Job, output jobOutput) error {
+func (c *cli) fetchJob(ctx context.Context, api *apiclient.Client, j bulk.Job, output jobOutput) error {
 	results, err := api.Do(ctx, http.MethodGet, jobPath(j.ID)+"/results", url.Values{
 		"format": {output.format()}, "partial": {strconv.FormatBool(output.partial)}, "changed_since": {output.since},
 	}, "", nil)
@@ -179,7 +179,7 @@ func (c *cli) fetchJob(ctx context.Context, api *apiclient.Client, j job.Job, ou
 	return c.emit(j, func() { c.printf("wrote %s to %s\n", wording.Count(j.Rows, "row"), output.path) })
 }
 
-func (c *cli) printJob(j job.Job) {
+func (c *cli) printJob(j bulk.Job) {
 	if j.ID != "" {
 		c.printf("job %s: %s\n", j.ID, jobProgress(j))
 	}
@@ -192,22 +192,22 @@ func (c *cli) printJob(j job.Job) {
 	}
 }
 
-func jobSize(j job.Job) string {
+func jobSize(j bulk.Job) string {
 	return wording.Count(j.Rows, "row") + ", " + wording.Count(j.Questions, "distinct question")
 }
 
-func jobProgress(j job.Job) string {
+func jobProgress(j bulk.Job) string {
 	state := j.State
 	if j.Standing {
 		state += ", standing"
 	}
-	if j.State == job.Done {
+	if j.State == bulk.Done {
 		return state
 	}
 	return fmt.Sprintf("%s, %d of %d questions%s", state, j.Settled, j.Questions, timeLeft(j))
 }
 
-func timeLeft(j job.Job) string {
+func timeLeft(j bulk.Job) string {
 	if j.SecondsLeft == 0 {
 		return ""
 	}
@@ -215,7 +215,7 @@ func timeLeft(j job.Job) string {
 }
 
 // jobRemarks lists what the sheet's owner should know before relying on the results.
-func jobRemarks(j job.Job) []string {
+func jobRemarks(j bulk.Job) []string {
 	const shown = 30
 	lines := slices.Clone(j.Reading.Notes)
 	if j.BadRows > 0 {

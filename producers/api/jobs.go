@@ -9,10 +9,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/paging"
-	"github.com/labelwire/labelwire/producers/bulk"
+	producer "github.com/labelwire/labelwire/producers/bulk"
 )
 
 // JobPath names a job.
@@ -22,7 +22,7 @@ type JobPath struct {
 
 // sheetUpload hands the body over unread, since a sheet may be far larger than memory should hold.
 type sheetUpload struct {
-	job.Submission
+	bulk.Submission
 	body io.Reader
 }
 
@@ -34,14 +34,14 @@ func (u *sheetUpload) Resolve(ctx huma.Context) []error {
 type jobCreated struct {
 	Status   int
 	Location string `header:"Location"`
-	Body     job.Job
+	Body     bulk.Job
 }
 
 // Jobs adds the routes of bulk jobs.
-func Jobs(api huma.API, jobs *bulk.Jobs) {
+func Jobs(api huma.API, jobs *producer.Jobs) {
 	file := &huma.MediaType{Schema: &huma.Schema{Type: "string", Format: "binary"}}
 	submit := op(http.MethodPost, "/jobs", "submit-job", "Submit a sheet of questions")
-	submit.DefaultStatus, submit.MaxBodyBytes = http.StatusAccepted, job.MaxBytes
+	submit.DefaultStatus, submit.MaxBodyBytes = http.StatusAccepted, bulk.MaxBytes
 	submit.RequestBody = &huma.RequestBody{
 		Description: "XLSX, CSV, TSV, JSON lines or one question a line, told by content.",
 		Required:    true, Content: map[string]*huma.MediaType{"application/octet-stream": file},
@@ -55,9 +55,9 @@ func Jobs(api huma.API, jobs *bulk.Jobs) {
 		return created, err
 	})
 
-	route(api, op(http.MethodGet, "/jobs", "list-jobs", "List jobs, newest first"), func(ctx context.Context, in *Paging) (paging.Page[job.Job], error) {
+	route(api, op(http.MethodGet, "/jobs", "list-jobs", "List jobs, newest first"), func(ctx context.Context, in *Paging) (paging.Page[bulk.Job], error) {
 		list, err := jobs.List(ctx, in.Cursor, in.Limit)
-		return paging.Of(list, in.Limit, func(j job.Job) string { return j.ID }), err
+		return paging.Of(list, in.Limit, func(j bulk.Job) string { return j.ID }), err
 	})
 
 	route(api, op(http.MethodGet, "/jobs/{id}", "get-job", "Get a job's progress"), func(ctx context.Context, in *struct {
@@ -65,7 +65,7 @@ func Jobs(api huma.API, jobs *bulk.Jobs) {
 		Wait   float64 `query:"wait" minimum:"0" maximum:"60" doc:"seconds to wait for the job to end"`
 		Waited float64 `query:"waited" minimum:"0" maximum:"1e9" doc:"seconds that the caller has waited already; after 30 in all, an outage gives 503"`
 	},
-	) (job.Job, error) {
+	) (bulk.Job, error) {
 		if in.Wait == 0 {
 			return jobs.Get(ctx, in.ID)
 		}
@@ -73,7 +73,7 @@ func Jobs(api huma.API, jobs *bulk.Jobs) {
 		return jobs.Follow(ctx, in.ID, seconds(in.Wait), time.Now().Add(-seconds(in.Waited)))
 	})
 
-	route(api, op(http.MethodPost, "/jobs/{id}/cancel", "cancel-job", "Cancel a job"), func(ctx context.Context, in *JobPath) (job.Job, error) {
+	route(api, op(http.MethodPost, "/jobs/{id}/cancel", "cancel-job", "Cancel a job"), func(ctx context.Context, in *JobPath) (bulk.Job, error) {
 		return jobs.Cancel(ctx, in.ID)
 	})
 
@@ -83,7 +83,7 @@ func Jobs(api huma.API, jobs *bulk.Jobs) {
 
 	results := op(http.MethodGet, "/jobs/{id}/results", "get-job-results", "Fetch a result for each row of a job")
 	results.Responses = map[string]*huma.Response{"200": {Description: "The results, in the order of the rows.", Content: map[string]*huma.MediaType{}}}
-	for _, mediaType := range job.MediaTypes {
+	for _, mediaType := range bulk.MediaTypes {
 		results.Responses["200"].Content[mediaType] = file
 	}
 	register(api, results, func(ctx context.Context, in *resultsQuery) (*huma.StreamResponse, error) { return in.stream(ctx, jobs) })
@@ -96,12 +96,12 @@ type resultsQuery struct {
 	Since   time.Time `query:"changed_since" timeFormat:"2006-01-02" doc:"for a standing job, mark the rows that changed on or after this day (UTC); by default, since it was submitted"`
 }
 
-func (q *resultsQuery) stream(ctx context.Context, jobs *bulk.Jobs) (*huma.StreamResponse, error) {
+func (q *resultsQuery) stream(ctx context.Context, jobs *producer.Jobs) (*huma.StreamResponse, error) {
 	j, err := jobs.Get(ctx, q.ID)
 	switch {
 	case err != nil:
 		return nil, err
-	case j.State == job.Running && !q.Partial:
+	case j.State == bulk.Running && !q.Partial:
 		return nil, apierr.Conflict("the job has finished %d of %d questions: wait, or ask for partial results", j.Settled, j.Questions)
 	case !j.Standing && !q.Since.IsZero():
 		return nil, apierr.Conflict("only a standing job marks changed rows, and this one was not submitted as standing")
@@ -109,7 +109,7 @@ func (q *resultsQuery) stream(ctx context.Context, jobs *bulk.Jobs) (*huma.Strea
 		q.Since = j.CreatedAt
 	}
 	return &huma.StreamResponse{Body: func(out huma.Context) {
-		out.SetHeader("Content-Type", job.MediaTypes[q.Format])
+		out.SetHeader("Content-Type", bulk.MediaTypes[q.Format])
 		out.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "answers-" + j.ID + "." + q.Format}))
 		if err := jobs.Export(ctx, out.BodyWriter(), j, q.Format, q.Since); err != nil {
 			jobs.Log.Error("the results were broken off", "job", j.ID, "error", err)

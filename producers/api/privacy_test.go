@@ -10,8 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/ask/erasure"
-	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/audit"
@@ -60,7 +60,7 @@ func TestQuestionsStayPrivateAndCanBeErased(t *testing.T) {
 	ask(`{"question": "%s, a 61 year old man with haemoptysis", "corpus": "guideline", "session_id": "c1"}`, name)
 	s.call(t, "POST /v1/questions", `{"question": "`+name+`", "as_of": "never"}`).text(422)
 	sheet := fmt.Sprintf("question,as_of,patient\nWhat is the dose of %s?,,%[1]s\nIs %[1]s here?,%[1]s,%[1]s\n", name)
-	submitted := decode[job.Job](s.call(t, "POST /v1/jobs", sheet, "Idempotency-Key: sheet"), 202)
+	submitted := decode[bulk.Job](s.call(t, "POST /v1/jobs", sheet, "Idempotency-Key: sheet"), 202)
 	s.call(t, "GET /v1/jobs/"+submitted.ID+"?wait=60", "").text(200)
 	s.ingest(t, samples.Veltrazor(2))
 

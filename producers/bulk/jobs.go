@@ -1,27 +1,27 @@
-// Package bulk answers whole sheets of questions.
-//
-// A job's rows wait in Postgres. A few at a time become held questions, so neither memory nor the topics grow with
-// the sheet, and single questions pass them. A question's id is derived from the job and from what it asks: that
-// makes identical rows one question, and a repeated step harmless.
+// Package bulk is the way in for whole sheets of questions. It takes them as jobs, and keeps feeding their rows to
+// query.requested. The jobs themselves are kept by internal/ask/bulk.
 package bulk
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"io"
 	"log/slog"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/label/drug"
-	"github.com/labelwire/labelwire/internal/platform/apierr"
-	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
+)
+
+const (
+	// A running job is topped up this often, which its reserve of held questions must cover.
+	busyCheck = 50 * time.Millisecond
+	idleCheck = 5 * time.Second
 )
 
 // Jobs keeps and runs bulk jobs. Any number of processes may do so at once.
@@ -36,82 +36,83 @@ type Jobs struct {
 	Watchlist func(ctx context.Context, name string) ([]drug.Ref, error)
 }
 
-const selectJobs = `
-	SELECT id, name, standing, state, reading, row_count, bad_rows, questions, settled, worked, created_at, finished_at FROM jobs `
-
-func scanJob(row pgx.CollectableRow) (j job.Job, err error) {
-	var worked time.Duration
-	err = row.Scan(&j.ID, &j.Name, &j.Standing, &j.State, &j.Reading, &j.Rows, &j.BadRows, &j.Questions, &j.Settled, &worked, &j.CreatedAt, &j.FinishedAt)
-	if j.State == job.Running && j.Settled > 0 {
-		j.SecondsLeft = 1 + int(worked.Seconds()*float64(j.Questions-j.Settled)/float64(j.Settled))
-	}
-	return j, err
+func (s *Jobs) store() *bulk.Store {
+	return &bulk.Store{Pool: s.Pool, Catalog: s.Catalog, Workers: s.Workers, Watchlist: s.Watchlist}
 }
 
-func get(ctx context.Context, db postgres.DB, id string) (job.Job, error) {
-	rows, _ := db.Query(ctx, selectJobs+`WHERE id = $1`, id)
-	j, err := pgx.CollectOneRow(rows, scanJob)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return j, apierr.NotFound("no job has the id %q", id)
+// Run feeds every running job until ctx ends.
+func (s *Jobs) Run(ctx context.Context) {
+	wake, stop := s.Signals.Subscribe(bulk.SubmittedSignal)
+	defer stop()
+	for ctx.Err() == nil {
+		rest := idleCheck
+		if running, err := s.store().AdvanceAll(ctx); err != nil && ctx.Err() == nil {
+			s.Log.Warn("bulk jobs are paused", "error", err)
+		} else if running {
+			rest = busyCheck
+		}
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-time.After(rest):
+		}
 	}
-	return j, err
+}
+
+// Follow returns a job once it has ended, or as it is after wait. It feeds that job meanwhile, so a command without
+// a server works on its own job and leaves others alone. An outage that has lasted since since is an error.
+func (s *Jobs) Follow(ctx context.Context, id string, wait time.Duration, since time.Time) (bulk.Job, error) {
+	for deadline := time.Now().Add(wait); ; {
+		if err := s.store().Advance(ctx, id); err != nil {
+			return bulk.Job{}, err
+		}
+		j, err := s.Get(ctx, id)
+		if err != nil || j.State != bulk.Running {
+			return j, err
+		}
+		if time.Now().After(deadline) {
+			return j, backlog.Outage(ctx, s.Pool, answers.Stages, since)
+		}
+		select {
+		case <-ctx.Done():
+			return j, ctx.Err()
+		case <-time.After(busyCheck):
+		}
+	}
+}
+
+// Submit reads a sheet and stores it as a job, whole or not at all.
+func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub bulk.Submission) (bulk.Job, error) {
+	return s.store().Submit(ctx, body, sub)
 }
 
 // Get returns a job with its progress.
-func (s *Jobs) Get(ctx context.Context, id string) (job.Job, error) { return get(ctx, s.Pool, id) }
+func (s *Jobs) Get(ctx context.Context, id string) (bulk.Job, error) { return s.store().Get(ctx, id) }
 
-// List returns up to limit jobs, newest first, that are older than the job before. Ids sort by time.
-func (s *Jobs) List(ctx context.Context, before string, limit int) ([]job.Job, error) {
-	rows, _ := s.Pool.Query(ctx, selectJobs+`WHERE $1 = '' OR id < $1 ORDER BY id DESC LIMIT $2`, before, limit)
-	return pgx.CollectRows(rows, scanJob)
+// List returns up to limit jobs, newest first, that are older than the job before.
+func (s *Jobs) List(ctx context.Context, before string, limit int) ([]bulk.Job, error) {
+	return s.store().List(ctx, before, limit)
 }
 
-// Cancel stops a running job. The answers so far can still be fetched, and so can the few that were under way.
-func (s *Jobs) Cancel(ctx context.Context, id string) (job.Job, error) {
-	if err := topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error { return cancel(ctx, tx, id) }); err != nil {
-		return job.Job{}, fmt.Errorf("cancel job %s: %w", id, err)
-	}
-	return s.Get(ctx, id)
+// Export writes one result for each of a job's rows, in order.
+func (s *Jobs) Export(ctx context.Context, out io.Writer, j bulk.Job, format string, since time.Time) error {
+	return s.store().Export(ctx, out, j, format, since)
 }
 
-func cancel(ctx context.Context, tx *topics.Tx, id string) error {
-	var inFlight []string
-	err := tx.QueryRow(ctx, `
-		UPDATE jobs SET state = 'cancelled', finished_at = clock_timestamp() WHERE id = $1 AND state = 'running' RETURNING in_flight`, id).Scan(&inFlight)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if err := answers.Cancel(ctx, tx, inFlight); err != nil {
-		return err
-	}
-	return audit.Record(ctx, tx, audit.Entry{Kind: "job.cancelled", Subject: id})
+// Cancel stops a running job. The answers so far can still be fetched.
+func (s *Jobs) Cancel(ctx context.Context, id string) (bulk.Job, error) {
+	return s.store().Cancel(ctx, id)
 }
 
-// Delete cancels a job and removes its copy of the sheet. Its answers stay, like any others.
-func (s *Jobs) Delete(ctx context.Context, id string) error {
-	return topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error {
-		if _, err := get(ctx, tx, id); err != nil {
-			return err
-		}
-		if err := cancel(ctx, tx, id); err != nil {
-			return fmt.Errorf("cancel job %s: %w", id, err)
-		}
-		if _, err := tx.Exec(ctx, `DELETE FROM jobs WHERE id = $1`, id); err != nil {
-			return fmt.Errorf("delete job %s: %w", id, err)
-		}
-		return audit.Record(ctx, tx, audit.Entry{Kind: "job.deleted", Subject: id})
-	})
-}
+// Delete cancels a job and removes its copy of the sheet.
+func (s *Jobs) Delete(ctx context.Context, id string) error { return s.store().Delete(ctx, id) }
 
-// Erase empties the rows that asked a question, since any of their cells may hold a patient's details. A row keeps
-// its place, its id and its answer.
+// Erase empties the rows that asked a question.
 func Erase(ctx context.Context, tx *topics.Tx, questionID string) error {
-	_, err := tx.Exec(ctx, `UPDATE job_rows SET cells = '{}', request = request || '{"question": ""}' WHERE question_id = $1`, questionID)
-	if err != nil {
-		return fmt.Errorf("erase the sheet's rows for question %s: %w", questionID, err)
-	}
-	return nil
+	return bulk.Erase(ctx, tx, questionID)
+}
+
+// EraseUnasked empties the rows of ended jobs from before a time that never became questions.
+func EraseUnasked(ctx context.Context, tx *topics.Tx, before time.Time) error {
+	return bulk.EraseUnasked(ctx, tx, before)
 }

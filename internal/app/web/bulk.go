@@ -4,23 +4,23 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/paging"
 )
 
 type bulkPage struct {
-	Jobs       paging.Page[job.Job]
+	Jobs       paging.Page[bulk.Job]
 	Watchlists []watchlist.Watchlist
-	Preview    *job.Job
+	Preview    *bulk.Job
 }
 
 func (s *site) jobs(r *http.Request) (view, error) { return s.jobsWith(r, nil) }
 
-func (s *site) jobsWith(r *http.Request, preview *job.Job) (_ view, err error) {
+func (s *site) jobsWith(r *http.Request, preview *bulk.Job) (_ view, err error) {
 	p := bulkPage{Preview: preview}
-	if p.Jobs, err = fetchPage[job.Job](r.Context(), s.api, "/jobs", r.URL.Query().Get("cursor")); err == nil {
+	if p.Jobs, err = fetchPage[bulk.Job](r.Context(), s.api, "/jobs", r.URL.Query().Get("cursor")); err == nil {
 		p.Watchlists, err = fetchAll[watchlist.Watchlist](r.Context(), s.api, "/watchlists", nil)
 	}
 	return view{template: "bulk", Title: "Bulk", Tab: "/bulk", Data: p, Typed: r.PostForm}, err
@@ -35,15 +35,15 @@ func (s *site) submitJob(r *http.Request) (view, error) {
 	query := pick(r.PostForm, "standing", "preview", "dates", "encoding", "worksheet", "watchlist")
 	query.Set("name", strings.ToValidUTF8(header.Filename, "?"))
 	query["drug"], query["class"] = lines(r.PostFormValue("drugs")), lines(r.PostFormValue("classes"))
-	j, err := sendFile[job.Job](r.Context(), s.api, "/jobs", query, file)
-	if err == nil && j.State == job.Previewed {
+	j, err := sendFile[bulk.Job](r.Context(), s.api, "/jobs", query, file)
+	if err == nil && j.State == bulk.Previewed {
 		return s.jobsWith(r, &j)
 	}
 	return redirect(at("/bulk", j.ID)), err
 }
 
 func (s *site) job(r *http.Request) (view, error) {
-	j, err := fetch[job.Job](r.Context(), s.api, at("/jobs", r.PathValue("id")), nil)
+	j, err := fetch[bulk.Job](r.Context(), s.api, at("/jobs", r.PathValue("id")), nil)
 	return view{template: "job", Title: j.Name, Tab: "/bulk", Data: j}, err
 }
 

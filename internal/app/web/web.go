@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
@@ -58,7 +58,7 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	get("/answers/{id}", s.answer)
 	get("/answers/{id}/audit", s.audit)
 	get("/bulk", s.jobs)
-	upload("/bulk", s.submitJob, s.jobs, attachment{access.Ask, job.MaxBytes})
+	upload("/bulk", s.submitJob, s.jobs, attachment{access.Ask, bulk.MaxBytes})
 	get("/bulk/{id}", s.job)
 	post("/bulk/{id}", s.endJob, s.job)
 	get("/guideline", s.guideline)

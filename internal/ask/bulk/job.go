@@ -1,5 +1,4 @@
-// Package job describes bulk jobs: what their sheets hold, how far they are, and how their results are laid out.
-package job
+package bulk
 
 import (
 	"slices"

@@ -8,6 +8,16 @@ import (
 	"github.com/labelwire/labelwire/topics"
 )
 
+// Erase empties the rows that asked a question, since any of their cells may hold a patient's details. A row keeps
+// its place, its id and its answer.
+func Erase(ctx context.Context, tx *topics.Tx, questionID string) error {
+	_, err := tx.Exec(ctx, `UPDATE job_rows SET cells = '{}', request = request || '{"question": ""}' WHERE question_id = $1`, questionID)
+	if err != nil {
+		return fmt.Errorf("erase the sheet's rows for question %s: %w", questionID, err)
+	}
+	return nil
+}
+
 // EraseUnasked empties the rows of ended jobs from before a time that never became questions: bad rows, and those
 // that a cancellation cut off. It also drops the words of the sheet that the job's summary repeats.
 func EraseUnasked(ctx context.Context, tx *topics.Tx, before time.Time) error {

@@ -15,11 +15,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
-	"github.com/labelwire/labelwire/producers/bulk"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -38,7 +37,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func trySubmit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) (j job.Job, err error) {
+func trySubmit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) (j bulk.Job, err error) {
 	reply, err := api.Do(t.Context(), http.MethodPost, "/jobs", query, "application/octet-stream", strings.NewReader(sheet))
 	if err != nil {
 		return j, err
@@ -47,23 +46,23 @@ func trySubmit(t *testing.T, api *apiclient.Client, sheet string, query url.Valu
 	return j, json.NewDecoder(reply).Decode(&j)
 }
 
-func submit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) job.Job {
+func submit(t *testing.T, api *apiclient.Client, sheet string, query url.Values) bulk.Job {
 	t.Helper()
 	j, err := trySubmit(t, api, sheet, query)
 	check(t, err)
 	return j
 }
 
-func await(t *testing.T, api *apiclient.Client, j job.Job) job.Job {
+func await(t *testing.T, api *apiclient.Client, j bulk.Job) bulk.Job {
 	t.Helper()
 	check(t, api.Get(t.Context(), "/jobs/"+j.ID, url.Values{"wait": {"60"}}, &j))
-	if j.State != job.Done || j.Settled != j.Questions {
+	if j.State != bulk.Done || j.Settled != j.Questions {
 		t.Fatalf("the job has not finished: %+v", j)
 	}
 	return j
 }
 
-func fetch(t *testing.T, api *apiclient.Client, j job.Job, query url.Values) (results []result) {
+func fetch(t *testing.T, api *apiclient.Client, j bulk.Job, query url.Values) (results []result) {
 	t.Helper()
 	body, err := api.Do(t.Context(), http.MethodGet, "/jobs/"+j.ID+"/results", query, "", nil)
 	check(t, err)
@@ -187,12 +186,12 @@ func TestWhatIsRefusedLeavesNothingBehind(t *testing.T) {
 		{`[{"question":"Dose?"},{"question"`, "record 2", nil},
 		{"Dose?", "no loaded label is in the class", url.Values{"class": {"cramp blockers"}}},
 		{"question,drug\nDose?,Borvatin", "row 2 names a drug", url.Values{"drug": {"Zentrafen"}}},
-		{cheapSheet(job.MaxMatrixQuestions + 1), "more than 1000 questions", url.Values{"drug": {"Zentrafen"}}},
+		{cheapSheet(bulk.MaxMatrixQuestions + 1), "more than 1000 questions", url.Values{"drug": {"Zentrafen"}}},
 	} {
 		_, err := trySubmit(t, s.API, c.sheet, c.query)
 		expectStatus(t, err, http.StatusUnprocessableEntity, c.want)
 	}
-	if j := submit(t, s.API, cheapSheet(3), url.Values{"preview": {"true"}}); j.State != job.Previewed || j.Rows != 3 || j.Reading.Used["id"] != "id" {
+	if j := submit(t, s.API, cheapSheet(3), url.Values{"preview": {"true"}}); j.State != bulk.Previewed || j.Rows != 3 || j.Reading.Used["id"] != "id" {
 		t.Errorf("previewed as %+v", j)
 	}
 	if n := count(t, s.Pool, "jobs") + count(t, s.Pool, "job_rows") + count(t, s.Pool, "questions"); n > 0 {
@@ -214,14 +213,14 @@ func TestALargeJobHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 	if large.Settled == 0 || large.Settled > 2500 || large.SecondsLeft == 0 {
 		t.Errorf("after a single question and a small job, the large one is at %+v", large)
 	}
-	if last := fetch(t, s.API, large, url.Values{"partial": {"true"}})[4999]; last.Reason != job.ReasonPending {
+	if last := fetch(t, s.API, large, url.Values{"partial": {"true"}})[4999]; last.Reason != bulk.ReasonPending {
 		t.Errorf("the last row is %+v", last)
 	}
 
 	check(t, s.API.Post(t.Context(), path+"/cancel", nil, &large))
 	s.Settle()
 	got := fetch(t, s.API, large, nil)
-	if large.State != job.Cancelled || got[0].Status != schemas.StatusRefused || got[4999].Reason != job.ReasonCancelled || got[4999].Ref != "4999" {
+	if large.State != bulk.Cancelled || got[0].Status != schemas.StatusRefused || got[4999].Reason != bulk.ReasonCancelled || got[4999].Ref != "4999" {
 		t.Errorf("the cancelled job is %+v, from %+v to %+v", large, got[0], got[4999])
 	}
 	if asked, answered := count(t, s.Pool, "questions"), count(t, s.Pool, "answers"); asked != answered {
@@ -229,7 +228,7 @@ func TestALargeJobHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 	}
 
 	var listed []string
-	check(t, apiclient.Each(t.Context(), s.API, "/jobs", url.Values{"limit": {"1"}}, func(j job.Job) error {
+	check(t, apiclient.Each(t.Context(), s.API, "/jobs", url.Values{"limit": {"1"}}, func(j bulk.Job) error {
 		listed = append(listed, j.ID)
 		return nil
 	}))

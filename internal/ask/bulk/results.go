@@ -11,7 +11,6 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/corpus"
-	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
@@ -28,8 +27,8 @@ type storedRow struct {
 
 // Export writes one result for each of a job's rows, in order. For a standing job these are today's answers, and
 // the rows whose answers have changed since that time are marked.
-func (s *Jobs) Export(ctx context.Context, out io.Writer, j job.Job, format string, since time.Time) error {
-	w, err := job.NewWriter(out, format, j, since)
+func (s *Store) Export(ctx context.Context, out io.Writer, j Job, format string, since time.Time) error {
+	w, err := NewWriter(out, format, j, since)
 	if err != nil {
 		return err
 	}
@@ -48,7 +47,7 @@ func (s *Jobs) Export(ctx context.Context, out io.Writer, j job.Job, format stri
 	return w.Finish()
 }
 
-func (s *Jobs) results(ctx context.Context, j job.Job, from int, since time.Time) (results []job.Result, err error) {
+func (s *Store) results(ctx context.Context, j Job, from int, since time.Time) (results []Result, err error) {
 	// One snapshot, so that no question is seen with neither work pending nor an answer.
 	err = postgres.InSnapshot(ctx, s.Pool, func(tx *postgres.Tx) error {
 		rows, _ := tx.Query(ctx, `
@@ -71,7 +70,7 @@ func (s *Jobs) results(ctx context.Context, j job.Job, from int, since time.Time
 		}
 		work, err := backlog.Of(ctx, tx, answers.Stages, ids)
 		for _, row := range stored {
-			result := job.Result{Cells: row.Cells}
+			result := Result{Cells: row.Cells}
 			if first, ok := h.answers[row.QuestionID]; !ok {
 				result.Answer = unanswered(j, row, work[row.QuestionID])
 			} else if result.Answer = first; j.Standing {
@@ -86,17 +85,17 @@ func (s *Jobs) results(ctx context.Context, j job.Job, from int, since time.Time
 }
 
 // unanswered gives the error answer of a row that has no stored one.
-func unanswered(j job.Job, row storedRow, work backlog.Work) schemas.Answer {
+func unanswered(j Job, row storedRow, work backlog.Work) schemas.Answer {
 	a := schemas.Answer{Status: schemas.StatusError, Disclaimer: corpus.Disclaimer}
 	switch {
 	case row.Problem != "":
 		a.Reason, a.Answer = schemas.ReasonBadRequest, row.Problem
 	case work.Dead != "":
 		a.Reason, a.Answer = schemas.ReasonInternal, "The question became a dead letter in "+work.Dead+". After labelwire dlq redrive, fetch the job again."
-	case j.State == job.Cancelled:
-		a.Reason, a.Answer = job.ReasonCancelled, "The job was cancelled before this row was answered."
-	case j.State == job.Running || work.Pending:
-		a.Reason, a.Answer = job.ReasonPending, "This row has not been answered yet."
+	case j.State == Cancelled:
+		a.Reason, a.Answer = ReasonCancelled, "The job was cancelled before this row was answered."
+	case j.State == Running || work.Pending:
+		a.Reason, a.Answer = ReasonPending, "This row has not been answered yet."
 	default:
 		a.Reason, a.Answer = schemas.ReasonInternal, "The question became a dead letter, and was discarded."
 	}
@@ -128,7 +127,7 @@ func readHistory(ctx context.Context, tx postgres.DB, ids []string, follow bool)
 }
 
 // bringUpToDate replaces a result's answer by the last in its line, and notes the one that held at since.
-func (h history) bringUpToDate(r *job.Result, since time.Time) {
+func (h history) bringUpToDate(r *Result, since time.Time) {
 	for range len(h.answers) {
 		at, ended := h.ended[r.Answer.ID]
 		if !ended {

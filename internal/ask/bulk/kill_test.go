@@ -20,7 +20,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/labelwire/labelwire/internal/app"
-	"github.com/labelwire/labelwire/internal/ask/job"
+	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
@@ -98,7 +98,7 @@ func TestAJobKilledTwiceHasOneAnswerForEachRow(t *testing.T) {
 	for third := 1; third <= 2; third++ {
 		reach(third * j.Rows / 3)
 		kill()
-		if t.Logf("killed at %d of %d", j.Settled, j.Rows); j.State != job.Running {
+		if t.Logf("killed at %d of %d", j.Settled, j.Rows); j.State != bulk.Running {
 			t.Fatal("the job ended before it could be killed")
 		}
 		api, _, kill = startServer(t, args...)

@@ -16,7 +16,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
-	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/event"
@@ -27,11 +26,14 @@ import (
 
 const shownProblems = 20
 
+// SubmittedSignal is the postgres.Signals signal of a new job.
+const SubmittedSignal = "jobs"
+
 // errPreview rolls back a job that was only to be read.
 var errPreview = errors.New("preview")
 
 // Submit reads a sheet and stores it as a job, whole or not at all.
-func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub job.Submission) (j job.Job, err error) {
+func (s *Store) Submit(ctx context.Context, body io.Reader, sub Submission) (j Job, err error) {
 	drugs, err := s.matrixDrugs(ctx, sub)
 	if err != nil {
 		return j, err
@@ -42,7 +44,7 @@ func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub job.Submission) (
 	}
 	defer file.Close()
 	reader, err := sheet.Open(file, size, sheet.Options{
-		Columns: job.Columns, MaxRows: job.MaxRows, Dates: sub.Dates, Encoding: sub.Encoding, Worksheet: sub.Worksheet,
+		Columns: Columns, MaxRows: MaxRows, Dates: sub.Dates, Encoding: sub.Encoding, Worksheet: sub.Worksheet,
 	})
 	if err != nil {
 		return j, blameSheet(err)
@@ -61,7 +63,7 @@ func (s *Jobs) Submit(ctx context.Context, body io.Reader, sub job.Submission) (
 		return err
 	})
 	if errors.Is(err, errPreview) {
-		j.ID, j.State = "", job.Previewed
+		j.ID, j.State = "", Previewed
 		return j, nil
 	}
 	return j, blameSheet(err)
@@ -81,12 +83,12 @@ func spool(body io.Reader) (*os.File, int64, error) {
 		return nil, 0, fmt.Errorf("receive the sheet: %w", err)
 	}
 	_ = os.Remove(file.Name())
-	size, err := io.Copy(file, io.LimitReader(body, job.MaxBytes+1))
+	size, err := io.Copy(file, io.LimitReader(body, MaxBytes+1))
 	switch {
 	case err != nil:
 		err = fmt.Errorf("receive the sheet: %w", err)
-	case size > job.MaxBytes:
-		err = apierr.Invalid("the sheet is larger than %d MiB, which is the limit: split it", job.MaxBytes>>20)
+	case size > MaxBytes:
+		err = apierr.Invalid("the sheet is larger than %d MiB, which is the limit: split it", MaxBytes>>20)
 	default:
 		return file, size, nil
 	}
@@ -96,7 +98,7 @@ func spool(body io.Reader) (*os.File, int64, error) {
 // intake is a sheet on its way into Postgres.
 type intake struct {
 	id     string
-	sub    job.Submission
+	sub    Submission
 	reader *sheet.Reader
 	next   func() (sheet.Row, error)
 	matrix bool
@@ -110,33 +112,33 @@ type intake struct {
 	err error
 }
 
-func (s *Jobs) store(ctx context.Context, tx *topics.Tx, in *intake) (job.Job, error) {
+func (s *Store) store(ctx context.Context, tx *topics.Tx, in *intake) (Job, error) {
 	_, err := tx.Exec(ctx, `INSERT INTO jobs (id, name, actor, standing) VALUES ($1, $2, $3, $4)`, in.id, in.sub.Name, audit.Actor(ctx), in.sub.Standing)
 	if err != nil {
-		return job.Job{}, fmt.Errorf("store the job: %w", err)
+		return Job{}, fmt.Errorf("store the job: %w", err)
 	}
 	columns := []string{"job_id", "position", "cells", "request", "question_id", "problem"}
 	if _, err := tx.CopyFrom(ctx, pgx.Identifier{"job_rows"}, columns, pgx.CopyFromFunc(in.values)); err != nil {
-		return job.Job{}, cmp.Or(in.err, fmt.Errorf("store the job's rows: %w", err))
+		return Job{}, cmp.Or(in.err, fmt.Errorf("store the job's rows: %w", err))
 	}
 	if in.rows == 0 {
-		return job.Job{}, apierr.Invalid("the sheet has no questions")
+		return Job{}, apierr.Invalid("the sheet has no questions")
 	}
 	reading, err := s.reading(ctx, in)
 	if err != nil {
-		return job.Job{}, err
+		return Job{}, err
 	}
 	_, err = tx.Exec(ctx, `
 		UPDATE jobs SET reading = $2, row_count = $3, bad_rows = $4, advanced_at = clock_timestamp(),
 			questions = (SELECT count(DISTINCT question_id COLLATE "C") FROM job_rows WHERE job_id = $1)
 		WHERE id = $1`, in.id, reading, in.rows, in.bad)
 	if err != nil {
-		return job.Job{}, fmt.Errorf("store the job: %w", err)
+		return Job{}, fmt.Errorf("store the job: %w", err)
 	}
-	tx.Signal(submitted)
+	tx.Signal(SubmittedSignal)
 	detail := map[string]any{"rows": in.rows, "bad_rows": in.bad, "standing": in.sub.Standing}
 	if err := audit.Record(ctx, tx, audit.Entry{Kind: "job.submitted", Subject: in.id, Detail: detail}); err != nil {
-		return job.Job{}, err
+		return Job{}, err
 	}
 	return get(ctx, tx, in.id)
 }
@@ -170,8 +172,8 @@ func (in *intake) values() ([]any, error) {
 	return []any{in.id, in.rows, append([]string{}, row.Cells...), request, questionID, row.Problem}, nil
 }
 
-func (s *Jobs) reading(ctx context.Context, in *intake) (r job.Reading, err error) {
-	r = job.Reading{Columns: in.reader.Header(), Used: in.reader.Known(), Notes: in.reader.Notes(), Problems: in.problems}
+func (s *Store) reading(ctx context.Context, in *intake) (r Reading, err error) {
+	r = Reading{Columns: in.reader.Header(), Used: in.reader.Known(), Notes: in.reader.Notes(), Problems: in.problems}
 	if r.Used["question"] == "" && len(r.Columns) > 0 {
 		return r, apierr.Invalid("no record has the key \"question\": the keys are %q", r.Columns)
 	}

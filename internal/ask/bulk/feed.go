@@ -5,77 +5,28 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
-	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
 
-const (
-	// submitted is the signal of a new job.
-	submitted = "jobs"
-	// reserve is how many of a job's questions are held ready beyond those that the workers have in hand. Jobs take
-	// turns in runs of about this length, so a small one is not stuck behind a large one.
-	reserve = 32
-	// A running job is topped up this often, which the reserve must cover.
-	busyCheck = 50 * time.Millisecond
-	idleCheck = 5 * time.Second
-)
+// reserve is how many of a job's questions are held ready beyond those that the workers are answering. Jobs take
+// turns in runs of about this length, so a small one is not stuck behind a large one.
+const reserve = 32
 
-// Run feeds every running job until ctx ends.
-func (s *Jobs) Run(ctx context.Context) {
-	wake, stop := s.Signals.Subscribe(submitted)
-	defer stop()
-	for ctx.Err() == nil {
-		rest := idleCheck
-		if running, err := s.advanceAll(ctx); err != nil && ctx.Err() == nil {
-			s.Log.Warn("bulk jobs are paused", "error", err)
-		} else if running {
-			rest = busyCheck
-		}
-		select {
-		case <-ctx.Done():
-		case <-wake:
-		case <-time.After(rest):
-		}
-	}
-}
-
-func (s *Jobs) advanceAll(ctx context.Context) (running bool, err error) {
+// AdvanceAll advances each running job, and reports whether there was one.
+func (s *Store) AdvanceAll(ctx context.Context) (running bool, err error) {
 	rows, _ := s.Pool.Query(ctx, `SELECT id FROM jobs WHERE state = 'running' ORDER BY id`)
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	for _, id := range ids {
-		err = errors.Join(err, s.advance(ctx, id))
+		err = errors.Join(err, s.Advance(ctx, id))
 	}
 	return len(ids) > 0, err
-}
-
-// Follow returns a job once it has ended, or as it is after wait. It feeds that job meanwhile, so a command without
-// a server works on its own job and leaves others alone. An outage that has lasted since since is an error.
-func (s *Jobs) Follow(ctx context.Context, id string, wait time.Duration, since time.Time) (job.Job, error) {
-	for deadline := time.Now().Add(wait); ; {
-		if err := s.advance(ctx, id); err != nil {
-			return job.Job{}, err
-		}
-		j, err := s.Get(ctx, id)
-		if err != nil || j.State != job.Running {
-			return j, err
-		}
-		if time.Now().After(deadline) {
-			return j, backlog.Outage(ctx, s.Pool, answers.Stages, since)
-		}
-		select {
-		case <-ctx.Done():
-			return j, ctx.Err()
-		case <-time.After(busyCheck):
-		}
-	}
 }
 
 // progress is the part of a job's row that feeding changes.
@@ -84,9 +35,9 @@ type progress struct {
 	inFlight  []string
 }
 
-// advance counts the questions that have ended and asks as many more. The cursor moves in the transaction that
+// Advance counts the questions that have ended and asks as many more. The cursor moves in the transaction that
 // asks them, so a crash neither skips a row nor asks it twice.
-func (s *Jobs) advance(ctx context.Context, id string) error {
+func (s *Store) Advance(ctx context.Context, id string) error {
 	err := topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error {
 		var p progress
 		var actor string

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/job"
 	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -60,7 +59,7 @@ func (c *drugCheck) missing(ctx context.Context, catalog drug.Catalog) ([]string
 }
 
 // matrixDrugs returns the drugs that a submission names, each once.
-func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref, error) {
+func (s *Store) matrixDrugs(ctx context.Context, sub Submission) ([]drug.Ref, error) {
 	var drugs []drug.Ref
 	for _, name := range sub.Drugs {
 		if name = strings.TrimSpace(name); name == "" {
@@ -95,13 +94,13 @@ func (s *Jobs) matrixDrugs(ctx context.Context, sub job.Submission) ([]drug.Ref,
 		seen[d] = true
 		return repeated
 	})
-	if len(drugs) > job.MaxMatrixDrugs {
-		return nil, apierr.Invalid("the matrix has %d drugs, and the limit is %d", len(drugs), job.MaxMatrixDrugs)
+	if len(drugs) > MaxMatrixDrugs {
+		return nil, apierr.Invalid("the matrix has %d drugs, and the limit is %d", len(drugs), MaxMatrixDrugs)
 	}
 	return drugs, nil
 }
 
-func (s *Jobs) classMembers(ctx context.Context, class string) ([]drug.Ref, error) {
+func (s *Store) classMembers(ctx context.Context, class string) ([]drug.Ref, error) {
 	matches, err := s.Catalog.Find(ctx, drug.ClassKeys(class))
 	if err != nil {
 		return nil, fmt.Errorf("look up the class %q: %w", class, err)
@@ -131,13 +130,13 @@ func (in *intake) cross(drugs []drug.Ref) error {
 		if v := row.Values; v["drug"]+v["ndc"]+v["set_id"] != "" {
 			return apierr.Invalid("row %d names a drug or label of its own, but a matrix asks each question of every drug: empty that cell", row.Number)
 		}
-		if questions = append(questions, row); len(questions) > job.MaxMatrixQuestions {
-			return apierr.Invalid("the matrix has more than %d questions, which is the limit", job.MaxMatrixQuestions)
+		if questions = append(questions, row); len(questions) > MaxMatrixQuestions {
+			return apierr.Invalid("the matrix has more than %d questions, which is the limit", MaxMatrixQuestions)
 		}
 	}
 	total, i := len(drugs)*len(questions), 0
-	if total > job.MaxRows {
-		return apierr.Invalid("%d questions of %d drugs make %d rows, and the limit is %d", len(questions), len(drugs), total, job.MaxRows)
+	if total > MaxRows {
+		return apierr.Invalid("%d questions of %d drugs make %d rows, and the limit is %d", len(questions), len(drugs), total, MaxRows)
 	}
 	in.matrix, in.next = true, func() (sheet.Row, error) {
 		if i == total {
