@@ -1,4 +1,4 @@
-package detect
+package recorder
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 
 // SetListed records and announces that DailyMed no longer lists a set, or lists it again. The caller must have confirmed
 // it. Saying what is already known, or naming a set that is not loaded, does nothing.
-func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, listed bool) error {
+func (r *Recorder) SetListed(ctx context.Context, tx *topics.Tx, setID string, listed bool) error {
 	setID = strings.ToLower(setID)
 	if err := changestore.Lock(ctx, tx, setID); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, list
 	if err != nil || version == 0 {
 		return err
 	}
-	label, err := s.Labels.LabelIn(ctx, tx, setID, version)
+	label, err := r.Labels.LabelIn(ctx, tx, setID, version)
 	if err != nil {
 		return err
 	}
@@ -38,12 +38,12 @@ func (s *Stage) SetListed(ctx context.Context, tx *topics.Tx, setID string, list
 		change.ToVersion, change.ToDate = version, label.EffectiveDate
 	}
 	change.FromVersion, change.FromDate = version, label.EffectiveDate
-	return s.recordListing(ctx, tx, change, false)
+	return r.recordListing(ctx, tx, change, false)
 }
 
 // recordReplacements acts on a claim as soon as both sets are loaded, whichever came first.
-func (s *Stage) recordReplacements(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
-	label, err := s.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
+func (r *Recorder) recordReplacements(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
+	label, err := r.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
 	if err != nil {
 		return err
 	}
@@ -63,11 +63,11 @@ func (s *Stage) recordReplacements(ctx context.Context, tx *topics.Tx, v event.C
 		return err
 	}
 	for _, claim := range claims {
-		change, err := s.replacement(ctx, tx, claim)
+		change, err := r.replacement(ctx, tx, claim)
 		if err != nil {
 			return err
 		}
-		if err := s.recordListing(ctx, tx, change, isBackfill(claim, v)); err != nil {
+		if err := r.recordListing(ctx, tx, change, isBackfill(claim, v)); err != nil {
 			return err
 		}
 	}
@@ -81,8 +81,8 @@ func isBackfill(claim changestore.Replacement, v event.Chunked) bool {
 }
 
 // replacement compares the two sets, since for those who follow the old one this is its next version.
-func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestore.Replacement) (schemas.Change, error) {
-	old, err := s.Labels.LabelIn(ctx, tx, claim.SetID, claim.Version)
+func (r *Recorder) replacement(ctx context.Context, tx *topics.Tx, claim changestore.Replacement) (schemas.Change, error) {
+	old, err := r.Labels.LabelIn(ctx, tx, claim.SetID, claim.Version)
 	if err != nil {
 		return schemas.Change{}, err
 	}
@@ -90,7 +90,7 @@ func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestor
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	change, err := s.compare(ctx, tx, claim.SetID, claim.Version, claim.SuccessorSetID, version)
+	change, err := r.compare(ctx, tx, claim.SetID, claim.Version, claim.SuccessorSetID, version)
 	if err != nil {
 		return change, err
 	}
@@ -104,11 +104,11 @@ func (s *Stage) replacement(ctx context.Context, tx *topics.Tx, claim changestor
 	return change, nil
 }
 
-func (s *Stage) recordListing(ctx context.Context, tx *topics.Tx, change schemas.Change, silent bool) error {
+func (r *Recorder) recordListing(ctx context.Context, tx *topics.Tx, change schemas.Change, silent bool) error {
 	if err := record(ctx, tx, change); err != nil {
 		return err
 	}
-	for _, hook := range s.OnListing {
+	for _, hook := range r.OnListing {
 		if err := hook(ctx, tx, change); err != nil {
 			return err
 		}

@@ -1,5 +1,6 @@
-// Package detect is the stage that records what each version changed, and announces it on label.changed.
-package detect
+// Package recorder decides which changes a version or a listing calls for, records them, and announces those that are
+// news on label.changed.
+package recorder
 
 import (
 	"context"
@@ -19,46 +20,49 @@ import (
 // maxEvent is the size of JSON above which an event carries only the change's summary.
 const maxEvent = 256 << 10
 
-// Stage consumes spl.chunked and publishes label.changed.
-type Stage struct {
-	DB     postgres.DB
+// Recorder records and announces changes.
+type Recorder struct {
 	Labels *labelstore.Store
 	// OnListing runs when a set is removed, listed again or replaced, silently or not, in the transaction that records it.
 	OnListing []func(ctx context.Context, tx *topics.Tx, change schemas.Change) error
 }
 
-// Handle records the steps to and from one version, and announces the one that moved its set's current version.
-func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topics.Apply, error) {
-	// Comparing is the slow part, so it is done ahead of the lock. Under it, only a neighbour that has come since is compared.
-	ahead := map[string]schemas.Change{}
-	if _, err := s.unrecorded(ctx, s.DB, e.Value, ahead); err != nil {
-		return nil, err
+// Compared holds comparisons that are not yet recorded, by change id.
+type Compared map[string]schemas.Change
+
+// CompareAhead compares a version with its neighbours. That is the slow part, so it is done before Record takes its lock.
+func (r *Recorder) CompareAhead(ctx context.Context, db postgres.DB, v event.Chunked) (Compared, error) {
+	ahead := Compared{}
+	_, err := r.unrecorded(ctx, db, v, ahead)
+	return ahead, err
+}
+
+// Record records the steps to and from a version, and announces the one that moved its set's current version.
+// It compares only a neighbour that has come since CompareAhead.
+func (r *Recorder) Record(ctx context.Context, tx *topics.Tx, v event.Chunked, ahead Compared) error {
+	if err := changestore.Lock(ctx, tx, v.SetID); err != nil {
+		return err
 	}
-	return func(ctx context.Context, tx *topics.Tx) error {
-		if err := changestore.Lock(ctx, tx, e.Value.SetID); err != nil {
+	steps, err := r.unrecorded(ctx, tx, v, ahead)
+	if err != nil {
+		return err
+	}
+	for _, change := range steps {
+		if err := record(ctx, tx, change); err != nil {
 			return err
 		}
-		steps, err := s.unrecorded(ctx, tx, e.Value, ahead)
-		if err != nil {
-			return err
-		}
-		for _, change := range steps {
-			if err := record(ctx, tx, change); err != nil {
-				return err
-			}
-		}
-		if err := s.alert(ctx, tx, e.Value); err != nil {
-			return err
-		}
-		if err := changestore.Settle(ctx, tx, e.Value.SetID); err != nil {
-			return err
-		}
-		return s.recordReplacements(ctx, tx, e.Value)
-	}, nil
+	}
+	if err := r.alert(ctx, tx, v); err != nil {
+		return err
+	}
+	if err := changestore.Settle(ctx, tx, v.SetID); err != nil {
+		return err
+	}
+	return r.recordReplacements(ctx, tx, v)
 }
 
 // unrecorded returns the changes that a version calls for and the store lacks, and keeps each in compared.
-func (s *Stage) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked, compared map[string]schemas.Change) ([]schemas.Change, error) {
+func (r *Recorder) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked, compared Compared) ([]schemas.Change, error) {
 	below, above, err := labelstore.Neighbours(ctx, db, v.SetID, v.Version)
 	if err != nil {
 		return nil, err
@@ -77,7 +81,7 @@ func (s *Stage) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked,
 			continue
 		}
 		if _, ok := compared[id]; !ok {
-			if compared[id], err = s.compare(ctx, db, v.SetID, step[0], v.SetID, step[1]); err != nil {
+			if compared[id], err = r.compare(ctx, db, v.SetID, step[0], v.SetID, step[1]); err != nil {
 				delete(compared, id)
 				return nil, err
 			}
@@ -87,25 +91,25 @@ func (s *Stage) unrecorded(ctx context.Context, db postgres.DB, v event.Chunked,
 	return changes, nil
 }
 
-func (s *Stage) compare(ctx context.Context, db postgres.DB, oldSet string, from int, newSet string, to int) (schemas.Change, error) {
-	old, err := s.Labels.LabelIn(ctx, db, oldSet, from)
+func (r *Recorder) compare(ctx context.Context, db postgres.DB, oldSet string, from int, newSet string, to int) (schemas.Change, error) {
+	old, err := r.Labels.LabelIn(ctx, db, oldSet, from)
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	new, err := s.Labels.LabelIn(ctx, db, newSet, to)
+	new, err := r.Labels.LabelIn(ctx, db, newSet, to)
 	if err != nil {
 		return schemas.Change{}, err
 	}
 	return redline.Compare(old, new), nil
 }
 
-func (s *Stage) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
+func (r *Recorder) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) error {
 	if v.Silent || !v.Current {
 		return nil
 	}
 	id := redline.ChangeID(v.SetID, v.Previous, v.Version)
 	if v.Previous == 0 {
-		label, err := s.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
+		label, err := r.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package detect_test
+package recorder_test
 
 import (
 	"encoding/json"
@@ -19,7 +19,7 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-func TestDetect(t *testing.T) {
+func TestRecordingAndAnnouncing(t *testing.T) {
 	dailyMed := dailymedtest.New(t)
 	w := world{apptest.Start(t, "--dailymed-url", dailyMed.URL, "--rxnav-url", "off"), dailyMed}
 	t.Run("every order of arrival", w.everyOrder)

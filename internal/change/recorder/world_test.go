@@ -1,4 +1,4 @@
-package detect_test
+package recorder_test
 
 import (
 	"fmt"
