@@ -18,7 +18,7 @@ const (
 	fetchWait = 5 * time.Second
 	// commitEvery can be lazy, since a record that is read twice is applied once.
 	commitEvery = time.Second
-	// readAhead bounds the records of one partition that are in hand.
+	// readAhead bounds the records of one partition that are in flight.
 	readAhead = 128
 )
 
@@ -94,8 +94,8 @@ func (b *watchfulBalancer) AssignGroups(members []kafka.GroupMember, partitions 
 	return b.RangeGroupBalancer.AssignGroups(members, partitions)
 }
 
-// inHand is a record that has been read. handled may be read once ended is closed.
-type inHand struct {
+// inFlight is a record that has been read. handled may be read once ended is closed.
+type inFlight struct {
 	offset  int64
 	ended   chan struct{}
 	handled bool
@@ -103,7 +103,7 @@ type inHand struct {
 
 // consume handles one partition until ctx ends.
 func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignment, commit func(int64) error) {
-	inOrder := make(chan *inHand, readAhead)
+	inOrder := make(chan *inFlight, readAhead)
 	committed := make(chan struct{})
 	go func() {
 		defer close(committed)
@@ -118,7 +118,7 @@ func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignme
 				return err
 			}
 			for _, r := range records {
-				work := &inHand{offset: r.offset, ended: make(chan struct{})}
+				work := &inFlight{offset: r.offset, ended: make(chan struct{})}
 				inOrder <- work
 				order.run(string(r.key), func() {
 					defer close(work.ended)
@@ -140,7 +140,7 @@ func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignme
 
 // commitUnbroken commits the offset that follows the longest run of handled records, so none is ever passed over.
 // A commit that fails is made good by the next.
-func commitUnbroken(inOrder <-chan *inHand, commit func(int64) error) {
+func commitUnbroken(inOrder <-chan *inFlight, commit func(int64) error) {
 	var next int64
 	var due <-chan time.Time
 	flush := func() {
@@ -153,7 +153,7 @@ func commitUnbroken(inOrder <-chan *inHand, commit func(int64) error) {
 	}
 	defer flush()
 	broken := false
-	var oldest *inHand
+	var oldest *inFlight
 	for {
 		// Wait either for a record or for the end of the oldest one.
 		var ended <-chan struct{}

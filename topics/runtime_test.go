@@ -126,12 +126,12 @@ func TestRepeatsAreAppliedOnceAndAKeyKeepsItsOrder(t *testing.T) {
 func TestAnOutageIsRetriedAndABadRecordIsBuriedIntact(t *testing.T) {
 	pool := pgtest.Pool(t)
 	var tries atomic.Int32
-	var mended atomic.Bool
+	var fixed atomic.Bool
 	j := journal{before: func(question string) error {
 		if question == "flaky" && tries.Add(1) < 3 {
 			return errors.New("connection refused")
 		}
-		if question == "buggy" && !mended.Load() {
+		if question == "buggy" && !fixed.Load() {
 			panic("a bug")
 		}
 		return nil
@@ -157,7 +157,7 @@ func TestAnOutageIsRetriedAndABadRecordIsBuriedIntact(t *testing.T) {
 		t.Fatalf("dead letter %+v, %v", letter, err)
 	}
 
-	mended.Store(true)
+	fixed.Store(true)
 	if n, err := backlog.Redrive(t.Context(), pool, nil); n != 2 || err != nil {
 		t.Fatalf("redrove %d, %v", n, err)
 	}
@@ -226,9 +226,9 @@ func TestEventsThatTheBrokerLostAreSentAgain(t *testing.T) {
 }
 
 func TestOffsetsStopAtTheFirstUnfinishedRecord(t *testing.T) {
-	inOrder := make(chan *inHand, 4)
+	inOrder := make(chan *inFlight, 4)
 	for offset, handled := range []bool{true, true, false, true} {
-		work := &inHand{offset: int64(offset), handled: handled, ended: make(chan struct{})}
+		work := &inFlight{offset: int64(offset), handled: handled, ended: make(chan struct{})}
 		close(work.ended)
 		inOrder <- work
 	}

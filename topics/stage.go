@@ -64,7 +64,7 @@ type badError struct{ error }
 
 func (e badError) Unwrap() error { return e.error }
 
-// Bad marks an error as the fault of the event, which no retry would mend.
+// Bad marks an error as the fault of the event, which no retry would fix.
 func Bad(err error) error { return badError{err} }
 
 func isBad(err error) bool {

@@ -55,7 +55,7 @@ func Outage(ctx context.Context, db postgres.DB, stages []string, since time.Tim
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("%w in the %s stage: %s; the work is kept, and goes on when that is mended", ErrOutage, stage, cause)
+	return fmt.Errorf("%w in the %s stage: %s; the work is kept, and goes on when that is fixed", ErrOutage, stage, cause)
 }
 
 func stalledRelay(ctx context.Context, db postgres.DB) error {

@@ -17,7 +17,7 @@ import (
 
 const (
 	wakeSignal = "reindex"
-	// window is how many labels the stages may have in hand before the keeper holds back, so that a new
+	// window is how many labels the stages may have in flight before the keeper holds back, so that a new
 	// version never queues behind a whole rebuild.
 	window    = 32
 	busyPause = 200 * time.Millisecond
