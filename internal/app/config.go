@@ -8,14 +8,19 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/rxnav"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/broker"
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/internal/semantic/llm"
 	"github.com/labelwire/labelwire/internal/semantic/model"
+	poller "github.com/labelwire/labelwire/producers/dailymed"
 	"github.com/labelwire/labelwire/topics"
 )
 
-// Config holds the settings that every command takes. A feature's own are declared in its file in this package.
+// Config holds the settings that every command takes.
 type Config struct {
 	DataDir, Cache string
 	Postgres       string
@@ -60,8 +65,84 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.CaseRetention, "case-retention", 24*time.Hour, "erase a guideline conversation this long after its last message")
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
-	c.bindLabelQA(flags)
+	flags.Float64Var(&c.Threshold, "confidence-threshold", rank.DefaultThreshold, "least confidence at which a label is quoted; below it, the question is refused")
 	c.Poll.bind(flags)
+}
+
+// HTTPConfig holds the settings of the listener that `up` opens.
+type HTTPConfig struct {
+	RequireKeys, PublicMetrics bool
+	TLSCert, TLSKey            string
+}
+
+func (c *HTTPConfig) bind(flags *pflag.FlagSet) {
+	flags.BoolVar(&c.RequireKeys, "require-keys", false, "need API keys on loopback too, as behind a proxy; any other address always needs them")
+	flags.BoolVar(&c.PublicMetrics, "public-metrics", false, "serve /metrics without a key")
+	flags.StringVar(&c.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM file")
+	flags.StringVar(&c.TLSKey, "tls-key", "", "PEM file with the private key of --tls-cert")
+}
+
+// PollConfig holds the settings for polling.
+type PollConfig struct {
+	DailyMedURL, RxNavURL string
+	Interval              time.Duration
+
+	// On, Enrich and Order apply to `up` only.
+	On, Enrich bool
+	Order      poller.PollOrder
+}
+
+func (c *PollConfig) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&c.DailyMedURL, "dailymed-url", dailymed.DefaultURL, "base address of DailyMed")
+	flags.StringVar(&c.RxNavURL, "rxnav-url", rxnav.DefaultURL, `base address of RxNav, which gives names and classes, or "off"`)
+	flags.DurationVar(&c.Interval, "poll-interval", time.Hour, "time between polls")
+}
+
+func (c *Config) bindModels(flags *pflag.FlagSet) {
+	m := &c.Model
+	flags.StringVar(&m.Preset, "model-preset", "default", "embedder and reranker: default, or biomedical (for non-commercial use only)")
+	flags.StringVar(&m.Embedder, "embedder", "", "BERT model on Hugging Face, or model at --embeddings-url, in place of the preset's")
+	flags.StringVar(&m.Reranker, "reranker", "", "BERT cross-encoder on Hugging Face, in place of the preset's")
+	flags.StringVar(&m.Precision, "precision", model.Int8, "int8, or fp32, which is slower and matches the models' reference to five places")
+	flags.IntVar(&m.Threads, "model-threads", 0, "cores that the models and backfills may use; 0 is all")
+	flags.StringVar(&m.Runtime, "onnxruntime", "", "ONNX Runtime library, in place of the one that setup fetches")
+	flags.StringVar(&m.API.URL, "embeddings-url", "", "base URL of an OpenAI-compatible API that serves --embedder")
+	flags.StringVar(&m.API.Key, "embeddings-key", "", "API key for --embeddings-url")
+	flags.StringVar(&c.Qdrant.URL, "qdrant", "", "gRPC address of Qdrant, such as http://localhost:6334; https:// for TLS")
+	flags.StringVar(&c.Qdrant.Key, "qdrant-key", "", "API key for --qdrant")
+	flags.StringVar(&c.Qdrant.Alias, "qdrant-alias", "labelwire", "alias of the collection in Qdrant, and the start of its name")
+}
+
+// OpenModels returns the models that the settings choose. It loads nothing.
+func (c Config) OpenModels() (*model.Set, error) {
+	c.Model.Cache = c.Cache
+	return model.Open(c.Model)
+}
+
+// The key is not read from OPENAI_API_KEY, which could then travel to whatever server --llm-url names.
+func bindLLM(c *llm.Config, flags *pflag.FlagSet) {
+	flags.StringVar(&c.Model, "llm-model", "", "LLM, or Azure deployment, that chooses the evidence in place of the local extractor")
+	flags.StringVar(&c.URL, "llm-url", "", "base address of its server (default OpenAI's)")
+	flags.StringVar(&c.Key, "llm-key", "", "key or token for that server")
+	flags.StringVar(&c.API, "llm-api", llm.OpenAI, "openai, azure or azure-ad")
+	flags.StringVar(&c.APIVersion, "llm-api-version", "", "version of Azure's API (default 2024-10-21)")
+	flags.DurationVar(&c.Timeout, "llm-timeout", time.Minute, "how long one request to the LLM may take")
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Workers < 1:
+		return apierr.Invalid("--workers must be 1 or more")
+	case c.LLM.URL != "" && c.LLM.Model == "":
+		return apierr.Invalid("--llm-url needs --llm-model")
+	case !(c.Threshold > 0 && c.Threshold <= 1):
+		return apierr.Invalid("--confidence-threshold must be above 0 and at most 1")
+	case c.CaseRetention < time.Second:
+		return apierr.Invalid("--case-retention must be a second or more")
+	case c.Poll.Interval <= 0:
+		return apierr.Invalid("--poll-interval must be more than zero")
+	}
+	return nil
 }
 
 // defaultDataDir is outside root's home, which the user that Postgres runs as cannot enter.

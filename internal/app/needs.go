@@ -5,6 +5,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/label/ingest"
+	"github.com/labelwire/labelwire/internal/semantic/reindex"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -30,6 +31,9 @@ var (
 	AskingMany = Needs{Broker: true, Models: true, Stages: answers.Stages, Feed: map[string]int{"retrieve": int(topics.Later)}}
 	Ingesting  = ingesting(ingest.Answerable)
 	Indexing   = ingesting(ingest.Indexed)
+	Reindexing = Needs{Broker: true, Models: true, Stages: reindex.Stages}
+	// AddingEdition finishes the rechecks that an edition of the guideline causes.
+	AddingEdition = Needs{Broker: true, Models: true, Stages: append([]string{"notify"}, answers.Stages...), Feed: map[string]int{"retrieve": int(topics.Soon)}}
 )
 
 // Serving is what `up` needs. only, if not empty, names the stages and background jobs to run.

@@ -18,6 +18,7 @@ import (
 
 // serve opens the API on a private socket for commands and, under `up`, on the network.
 func (a *App) serve(context.Context) error {
+	a.routes()
 	if err := a.serveSocket(); err != nil || !a.needs.Serve {
 		return err
 	}

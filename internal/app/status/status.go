@@ -8,7 +8,7 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/reindex"
 )
 
-// Report is what `status` shows. Each part of the product fills in its own fields.
+// Report is what `status` shows.
 type Report struct {
 	Version  string          `json:"version"`
 	Labels   int             `json:"labels"`
@@ -39,7 +39,7 @@ type Line struct {
 	Value string `json:"value"`
 }
 
-// Say adds a line to the summary.
-func (r *Report) Say(name, value string) {
+// say adds a line to the summary.
+func (r *Report) say(name, value string) {
 	r.Summary = append(r.Summary, Line{name, value})
 }

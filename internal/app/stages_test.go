@@ -17,7 +17,7 @@ func TestOnlyAHeldBackfillGivesWayToQuestions(t *testing.T) {
 		"a polled version":      {false, false, false},
 	} {
 		got := !c.want
-		handle := onACore(cores.New(1), func(ctx context.Context, _ topics.Event[event.Parsed]) (topics.Apply, error) {
+		handle := shareCores(cores.New(1), func(ctx context.Context, _ topics.Event[event.Parsed]) (topics.Apply, error) {
 			got = cores.IsBackground(ctx)
 			return nil, nil
 		})

@@ -7,38 +7,7 @@ import (
 	"log/slog"
 	"sync"
 	"time"
-
-	"github.com/spf13/pflag"
-
-	"github.com/labelwire/labelwire/internal/platform/access"
-	"github.com/labelwire/labelwire/producers/api"
 )
-
-// HTTPConfig holds the settings of the listener that `up` opens.
-type HTTPConfig struct {
-	RequireKeys, PublicMetrics bool
-	TLSCert, TLSKey            string
-}
-
-func (c *HTTPConfig) bind(flags *pflag.FlagSet) {
-	flags.BoolVar(&c.RequireKeys, "require-keys", false, "need API keys on loopback too, as behind a proxy; any other address always needs them")
-	flags.BoolVar(&c.PublicMetrics, "public-metrics", false, "serve /metrics without a key")
-	flags.StringVar(&c.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM file")
-	flags.StringVar(&c.TLSKey, "tls-key", "", "PEM file with the private key of --tls-cert")
-}
-
-// wireAPI makes the API to which the other features add their routes, and the guard that stands before it.
-func (a *App) wireAPI() error {
-	a.api = api.New(a.mux, Version(), a.Pool, a.log)
-	a.guard = &access.Guard{Pool: a.Pool}
-	a.guard.Open("/healthz", "/readyz")
-	if a.Config.HTTP.PublicMetrics {
-		a.guard.Open("/metrics")
-	}
-	api.Keys(a.api, a.Pool)
-	api.Feed(a.api, a.Pool, a.Signals)
-	return nil
-}
 
 // rereadAfter is how soon a renewed certificate is served, without a restart.
 const rereadAfter = time.Second
