@@ -10,23 +10,20 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// Wording reads one label's text without what sets it apart from other labelers' copies: the names of its products,
+// A masker reads one label's text without what sets it apart from other labelers' copies: the names of its products,
 // cross-references, and all that is editorial. It is not safe for concurrent use.
-type Wording struct {
+type masker struct {
 	reader *reader
 	names  map[string][][]string // by first word, longest first
 }
 
-// NewWording prepares to read the text of a label.
-func NewWording(label *spl.Label) *Wording { return newWording(label, newReader(label)) }
-
-func newWording(label *spl.Label, r *reader) *Wording {
-	w := &Wording{r, map[string][][]string{}}
+func newMasker(label *spl.Label, r *reader) *masker {
+	w := &masker{r, map[string][][]string{}}
 	w.learnProducts(label)
 	return w
 }
 
-func (w *Wording) learnProducts(label *spl.Label) {
+func (w *masker) learnProducts(label *spl.Label) {
 	w.learn(label.DrugName, label.GenericName)
 	for _, product := range label.Products {
 		w.learn(product.Name, product.GenericName)
@@ -38,7 +35,7 @@ func (w *Wording) learnProducts(label *spl.Label) {
 	}
 }
 
-func (w *Wording) learn(names ...string) {
+func (w *masker) learn(names ...string) {
 	for _, name := range names {
 		var words []string
 		for _, t := range scan(normalize(name)) {
@@ -59,25 +56,13 @@ func (w *Wording) learn(names ...string) {
 	}
 }
 
-// Key returns a string that is equal for the same words in any labeler's label. The text is a unit of the section, or with
-// schemas.TitleUnit its title. The key of two units in a row is their keys in a row, so a sentence that another labeler
-// splits differently is still a substring of its section's keys.
-func (w *Wording) Key(section *spl.Section, unit int) string {
-	text, kind := section.Title, titleKind
-	if unit != schemas.TitleUnit {
-		text, kind = section.UnitText(unit), section.Units[unit].Kind
-	}
-	tokens, _ := w.reader.read(text, kind, section)
-	return w.key(tokens)
-}
-
 // nameSign stands for any name of the label's product.
 const nameSign = "@"
 
 // singular undoes the agreement between "X is" and "X tablets are".
 var singular = map[string]string{"are": "is", "have": "has", "were": "was", "do": "does"}
 
-func (w *Wording) key(tokens []token) string {
+func (w *masker) key(tokens []token) string {
 	var kept []token
 	tokens = plainQuantities(tokens)
 	for i := 0; i < len(tokens); {
@@ -116,7 +101,7 @@ func plainQuantities(tokens []token) []token {
 	return plain
 }
 
-func (w *Wording) nameAt(tokens []token) int {
+func (w *masker) nameAt(tokens []token) int {
 	for _, name := range w.names[tokens[0].text] {
 		if len(name) <= len(tokens) && slices.EqualFunc(name, tokens[:len(name)], func(n string, t token) bool { return n == t.text }) {
 			return len(name)

@@ -24,7 +24,7 @@ const (
 // Text is a label made ready for probes. It is not safe for concurrent use.
 type Text struct {
 	version *version
-	wording *Wording
+	wording *masker
 	keys    []string // of version.items, without product names
 	scopes  map[scope]*stretch
 }
@@ -55,7 +55,7 @@ type stretch struct {
 func NewText(label *spl.Label, others ...*spl.Label) *Text {
 	r := newReader(label)
 	r.lenient = true
-	t := &Text{version: newVersion(label, r), wording: newWording(label, r), scopes: map[scope]*stretch{}}
+	t := &Text{version: newVersion(label, r), wording: newMasker(label, r), scopes: map[scope]*stretch{}}
 	for _, other := range others {
 		t.wording.learnProducts(other)
 	}

@@ -17,7 +17,7 @@ import (
 
 type comparison struct {
 	old, new           *version
-	oldNames, newNames *Wording
+	oldNames, newNames *masker
 	converted          bool // to the Highlights format
 	edits              map[*part][]placedEdit
 }
@@ -33,7 +33,7 @@ func Compare(old, new *spl.Label) schemas.Change {
 	r := newReader(old, new)
 	c := &comparison{
 		old: newVersion(old, r), new: newVersion(new, r),
-		oldNames: newWording(old, r), newNames: newWording(new, r),
+		oldNames: newMasker(old, r), newNames: newMasker(new, r),
 		edits: map[*part][]placedEdit{},
 	}
 	c.converted = !c.old.highlights && c.new.highlights

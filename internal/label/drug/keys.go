@@ -102,15 +102,6 @@ func baseName(ingredient, moiety string) string {
 	return strings.Join(base, " ")
 }
 
-// DrugOf names the drug that is made of these ingredients, as Entry.Drug does.
-func DrugOf(ingredients []string) string {
-	var bases []string
-	for _, name := range ingredients {
-		bases = words.AppendNew(bases, baseName(name, ""))
-	}
-	return joinDrug(bases)
-}
-
 const drugSeparator = " / "
 
 // CountIngredients returns the number of ingredients in an Entry.Drug.
