@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +22,8 @@ import (
 func init() { register(verifyCommand) }
 
 func verifyCommand(c *cli) *cobra.Command {
-	return &cobra.Command{
+	var encoding string
+	cmd := &cobra.Command{
 		Use:   "verify ANSWER.json SOURCE...",
 		Short: "Derive an answer's quotes again from the source files alone",
 		Long: `Check that each quote of an answer is whole sentences, items or rows of the cited file, with their context and a
@@ -35,7 +37,7 @@ The status is 1 on any mismatch.`,
 			if err != nil {
 				return err
 			}
-			verify, unread, err := c.verifier(cmd, answers, args[1:])
+			verify, unread, err := c.verifier(cmd, answers, args[1:], encoding)
 			if err != nil {
 				return err
 			}
@@ -58,6 +60,16 @@ The status is 1 on any mismatch.`,
 			return nil
 		},
 	}
+	cmd.Flags().StringVar(&encoding, "encoding", "", "of sources that are not UTF-8 and do not declare it, such as windows-1252")
+	return cmd
+}
+
+// recoded returns a source as UTF-8 if its encoding is named, and the hash by which an answer cites the file.
+func recoded(source []byte, encoding string) (text []byte, sha string, err error) {
+	if text, sha = source, fmt.Sprintf("%x", sha256.Sum256(source)); encoding != "" {
+		text, err = decode.Bytes(source, encoding)
+	}
+	return text, sha, err
 }
 
 func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err error) {
@@ -92,17 +104,17 @@ func readAnswers(path string, stdin io.Reader) (answers []schemas.Answer, err er
 }
 
 // verifier reads the sources of the answers' corpus, and counts the files that it could not read.
-func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []string) (verify func(schemas.Answer) quote.Verification, unread int, err error) {
+func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []string, encoding string) (verify func(schemas.Answer) quote.Verification, unread int, err error) {
 	if answers[0].Corpus == schemas.CorpusGuideline {
-		verify, err = guidelineVerifier(paths)
+		verify, err = guidelineVerifier(paths, encoding)
 		return verify, 0, err
 	}
-	sources, unread, err := c.citedSources(cmd, answers, paths)
+	sources, unread, err := c.citedSources(cmd, answers, paths, encoding)
 	return func(a schemas.Answer) quote.Verification { return quote.VerifyAnswer(a, sources) }, unread, err
 }
 
 // citedSources keeps only the labels that are cited, so that a whole release can serve as the source.
-func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths []string) (sources []*spl.Label, unread int, err error) {
+func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths []string, encoding string) (sources []*spl.Label, unread int, err error) {
 	cited := map[string]bool{}
 	for _, answer := range answers {
 		for _, q := range answer.Quotes {
@@ -115,6 +127,10 @@ func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths [
 				return nil, 0, err
 			}
 			var doc spl.Document
+			var sha string
+			if file.Err == nil {
+				file.Data, sha, file.Err = recoded(file.Data, encoding)
+			}
 			if file.Err == nil {
 				doc, file.Err = spl.Read(file.Data)
 			}
@@ -122,6 +138,7 @@ func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths [
 				c.notef("%s: %v", file.Name, file.Err)
 				unread++
 			} else if doc.Label != nil && cited[doc.Label.SetID] {
+				doc.Label.SourceSHA256 = sha
 				sources = append(sources, doc.Label)
 			}
 		}

@@ -11,17 +11,22 @@ import (
 )
 
 // guidelineVerifier checks answers against copies of the guideline, and reports as for labels.
-func guidelineVerifier(paths []string) (func(schemas.Answer) quote.Verification, error) {
+func guidelineVerifier(paths []string, encoding string) (func(schemas.Answer) quote.Verification, error) {
 	var copies []*edition.Edition
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		parsed, err := edition.Read(source)
+		text, sha, err := recoded(source, encoding)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		parsed, err := edition.Read(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		parsed.SHA256 = sha
 		copies = append(copies, parsed)
 	}
 	return func(a schemas.Answer) quote.Verification {

@@ -64,7 +64,7 @@ type Submission struct {
 	Standing  bool   `query:"standing" doc:"keep the job live: each fetch gives that day's answers"`
 	Preview   bool   `query:"preview" doc:"only say how the sheet would be read"`
 	Dates     string `query:"dates" enum:"mdy,dmy" doc:"the order of dates such as 03/04/2025"`
-	Encoding  string `query:"encoding" maxLength:"50" doc:"of a text file that is neither Unicode nor Windows-1252"`
+	Encoding  string `query:"encoding" maxLength:"50" doc:"of a text file that is not UTF-8, such as windows-1252"`
 	Worksheet string `query:"worksheet" maxLength:"100" doc:"the one to read, if not the first with a question column"`
 	// Any of these makes the job a matrix.
 	Drugs      []string `query:"drug,explode" maxItems:"10000" doc:"ask each question of this drug: a name, an NDC or a set id"`

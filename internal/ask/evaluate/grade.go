@@ -19,6 +19,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/text/decode"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -43,11 +44,15 @@ type GoldNeed struct {
 
 // Read reads a gold set, a JSON object a line.
 func Read(r io.Reader) ([]GoldRow, error) {
+	r, err := decode.Reader(r, "")
+	if err != nil {
+		return nil, err
+	}
 	var rows []GoldRow
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, 1<<20)
 	for n := 1; lines.Scan(); n++ {
-		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		line := bytes.TrimSpace(lines.Bytes())
 		if len(line) == 0 {
 			continue
 		}

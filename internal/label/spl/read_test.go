@@ -52,13 +52,14 @@ func TestEncodingsReadTheSame(t *testing.T) {
 		text string
 		as   encoding.Encoding
 	}{
-		"BOM":                      {source, unicode.UTF8BOM},
-		"CRLF":                     {strings.ReplaceAll(source, "\n", "\r\n"), encoding.Nop},
-		"blank line first":         {"\n" + source, encoding.Nop},
-		"no declaration":           {source[strings.Index(source, "<document"):], encoding.Nop},
-		"UTF-16LE":                 {declaring("UTF-16"), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
-		"UTF-16 declared as UTF-8": {source, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
-		"Latin-1":                  {declaring("ISO-8859-1"), charmap.ISO8859_1},
+		"BOM":                       {source, unicode.UTF8BOM},
+		"CRLF":                      {strings.ReplaceAll(source, "\n", "\r\n"), encoding.Nop},
+		"blank line first":          {"\n" + source, encoding.Nop},
+		"no declaration":            {source[strings.Index(source, "<document"):], encoding.Nop},
+		"UTF-16LE":                  {declaring("UTF-16"), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+		"UTF-16 declared as UTF-8":  {source, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+		"UTF-8 declared as Latin-1": {declaring("ISO-8859-1"), encoding.Nop},
+		"Latin-1":                   {declaring("ISO-8859-1"), charmap.ISO8859_1},
 	} {
 		data, err := c.as.NewEncoder().Bytes([]byte(c.text))
 		if err != nil {
@@ -78,11 +79,9 @@ func TestAnEncodingInDoubtIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, data := range map[string][]byte{
-		"is not UTF-8":                     replace(good, "µ", "\xb5"),
-		"ISO-8859-1 but is saved as UTF-8": replace(good, "UTF-8", "ISO-8859-1"),
-		"utf-16 but is saved as UTF-8":     replace(good, "UTF-8", "utf-16"),
-		`"klingon" is unknown`:             replace(good, "UTF-8", "klingon"),
-		"without a byte-order mark":        unmarked,
+		"is not UTF-8":              replace(good, "µ", "\xb5"),
+		`"klingon" is unknown`:      replace(replace(good, "UTF-8", "klingon"), "µ", "\xb5"),
+		"without a byte-order mark": unmarked,
 	} {
 		if _, err := spl.Parse(data); !errors.Is(err, spl.ErrMalformed) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

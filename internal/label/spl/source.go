@@ -66,10 +66,11 @@ func load(data []byte) (*node, error) {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 
-// toUTF8 reads a file in the encoding that it declares.
+// toUTF8 reads a file in the encoding that it declares, unless it is UTF-8: editors leave the declaration as it was
+// when they convert a file, and to obey it would turn µg into Âµg.
 func toUTF8(data []byte) ([]byte, error) {
 	var declared string
-	if m := declaredEncoding.FindSubmatch(data[:min(len(data), 200)]); m != nil {
+	if m := declaredEncoding.FindSubmatch(data[:min(len(data), 200)]); m != nil && !utf8.Valid(data) {
 		declared = string(m[1])
 	}
 	text, err := decode.Bytes(data, declared)
@@ -78,9 +79,6 @@ func toUTF8(data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%w: get the file again", ErrTruncated)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
-	case declared != "" && !bytes.Equal(text, data) && utf8.Valid(data):
-		// Editors leave the declaration as it was when they convert a file. To obey it would turn µg into Âµg.
-		return nil, fmt.Errorf("%w: it declares the encoding %s but is saved as UTF-8: correct the declaration", ErrMalformed, declared)
 	}
 	return text, nil
 }
