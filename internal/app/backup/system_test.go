@@ -15,9 +15,13 @@ import (
 	"github.com/qdrant/go-client/qdrant"
 
 	"github.com/labelwire/labelwire/internal/app/apptest"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/label/spl"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/testenv"
+	"github.com/labelwire/labelwire/internal/platform/testenv/compat"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/internal/semantic/index/qdranttest"
 	"github.com/labelwire/labelwire/schemas"
@@ -50,6 +54,18 @@ func verifyTrail(t *testing.T, s *apptest.System, head string) string {
 		t.Fatalf("the trail: %+v", check)
 	}
 	return check.Head
+}
+
+// verifyQuotes does what `labelwire verify` does, with the source file that the backup holds.
+func verifyQuotes(t *testing.T, s *apptest.System, answer schemas.Answer) {
+	t.Helper()
+	source, err := labelstore.Source(t.Context(), s.Pool, answer.Metadata.SourceSHA256)
+	must(t, err)
+	label, err := spl.Parse(source)
+	must(t, err)
+	if v := quote.VerifyAnswer(answer, []*spl.Label{label}); !v.Verified || v.Quotes == 0 {
+		t.Errorf("the answer to %q does not match its source: %+v", answer.Question, v)
+	}
 }
 
 func backUpInMidWork(t *testing.T) ([]byte, held) {
@@ -96,6 +112,8 @@ func goesOn(t *testing.T, file []byte, was held) {
 	if outdated.State != schemas.StateSuperseded || !cmp.Equal(was.Outdated.Quotes, outdated.Quotes) {
 		t.Errorf("the answer that version 2 outdates is %s, and quotes %+v", outdated.State, outdated.Quotes)
 	}
+	verifyQuotes(t, s, untouched)
+	verifyQuotes(t, s, outdated)
 	if n := value[int](t, s.Pool, `SELECT count(*) FROM feed WHERE type = 'labelwire.label.changed'`); n != 1 {
 		t.Errorf("the change was announced %d times", n)
 	}
@@ -115,9 +133,8 @@ func TestARestoredSystemFinishesItsWork(t *testing.T) {
 		facts, err := json.MarshalIndent(was, "", "  ")
 		must(t, err)
 		name := filepath.Join("testdata", *update)
-		must(t, os.MkdirAll("testdata", 0o755))
-		must(t, os.WriteFile(name+".backup", file, 0o644))
-		must(t, os.WriteFile(name+".json", append(facts, '\n'), 0o644))
+		must(t, compat.Store(name+".backup", file))
+		must(t, compat.Store(name+".json", append(facts, '\n')))
 	}
 }
 
