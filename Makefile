@@ -3,11 +3,15 @@ CACHE   ?= $(or $(LABELWIRE_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/labelw
 LDFLAGS  = -X github.com/labelwire/labelwire/internal/app.release=$(VERSION)
 ARCHIVE  = labelwire-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 LONG     = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir=bench 'testing\.Short|kafkatest\.Start' .)))
+# The packages that start goroutines, in source or tests, and those whose tests start the whole system in their process.
+SPAWNS   = (^|[{;:])\s*go [A-Za-z_(]|\.(Go|TryGo|AfterFunc|AddCleanup|SetFinalizer|DoChan)\(|apptest\.Start
+RACE     = $(sort $(dir $(shell grep -rlE --include='*.go' '$(SPAWNS)' .)))
+TESTED   = $(sort $(dir $(shell find . -name '*_test.go')))
 
-.PHONY: browser apicheck browser help build setup demo test test-long kafka lint generate release
+.PHONY: apicheck browser help build setup demo test test-race test-long kafka lint generate release
 
 help: ## list the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 16
 
 build: ## build bin/labelwire
 	go build -ldflags '$(LDFLAGS)' -o bin/labelwire ./cmd/labelwire
@@ -19,7 +23,13 @@ demo: build ## take invented labels through the pipeline
 	bin/labelwire demo
 
 test: setup ## run the tests that take a few minutes
-	go test -short ./...
+	go test -short $(if $(EXCEPT),$(filter-out $(EXCEPT),$(TESTED)),./...)
+
+# Reports go to files, since a race in a command that a test kills, or expects to fail, would not fail that test.
+test-race: setup ## run the race detector on the packages that start goroutines
+	@reports=$$(mktemp -d); trap 'rm -r "$$reports"' EXIT; \
+	GORACE="atexit_sleep_ms=0 log_path=$$reports/race" go test -race -short -count=1 -timeout 20m $(RACE); status=$$?; \
+	if cat "$$reports"/* 2>/dev/null; then status=1; fi; exit $$status
 
 test-long: setup kafka browser ## run the packages that have long tests: on Apache Kafka, in Chromium, on large inputs
 	go test -timeout 25m $(LONG)
@@ -46,9 +56,15 @@ $(CACHE)/test-schemathesis/installed: tools/apicheck/requirements.txt
 	$(@D)/bin/pip install -q -r $<
 	touch $@
 
-.PHONY: stored-backup
-stored-backup: ## write the backup that later releases must open; give NAME a new value once format-1 is released
-	go test -count=1 ./internal/app/backup -run TestARestoredSystem -update $(or $(NAME),format-1)
+.PHONY: record-release
+RECORDS = tools/compat/testdata/$(NAME) schemas/internal/generate/testdata/$(NAME) internal/app/backup/testdata/$(NAME).*
+record-release: setup ## record what later releases must keep, as NAME=v2: commands, APIs, event schemas and a backup
+	@test -n '$(NAME)' -a -z '$(wildcard $(RECORDS))' || { echo 'Give a NAME that has no record yet: a record is never replaced.' >&2; exit 1; }
+	(LABELWIRE_TEST_RECORD=$(NAME) go test -count=1 -run OfEachRelease ./cmd/labelwire ./tools/compat && \
+		go test -count=1 ./schemas/internal/generate && \
+		go test -count=1 ./internal/app/backup -run TestARestoredSystem -update $(NAME)) || { rm -rf $(RECORDS); exit 1; }
+	mkdir schemas/internal/generate/testdata/$(NAME)
+	cp -r schemas/asyncapi.json schemas/json schemas/internal/generate/testdata/$(NAME)
 
 FUZZTIME ?= 30s
 .PHONY: fuzz
