@@ -39,7 +39,7 @@ linters:
         guideline:
           list-mode: lax
           files: ["**/internal/guideline/**", "!$test"]
-          allow: [*platform, *text, *label, *semantic, *change, *ask, &guideline github.com/labelwire/labelwire/internal/guideline/, *schemas, *topics]
+          allow: [*platform, *text, *label, *semantic, *change, *ask, &guideline github.com/labelwire/labelwire/internal/guideline, *schemas, *topics]
           deny: *others
         topics:
           list-mode: lax
