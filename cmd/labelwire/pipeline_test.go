@@ -135,6 +135,9 @@ func askThroughKcat(t *testing.T, labels string, flags ...string) {
 }
 
 func TestOrderAndRepeatsOfIngestLeaveTheSameState(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads 202 labels three times")
+	}
 	labels, err := filepath.Glob(filepath.Join(testenv.Shared(t, "spl/labels"), "*.xml"))
 	if err != nil {
 		t.Fatal(err)
