@@ -1,5 +1,5 @@
 // Package labelqa answers questions from drug labels. It joins the planner, the stored labels and the models to
-// the rules in package evidence, as the three steps of a query.Corpus.
+// packages rank and quote, as the three steps of a corpus.Corpus.
 package labelqa
 
 import (
@@ -47,13 +47,13 @@ type Config struct {
 	Labels   Labels
 	Searcher Searcher
 	Reranker Reranker
-	// Extractor is evidence.Local if nil.
+	// Extractor is rank.Local if nil.
 	Extractor rank.Extractor
-	// Threshold is the least confidence that is answered, evidence.DefaultThreshold if zero.
+	// Threshold is the least confidence that is answered, rank.DefaultThreshold if zero.
 	Threshold float64
 }
 
-// Corpus is the query.Corpus of drug labels. It is safe for concurrent use.
+// Corpus is the corpus.Corpus of drug labels. It is safe for concurrent use.
 type Corpus struct {
 	config    Config
 	documents *lru.Cache[corpus.Version, *rank.Document]

@@ -19,7 +19,7 @@ const promptVersion = "extract-v1"
 //go:embed extract-v1.txt
 var prompt string
 
-// Extractor is an evidence.Extractor.
+// Extractor is a rank.Extractor.
 type Extractor struct{ client *llm.Client }
 
 // New returns an extractor that asks client.

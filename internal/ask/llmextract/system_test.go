@@ -44,7 +44,7 @@ func TestThroughThePipeline(t *testing.T) {
 	}{
 		{name: "a good choice", replies: []llmtest.Reply{chooseTheDose}},
 		{name: "a tenfold dose only locates the true one", replies: []llmtest.Reply{writing(strings.Replace(dose, "2.5", "25", 1))}},
-		{name: "mended on the retry", replies: []llmtest.Reply{noSuchUnit, chooseTheDose}, fault: "no unit 99"},
+		{name: "corrected on the retry", replies: []llmtest.Reply{noSuchUnit, chooseTheDose}, fault: "no unit 99"},
 		{name: "wrong twice", replies: []llmtest.Reply{writing("Take 25 mg."), noSuchUnit}, reason: schemas.ReasonValidationFailed, fault: "not whole units"},
 		{name: "unreadable twice", replies: []llmtest.Reply{llmtest.Say("Take 25 mg."), llmtest.Finish("length", `{"un`)}, reason: schemas.ReasonValidationFailed, fault: "could not be read"},
 		{name: "nothing answers", replies: []llmtest.Reply{llmtest.Say(`{"units":[],"passages":[]}`)}, reason: schemas.ReasonLowConfidence},

@@ -48,7 +48,7 @@ func (d *Document) Search(topic string, names []string) *Search {
 // Text is the question as the models should read it.
 func (s *Search) Text() string { return s.text }
 
-// Notes say how the question's words were mended.
+// Notes say how the question's words were corrected.
 func (s *Search) Notes() []string { return s.notes }
 
 // Unmet returns the question's conditions that the label nowhere mentions.

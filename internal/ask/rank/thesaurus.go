@@ -90,7 +90,7 @@ var vocabulary = sync.OnceValue(func() *thesaurus {
 	for _, t := range topics {
 		l.add(t.Words, t)
 	}
-	for _, line := range rulefile.Lines(synonymFile) {
+	for _, line := range append(rulefile.Lines(synonymFile), drug.Synonyms()...) {
 		l.add(line, nil)
 	}
 	for _, m := range drug.Members() {

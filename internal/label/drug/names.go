@@ -3,9 +3,9 @@ package drug
 import (
 	"cmp"
 	_ "embed"
-	"maps"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/rulefile"
@@ -17,6 +17,8 @@ var (
 	nameFile []byte
 	//go:embed data/members.txt
 	memberFile string
+	//go:embed data/synonyms.txt
+	synonymFile string
 )
 
 // Known is the generic or trade name of a drug, whether or not its label is loaded. It never chooses a label:
@@ -53,11 +55,7 @@ var InUse = sync.OnceValue(func() (names []string) {
 var Speller = dictionary.Speller{IsName: func(word string) bool { return knownWords()[word] }}
 
 var knownWords = sync.OnceValue(func() words.Set {
-	names := words.NewSet(strings.Fields(string(knownNames()))...)
-	for _, member := range Members() {
-		maps.Copy(names, words.NewSet(strings.Fields(strings.Join(append(member.Aliases, member.Generic), " "))...))
-	}
-	return names
+	return words.NewSet(strings.FieldsFunc(string(knownNames())+memberFile+synonymFile, func(r rune) bool { return !unicode.IsLetter(r) })...)
 })
 
 // GenericSpelling returns the generic name of which a known name is only a clipping or a foreign spelling, or "".
@@ -72,6 +70,9 @@ func GenericSpelling(word string) string {
 	}
 	return ""
 }
+
+// Synonyms returns the lines of data/synonyms.txt, whose head gives their form.
+func Synonyms() []string { return rulefile.Lines(synonymFile) }
 
 // Member is a drug that a question may name beside the one that it is about, and that a label may know only by its class.
 type Member struct {
