@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strconv"
 	"time"
@@ -64,8 +62,8 @@ func (in *Ingest) Run(ctx context.Context, paths []string) error {
 	}
 	in.began = found.Now
 	submitted := make(chan Result, ahead)
-	halves, ctx := errgroup.WithContext(ctx)
-	halves.Go(func() error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
 		defer close(submitted)
 		count := 0
 		for entry := range archive.Walk(paths...) {
@@ -83,8 +81,8 @@ func (in *Ingest) Run(ctx context.Context, paths []string) error {
 		}
 		return nil
 	})
-	halves.Go(func() error { return in.await(ctx, submitted) })
-	return halves.Wait()
+	group.Go(func() error { return in.await(ctx, submitted) })
+	return group.Wait()
 }
 
 func (in *Ingest) submitEntry(ctx context.Context, entry archive.Entry, emit func(Result)) error {
@@ -100,7 +98,7 @@ func (in *Ingest) submitEntry(ctx context.Context, entry archive.Entry, emit fun
 			return nil
 		}
 	}
-	// A fingerprint stands for one document, so each file is held back until it is clear whether it has company.
+	// A fingerprint stands for one document, so each file is held back until it is clear whether the entry holds others.
 	var held *archive.File
 	for file := range entry.Files() {
 		if held != nil {
@@ -131,13 +129,8 @@ func (in *Ingest) submit(ctx context.Context, file archive.File, fingerprint str
 		"name": {file.Name}, "fingerprint": {fingerprint},
 		"backfill": {strconv.FormatBool(in.Backfill)}, "unknown_at": {in.began.Format(time.RFC3339Nano)},
 	}
-	body, err := in.Client.Do(ctx, http.MethodPost, "/documents", query, "application/xml", bytes.NewReader(file.Data))
-	if err != nil {
-		return fmt.Errorf("submit %s: %w", file.Name, err)
-	}
-	defer body.Close()
 	var receipt ingest.Receipt
-	if err := json.NewDecoder(body).Decode(&receipt); err != nil {
+	if err := in.Client.Upload(ctx, "/documents", query, "application/xml", bytes.NewReader(file.Data), &receipt); err != nil {
 		return fmt.Errorf("submit %s: %w", file.Name, err)
 	}
 	result.SHA256, result.New = receipt.SHA256, receipt.New

@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
@@ -55,12 +54,7 @@ func fetchAll[T any](ctx context.Context, api *apiclient.Client, path string, qu
 }
 
 func sendFile[T any](ctx context.Context, api *apiclient.Client, path string, query url.Values, file io.Reader) (value T, err error) {
-	body, err := api.Do(ctx, http.MethodPost, path, query, "application/octet-stream", file)
-	if err != nil {
-		return value, err
-	}
-	defer body.Close()
-	err = json.NewDecoder(body).Decode(&value)
+	err = api.Upload(ctx, path, query, "application/octet-stream", file, &value)
 	return value, err
 }
 

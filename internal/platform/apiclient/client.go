@@ -146,6 +146,15 @@ func (c *Client) Call(ctx context.Context, method, path string, query url.Values
 		}
 		body, contentType = bytes.NewReader(encoded), "application/json"
 	}
+	return c.exchange(ctx, method, path, query, contentType, body, out)
+}
+
+// Upload posts a file, and decodes the response into out.
+func (c *Client) Upload(ctx context.Context, path string, query url.Values, contentType string, file io.Reader, out any) error {
+	return c.exchange(ctx, http.MethodPost, path, query, contentType, file, out)
+}
+
+func (c *Client) exchange(ctx context.Context, method, path string, query url.Values, contentType string, body io.Reader, out any) error {
 	response, err := c.Do(ctx, method, path, query, contentType, body)
 	if err != nil {
 		return err
