@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,11 +11,8 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/corpus"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-func init() { register(askCommand, answerCommand) }
 
 func askCommand(c *cli) *cobra.Command {
 	var request schemas.Request
@@ -29,13 +26,7 @@ func askCommand(c *cli) *cobra.Command {
 			if err := corpus.Check(request); err != nil {
 				return usageError{err}
 			}
-			return c.with(cmd, app.Asking, func(ctx context.Context, api *apiclient.Client) error {
-				var answer schemas.Answer
-				if err := api.Post(ctx, "/questions", request, &answer); err != nil {
-					return err
-				}
-				return c.emit(answer, func() { c.printAnswer(answer) })
-			})
+			return send(c, cmd, app.Asking, http.MethodPost, "/questions", request, c.printAnswer)
 		},
 	}
 	cmd.Flags().StringVar(&request.SetID, "set-id", "", "answer from this label")
@@ -52,13 +43,7 @@ func answerCommand(c *cli) *cobra.Command {
 		Short: "Print a stored answer, with its present state",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var answer schemas.Answer
-				if err := api.Get(ctx, "/answers/"+url.PathEscape(args[0]), nil, &answer); err != nil {
-					return err
-				}
-				return c.emit(answer, func() { c.printAnswer(answer) })
-			})
+			return get(c, cmd, "/answers/"+url.PathEscape(args[0]), nil, c.printAnswer)
 		},
 	}
 }
@@ -73,7 +58,7 @@ func (c *cli) printAnswer(a schemas.Answer) {
 	c.printf("%s\n\n", a.Answer)
 	c.printCase(a.Case)
 	if choice := a.LabelChoice; choice.SetID != "" && len(a.LabelChoices) < 2 {
-		c.printf("Label: %s\n", joinPresent(choice.DrugName, choice.Form, choice.Route, choice.Status, choice.Labeler))
+		c.printf("Label: %s\n", commaSeparated(choice.DrugName, choice.Form, choice.Route, choice.Status, choice.Labeler))
 		c.printf("       set %s, version %d. %s\n", choice.SetID, choice.Version, choice.Why)
 		if choice.Warning != "" && !slices.Contains(a.Notes, choice.Warning) {
 			c.printf("Note:  %s\n", choice.Warning)
@@ -83,7 +68,7 @@ func (c *cli) printAnswer(a schemas.Answer) {
 		c.printf("Note:  %s\n", note)
 	}
 	for _, other := range a.Alternatives {
-		c.printf("Also:  --set-id %s  %s\n", other.SetID, joinPresent(other.DrugName, other.Form, other.Route, other.Status))
+		c.printf("Also:  --set-id %s  %s\n", other.SetID, commaSeparated(other.DrugName, other.Form, other.Route, other.Status))
 	}
 	for _, next := range a.FollowUpQuestions {
 		c.printf("Next:  %s\n", next)
@@ -96,8 +81,4 @@ func (c *cli) printAnswer(a schemas.Answer) {
 	if a.Disclaimer != "" {
 		c.printf("\n%s\n", a.Disclaimer)
 	}
-}
-
-func joinPresent(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }

@@ -14,11 +14,9 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/audit"
 )
 
-func init() {
-	register(func(c *cli) *cobra.Command {
-		return group("audit", "Read and check the audit trail, and erase questions",
-			auditShowCommand(c), auditExportCommand(c), auditVerifyCommand(c), auditEraseCommand(c))
-	})
+func auditCommand(c *cli) *cobra.Command {
+	return group("audit", "Read and check the audit trail, and erase questions",
+		auditShowCommand(c), auditExportCommand(c), auditVerifyCommand(c), auditEraseCommand(c))
 }
 
 func auditShowCommand(c *cli) *cobra.Command {

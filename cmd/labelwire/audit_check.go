@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +66,7 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 			}
 			var v audit.TrailCheck
 			if len(args) == 1 {
-				v, err = verifyExport(args[0], cmd.InOrStdin(), kept)
+				v, err = verifyExport(cmd, args[0], kept)
 			} else {
 				err = c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 					return api.Get(ctx, "/audit/verify", url.Values{"head": {head}}, &v)
@@ -86,11 +85,8 @@ Keep the head somewhere else, and give it to --head later, to catch those too.`,
 	return cmd
 }
 
-func verifyExport(path string, stdin io.Reader, kept audit.Head) (audit.TrailCheck, error) {
-	if path == "-" {
-		return audit.VerifyExport(stdin, kept)
-	}
-	file, err := os.Open(path)
+func verifyExport(cmd *cobra.Command, path string, kept audit.Head) (audit.TrailCheck, error) {
+	file, err := openInput(cmd, path)
 	if err != nil {
 		return audit.TrailCheck{}, err
 	}

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/ask/erasure"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
 func auditEraseCommand(c *cli) *cobra.Command {
@@ -33,17 +32,11 @@ A live answer is withdrawn, because with no question it cannot be checked again.
 				}
 				order.Before = time.Now().Add(-age)
 			}
-			return c.with(cmd, app.Publishing, func(ctx context.Context, api *apiclient.Client) error {
-				var count erasure.ErasureCount
-				if err := api.Post(ctx, "/audit/erase", order, &count); err != nil {
-					return err
+			return send(c, cmd, app.Publishing, http.MethodPost, "/audit/erase", order, func(count erasure.ErasureCount) {
+				c.printf("questions erased: %d\n", count.Erased)
+				if count.Pending > 0 {
+					c.printf("left, because they are still being answered: %d\n", count.Pending)
 				}
-				return c.emit(count, func() {
-					c.printf("questions erased: %d\n", count.Erased)
-					if count.Pending > 0 {
-						c.printf("left, because they are still being answered: %d\n", count.Pending)
-					}
-				})
 			})
 		},
 	}

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,8 +10,6 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/app/backup"
 )
-
-func init() { register(backupCommand, restoreCommand) }
 
 func backupCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
@@ -58,15 +53,11 @@ func restoreCommand(c *cli) *cobra.Command {
 and upgrade it to this release. It loads all or nothing, and never overwrites data.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			in := cmd.InOrStdin()
-			if args[0] != "-" {
-				file, err := os.Open(args[0])
-				if err != nil {
-					return err
-				}
-				defer file.Close()
-				in = file
+			in, err := openInput(cmd, args[0])
+			if err != nil {
+				return err
 			}
+			defer in.Close()
 			if check {
 				summary, err := backup.Check(in)
 				if err != nil {
@@ -103,28 +94,4 @@ func (c *cli) printBackup(verb string, s backup.Summary) error {
 	return c.emit(s, func() {
 		c.printf("%s %d rows as of %s (labelwire %s, schema %d).\n", verb, s.Rows, s.TakenAt.Format(time.RFC3339), s.Release, s.Schema)
 	})
-}
-
-// saveWhole writes a file that only its owner can read, and gives it its name once all of it is on disk.
-func saveWhole(path string, write func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file", path)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".part-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	// Not every file system can sync a folder, and the file is whole either way.
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync()
-		dir.Close()
-	}
-	return nil
 }

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -23,8 +21,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/text/sheet"
 )
-
-func init() { register(bulkCommand) }
 
 // bulkFlags are those of a new job.
 type bulkFlags struct {
@@ -128,16 +124,13 @@ func openSheet(path string) (*os.File, error) {
 }
 
 func submitJob(ctx context.Context, api *apiclient.Client, in io.Reader, s bulk.Submission) (j bulk.Job, err error) {
-	reply, err := api.Do(ctx, http.MethodPost, "/jobs", url.Values{
+	query := url.Values{
 		"name": {strings.ToValidUTF8(s.Name, "?")}, "standing": {strconv.FormatBool(s.Standing)}, "preview": {strconv.FormatBool(s.Preview)},
 		"dates": {s.Dates}, "encoding": {s.Encoding}, "worksheet": {s.Worksheet},
 		"drug": s.Drugs, "class": s.Classes, "watchlist": s.Watchlists,
-	}, "application/octet-stream", in)
-	if err != nil {
-		return j, err
 	}
-	defer reply.Close()
-	return j, json.NewDecoder(reply).Decode(&j)
+	err = api.Upload(ctx, "/jobs", query, "application/octet-stream", in, &j)
+	return j, err
 }
 
 // readDrugs stops at a bad row, since a drug left out of a matrix would leave no trace in its results.

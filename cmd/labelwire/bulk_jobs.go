@@ -40,7 +40,7 @@ func (o jobOutput) format() string {
 	if o.path == "-" {
 		return "jsonl"
 	}
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(o.path), "."))
+	return extension(o.path)
 }
 
 // check finds a fault in the output's path now, rather than after hours of work.
@@ -51,14 +51,12 @@ func (o jobOutput) check(inputs ...string) error {
 	if bulk.MediaTypes[o.format()] == "" {
 		return usagef("the output's name must end in .xlsx, .csv or .jsonl")
 	}
-	if out, err := os.Stat(o.path); err == nil {
-		if !out.Mode().IsRegular() {
-			return usagef("%s is not a file", o.path)
-		}
-		for _, input := range inputs {
-			if in, err := os.Stat(input); err == nil && os.SameFile(in, out) {
-				return usagef("the output would overwrite %s: give it another name", input)
-			}
+	if out, err := os.Stat(o.path); err == nil && !out.Mode().IsRegular() {
+		return usagef("%s is not a file", o.path)
+	}
+	for _, input := range inputs {
+		if sameFile(input, o.path) {
+			return usagef("the output would overwrite %s: give it another name", input)
 		}
 	}
 	probe, err := os.CreateTemp(filepath.Dir(o.path), ".labelwire-")
@@ -117,14 +115,9 @@ func jobCommands(c *cli) []*cobra.Command {
 
 func jobListCommand(c *cli) *cobra.Command {
 	return &cobra.Command{Use: "list", Short: "List jobs, newest first", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-			list := c.table("ID", "SUBMITTED", "SHEET", "ROWS", "STATE")
-			defer list.flush()
-			return apiclient.Each(ctx, api, "/jobs", nil, func(j bulk.Job) error {
-				return c.emit(j, func() {
-					list.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j))
-				})
-			})
+		t := c.table("ID", "SUBMITTED", "SHEET", "ROWS", "STATE")
+		return list(c, cmd, "/jobs", nil, t, func(j bulk.Job) {
+			t.row(j.ID, j.CreatedAt.Local().Format(time.DateTime), shorten(j.Name, 40), j.Rows, jobProgress(j))
 		})
 	}}
 }

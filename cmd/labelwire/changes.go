@@ -1,44 +1,15 @@
 package main
 
 import (
-	"context"
-	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/app"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/wording"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-func init() { register(changesCommand) }
-
-// oneOf is a flag that takes one of a few words.
-type oneOf struct {
-	value   *string
-	allowed []string
-}
-
-func (o oneOf) String() string { return *o.value }
-func (oneOf) Type() string     { return "word" }
-
-func (o oneOf) Set(word string) error {
-	if !slices.Contains(o.allowed, word) {
-		return fmt.Errorf("expected one of %s", strings.Join(o.allowed, ", "))
-	}
-	*o.value = word
-	return nil
-}
-
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
-	cmd.Flags().Var(oneOf{value, allowed}, name, usage+": "+strings.Join(allowed, ", "))
-}
 
 // changeFilter holds the flags by which `changes` and `digest` choose.
 type changeFilter struct{ since, until, setID, watchlist, category, review string }
@@ -71,18 +42,10 @@ func changesCommand(c *cli) *cobra.Command {
 			query.Set("event", event)
 			query.Set("order", order)
 			query.Set("full", strconv.FormatBool(c.json))
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID")
-				err := apiclient.Each(ctx, api, "/changes", query, func(change schemas.Change) error {
-					return c.emit(change, func() {
-						list.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), wording.ReviewState(change), change.ID)
-					})
-				})
-				list.flush()
-				if err == nil && list.rows == 0 && !c.json {
-					c.notef("No recorded change matches. A label needs two versions: `labelwire poll --once --history --drug NAME` fetches past ones.")
-				}
-				return err
+			t := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID")
+			t.ifEmpty = "No recorded change matches. A label needs two versions: `labelwire poll --once --history --drug NAME` fetches past ones."
+			return list(c, cmd, "/changes", query, t, func(change schemas.Change) {
+				t.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), wording.ReviewState(change), change.ID)
 			})
 		},
 	}

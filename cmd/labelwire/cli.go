@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net/url"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +57,7 @@ func (c *cli) with(cmd *cobra.Command, needs app.Needs, work func(context.Contex
 		return work(ctx, apiclient.Remote(c.server, c.key, transport))
 	}
 	own, err := app.Start(ctx, c.config, needs, c.log)
-	if running := new(app.RunningError); errors.As(err, &running) {
+	if running, ok := errors.AsType[*app.RunningError](err); ok {
 		return work(ctx, apiclient.Socket(running.Socket))
 	}
 	if err != nil {
@@ -66,4 +67,40 @@ func (c *cli) with(cmd *cobra.Command, needs app.Needs, work func(context.Contex
 	api := own.Client()
 	defer api.Close()
 	return work(ctx, api)
+}
+
+// get is the whole of a command that fetches one value and prints it.
+func get[T any](c *cli, cmd *cobra.Command, path string, query url.Values, forPeople func(T)) error {
+	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+		var reply T
+		if err := api.Get(ctx, path, query, &reply); err != nil {
+			return err
+		}
+		return c.emit(reply, func() { forPeople(reply) })
+	})
+}
+
+// send is the whole of a command that makes one write and prints the reply.
+func send[T any](c *cli, cmd *cobra.Command, needs app.Needs, method, path string, body any, forPeople func(T)) error {
+	return c.with(cmd, needs, func(ctx context.Context, api *apiclient.Client) error {
+		var reply T
+		if err := api.Call(ctx, method, path, nil, body, &reply); err != nil {
+			return err
+		}
+		return c.emit(reply, func() { forPeople(reply) })
+	})
+}
+
+// list is the whole of a command that prints every page of a list. For people, addRow puts each item in the table.
+func list[T any](c *cli, cmd *cobra.Command, path string, query url.Values, t *table, addRow func(T)) error {
+	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+		err := apiclient.Each(ctx, api, path, query, func(item T) error {
+			return c.emit(item, func() { addRow(item) })
+		})
+		t.flush()
+		if err == nil && t.rows == 0 && t.ifEmpty != "" && !c.json {
+			c.notef("%s", t.ifEmpty)
+		}
+		return err
+	})
 }

@@ -19,8 +19,6 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-func init() { register(demoCommand) }
-
 func demoCommand(c *cli) *cobra.Command {
 	var options setup.Options
 	var keep bool
@@ -48,7 +46,7 @@ func demoCommand(c *cli) *cobra.Command {
 				c.config.DataDir = scratch
 			}
 			return c.with(cmd, app.Ingesting, func(ctx context.Context, api *apiclient.Client) error {
-				return (&tour{cli: c, api: api, scratch: scratch, kept: keep}).run(ctx)
+				return (&demo{cli: c, api: api, scratch: scratch, kept: keep}).run(ctx)
 			})
 		},
 	}
@@ -57,8 +55,8 @@ func demoCommand(c *cli) *cobra.Command {
 	return cmd
 }
 
-// tour is the demo's script. Under --json it prints the answers and the change alone.
-type tour struct {
+// demo is the script of the command. Under --json it prints the answers and the change alone.
+type demo struct {
 	*cli
 	api     *apiclient.Client
 	scratch string
@@ -66,60 +64,60 @@ type tour struct {
 	steps   int
 }
 
-func (t *tour) run(ctx context.Context) error {
-	t.say("These labels and drugs are INVENTED. Nothing below is medical information.\n")
-	t.step("Load four labels")
-	if err := t.load(ctx, samples.First()...); err != nil {
+func (d *demo) run(ctx context.Context) error {
+	d.say("These labels and drugs are INVENTED. Nothing below is medical information.\n")
+	d.step("Load four labels")
+	if err := d.load(ctx, samples.First()...); err != nil {
 		return err
 	}
-	t.step("Ask, and get the label's own words")
-	answer, err := t.ask(ctx, "What is the dose of Veltrazor in severe renal impairment?")
+	d.step("Ask, and get the label's own words")
+	answer, err := d.ask(ctx, "What is the dose of Veltrazor in severe renal impairment?")
 	if err != nil {
 		return err
 	}
-	t.step("Ask what the label does not say")
-	if _, err := t.ask(ctx, "Does Veltrazor cause hair loss?"); err != nil {
+	d.step("Ask what the label does not say")
+	if _, err := d.ask(ctx, "Does Veltrazor cause hair loss?"); err != nil {
 		return err
 	}
-	t.step("A new version arrives")
-	if err := t.load(ctx, samples.Sample{Name: "veltrazor-v2.xml", XML: samples.Veltrazor(2)}); err != nil {
+	d.step("A new version arrives")
+	if err := d.load(ctx, samples.Sample{Name: "veltrazor-v2.xml", XML: samples.Veltrazor(2)}); err != nil {
 		return err
 	}
-	if err := t.showChanges(ctx); err != nil {
+	if err := d.showChanges(ctx); err != nil {
 		return err
 	}
-	t.step("The first answer is recalled, with no one asking again")
-	if err := t.showRecall(ctx, answer.ID); err != nil {
+	d.step("The first answer is recalled, with no one asking again")
+	if err := d.showRecall(ctx, answer.ID); err != nil {
 		return err
 	}
-	if t.kept {
-		t.say("\nTo see this in a browser:  labelwire up --data %s", t.config.DataDir)
+	if d.kept {
+		d.say("\nTo see this in a browser:  labelwire up --data %s", d.config.DataDir)
 	}
-	t.say("\nNext, a real label:  labelwire poll --once --drug lisinopril\n")
+	d.say("\nNext, a real label:  labelwire poll --once --drug lisinopril\n")
 	return nil
 }
 
-func (t *tour) say(format string, args ...any) {
-	if !t.json {
-		t.printf(format, args...)
+func (d *demo) say(format string, args ...any) {
+	if !d.json {
+		d.printf(format, args...)
 	}
 }
 
-func (t *tour) step(title string) {
-	t.steps++
-	t.say("\n== %d. %s\n\n", t.steps, title)
+func (d *demo) step(title string) {
+	d.steps++
+	d.say("\n== %d. %s\n\n", d.steps, title)
 }
 
-func (t *tour) load(ctx context.Context, labels ...samples.Sample) error {
+func (d *demo) load(ctx context.Context, labels ...samples.Sample) error {
 	var paths []string
 	for _, label := range labels {
-		paths = append(paths, filepath.Join(t.scratch, label.Name))
+		paths = append(paths, filepath.Join(d.scratch, label.Name))
 		if err := os.WriteFile(paths[len(paths)-1], label.XML, 0o600); err != nil {
 			return err
 		}
 	}
 	var tally ingestTally
-	ingest := files.Ingest{Client: t.api, Until: "answerable", Report: func(r files.Result) error {
+	ingest := files.Ingest{Client: d.api, Until: "answerable", Report: func(r files.Result) error {
 		if tally.add(r); r.Failed() {
 			return fmt.Errorf("%s: %s", r.File, r.Detail)
 		}
@@ -128,38 +126,38 @@ func (t *tour) load(ctx context.Context, labels ...samples.Sample) error {
 	if err := ingest.Run(ctx, paths); err != nil {
 		return err
 	}
-	t.say("%s\n", tally)
-	return t.api.Finish(ctx)
+	d.say("%s\n", tally)
+	return d.api.Finish(ctx)
 }
 
-func (t *tour) ask(ctx context.Context, question string) (answer schemas.Answer, err error) {
-	t.say("$ labelwire ask %q\n\n", question)
-	if err := t.api.Post(ctx, "/questions", schemas.Request{Question: question}, &answer); err != nil {
+func (d *demo) ask(ctx context.Context, question string) (answer schemas.Answer, err error) {
+	d.say("$ labelwire ask %q\n\n", question)
+	if err := d.api.Post(ctx, "/questions", schemas.Request{Question: question}, &answer); err != nil {
 		return answer, err
 	}
-	return answer, t.emit(answer, func() { t.printAnswer(answer) })
+	return answer, d.emit(answer, func() { d.printAnswer(answer) })
 }
 
-func (t *tour) showChanges(ctx context.Context) error {
-	t.say("\n$ labelwire diff %s 1 2\n\n", samples.VeltrazorSetID)
+func (d *demo) showChanges(ctx context.Context) error {
+	d.say("\n$ labelwire diff %s 1 2\n\n", samples.VeltrazorSetID)
 	query := url.Values{"set_id": {samples.VeltrazorSetID}, "event": {schemas.EventChanged}, "full": {"true"}}
-	return apiclient.Each(ctx, t.api, "/changes", query, func(change schemas.Change) error {
-		return t.emit(change, func() { redlinePrinter{t.cli, t.wantsColor(), false}.print(change) })
+	return apiclient.Each(ctx, d.api, "/changes", query, func(change schemas.Change) error {
+		return d.emit(change, func() { redlinePrinter{d.cli, d.wantsColor(), false}.print(change) })
 	})
 }
 
-func (t *tour) showRecall(ctx context.Context, id string) error {
+func (d *demo) showRecall(ctx context.Context, id string) error {
 	for id != "" {
 		var answer schemas.Answer
-		if err := t.api.Get(ctx, "/answers/"+id, nil, &answer); err != nil {
+		if err := d.api.Get(ctx, "/answers/"+id, nil, &answer); err != nil {
 			return err
 		}
-		t.say("$ labelwire answer %s\n\n", id)
-		if err := t.emit(answer, func() { t.printAnswer(answer) }); err != nil {
+		d.say("$ labelwire answer %s\n\n", id)
+		if err := d.emit(answer, func() { d.printAnswer(answer) }); err != nil {
 			return err
 		}
 		if id = answer.SupersededBy; id != "" {
-			t.say("\n")
+			d.say("\n")
 		}
 	}
 	return nil

@@ -1,23 +1,17 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/change/wording"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-func init() { register(diffCommand) }
 
 func diffCommand(c *cli) *cobra.Command {
 	var all bool
@@ -30,14 +24,8 @@ func diffCommand(c *cli) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var change schemas.Change
-				if err := api.Get(ctx, path, nil, &change); err != nil {
-					return err
-				}
-				colored := color == "always" || color == "auto" && c.wantsColor()
-				return c.emit(change, func() { redlinePrinter{c, colored, all}.print(change) })
-			})
+			colored := color == "always" || color == "auto" && c.wantsColor()
+			return get(c, cmd, path, nil, redlinePrinter{c, colored, all}.print)
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "also show editorial edits, which are otherwise only counted")
@@ -154,8 +142,4 @@ func (p redlinePrinter) printSection(s schemas.SectionChange, edits []schemas.Ed
 		}
 		p.printf("\n")
 	}
-}
-
-func commaSeparated(phrases ...string) string {
-	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), ", ")
 }

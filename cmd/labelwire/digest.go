@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +15,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/download"
 )
-
-func init() { register(digestCommand) }
 
 var digestFormats = []string{"html", "md", "xlsx"}
 
@@ -36,7 +32,7 @@ func digestCommand(c *cli) *cobra.Command {
 				path = ""
 			}
 			if path != "" && format == "" {
-				if format = strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); !slices.Contains(digestFormats, format) {
+				if format = extension(path); !slices.Contains(digestFormats, format) {
 					return usagef("the output's name must end in .html, .md or .xlsx, or give --format")
 				}
 			}
@@ -45,16 +41,11 @@ func digestCommand(c *cli) *cobra.Command {
 				return usagef("--json and --format both choose what is printed; give one, or add -o FILE")
 			case path == "" && format == "xlsx" && isTerminal(c.out):
 				return usagef("a workbook needs a file: add -o FILE.xlsx")
+			case path == "" && c.json:
+				return get[digest.Digest](c, cmd, "/digest", filter.query(), nil)
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				if path != "" || !c.json {
-					return c.exportDigest(ctx, api, filter, cmp.Or(format, "md"), path)
-				}
-				var d digest.Digest
-				if err := api.Get(ctx, "/digest", filter.query(), &d); err != nil {
-					return err
-				}
-				return c.emit(d, nil)
+				return c.exportDigest(ctx, api, filter, cmp.Or(format, "md"), path)
 			})
 		},
 	}

@@ -16,8 +16,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
-func init() { register(evalCommand) }
-
 func evalCommand(c *cli) *cobra.Command {
 	var ragas, details string
 	cmd := &cobra.Command{
@@ -67,12 +65,6 @@ func readGold(path string) ([]evaluate.GoldRow, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return rows, nil
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func (c *cli) grade(ctx context.Context, api *apiclient.Client, rows []evaluate.GoldRow) ([]evaluate.Grade, error) {

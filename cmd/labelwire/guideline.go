@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"strconv"
@@ -17,8 +15,6 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/store"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
-
-func init() { register(guidelineCommand) }
 
 func guidelineCommand(c *cli) *cobra.Command {
 	return group("guideline", "Look things up in NICE NG12, and check cases against it",
@@ -48,14 +44,9 @@ func guidelineAddCommand(c *cli) *cobra.Command {
 				return fmt.Errorf("%s is larger than %d MB", args[0], edition.MaxBytes>>20)
 			}
 			return c.with(cmd, app.AddingEdition, func(ctx context.Context, api *apiclient.Client) error {
-				reply, err := api.Do(ctx, http.MethodPost, "/guideline/editions", nil, "application/octet-stream", file)
-				if err != nil {
-					return fmt.Errorf("%s: %w", args[0], err)
-				}
-				defer reply.Close()
 				var added store.Added
-				if err := json.NewDecoder(reply).Decode(&added); err != nil {
-					return fmt.Errorf("read the server's reply: %w", err)
+				if err := api.Upload(ctx, "/guideline/editions", nil, "application/octet-stream", file, &added); err != nil {
+					return fmt.Errorf("%s: %w", args[0], err)
 				}
 				if err := c.emit(added, func() { c.printAdded(added) }); err != nil {
 					return err
@@ -81,7 +72,7 @@ func (c *cli) printEdition(e store.Edition) {
 	if e.Current {
 		current = " (current)"
 	}
-	c.printf("Version %d%s: %s, %d recommendations\n", e.Version, current, joinPresent(e.Guideline, e.Date), e.Recommendations)
+	c.printf("Version %d%s: %s, %d recommendations\n", e.Version, current, commaSeparated(e.Guideline, e.Date), e.Recommendations)
 	if len(e.Missing) > 0 {
 		c.printf("  Missing from the numbering: %s\n", strings.Join(e.Missing, ", "))
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,9 +29,7 @@ func guidelineAskCommand(c *cli) *cobra.Command {
 		Example: `  labelwire guideline ask "Who should get a FIT?"
   labelwire guideline ask --conversation room-4 "58M, wt loss 3/12, heartburn"`,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			if request.SessionID == "" {
-				request.SessionID = uuid.NewString()
-			}
+			request.SessionID = cmp.Or(request.SessionID, uuid.NewString())
 			if len(words) == 0 {
 				return c.with(cmd, app.Asking, func(ctx context.Context, api *apiclient.Client) error {
 					return c.converse(ctx, api, request, cmd.InOrStdin())
@@ -78,7 +77,7 @@ func (c *cli) askGuideline(ctx context.Context, api *apiclient.Client, request s
 // converse asks each line of the input in one conversation.
 func (c *cli) converse(ctx context.Context, api *apiclient.Client, request schemas.Request, in io.Reader) error {
 	c.notef("Conversation %s. Ask about the guideline or describe a case, without names.\n/new starts another, /erase erases this one, /quit ends.", request.SessionID)
-	// The terminal is read apart, so that Ctrl-C need not wait for a line.
+	// The terminal is read in a goroutine, so that Ctrl-C need not wait for a line.
 	lines, scanner := make(chan string), bufio.NewScanner(in)
 	go func() {
 		defer close(lines)
@@ -127,19 +126,13 @@ func guidelineShowCommand(c *cli) *cobra.Command {
 		Short: "Print a conversation",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var conversation store.Conversation
-				if err := api.Get(ctx, conversationPath(args[0]), nil, &conversation); err != nil {
-					return err
+			return get(c, cmd, conversationPath(args[0]), nil, func(conversation store.Conversation) {
+				for _, answer := range conversation.Answers {
+					c.printf("> %s\n\n", answer.Question)
+					c.printAnswer(answer)
+					c.printf("\n")
 				}
-				return c.emit(conversation, func() {
-					for _, answer := range conversation.Answers {
-						c.printf("> %s\n\n", answer.Question)
-						c.printAnswer(answer)
-						c.printf("\n")
-					}
-					c.printf("It will be erased at %s.\n", conversation.ExpiresAt.Format("2006-01-02 15:04 MST"))
-				})
+				c.printf("It will be erased at %s.\n", conversation.ExpiresAt.Format("2006-01-02 15:04 MST"))
 			})
 		},
 	}
@@ -181,7 +174,7 @@ func (c *cli) printCase(report *schemas.Case) {
 		}
 	}
 	for _, met := range report.Met {
-		c.printf("Met:   %s, %s\n", met.RuleID, joinPresent(strings.ReplaceAll(met.ActionType, "_", " "), met.CancerSite))
+		c.printf("Met:   %s, %s\n", met.RuleID, commaSeparated(strings.ReplaceAll(met.ActionType, "_", " "), met.CancerSite))
 		for _, pair := range met.Criteria {
 			c.printf("         %s  <-  %s\n", pair.Criterion, pair.Fact)
 		}

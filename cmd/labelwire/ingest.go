@@ -14,8 +14,6 @@ import (
 	"github.com/labelwire/labelwire/producers/files"
 )
 
-func init() { register(ingestCommand) }
-
 func ingestCommand(c *cli) *cobra.Command {
 	var ingest files.Ingest
 	cmd := &cobra.Command{

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"net/http"
 	"net/url"
 	"time"
 
@@ -9,13 +9,10 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/platform/access"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
-func init() {
-	register(func(c *cli) *cobra.Command {
-		return group("keys", "Make, list and revoke API keys", keysCreateCommand(c), keysListCommand(c), keysRevokeCommand(c))
-	})
+func keysCommand(c *cli) *cobra.Command {
+	return group("keys", "Make, list and revoke API keys", keysCreateCommand(c), keysListCommand(c), keysRevokeCommand(c))
 }
 
 func keysCreateCommand(c *cli) *cobra.Command {
@@ -30,15 +27,9 @@ func keysCreateCommand(c *cli) *cobra.Command {
 			if err := order.Check(); err != nil {
 				return usageError{err}
 			}
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var key access.IssuedKey
-				if err := api.Post(ctx, "/keys", order, &key); err != nil {
-					return err
-				}
-				return c.emit(key, func() {
-					c.notef("Made the key %s (id %s, scope %s, %d requests a minute). Its secret cannot be shown again:", key.Name, key.ID, key.Scope, key.RateLimit)
-					c.printf("%s\n", key.Secret)
-				})
+			return send(c, cmd, app.Reading, http.MethodPost, "/keys", order, func(key access.IssuedKey) {
+				c.notef("Made the key %s (id %s, scope %s, %d requests a minute). Its secret cannot be shown again:", key.Name, key.ID, key.Scope, key.RateLimit)
+				c.printf("%s\n", key.Secret)
 			})
 		},
 	}
@@ -53,18 +44,13 @@ func keysListCommand(c *cli) *cobra.Command {
 		Short: "List keys, revoked ones too",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.table("ID", "NAME", "SCOPE", "A MINUTE", "CREATED", "REVOKED")
-				defer list.flush()
-				return apiclient.Each(ctx, api, "/keys", nil, func(key access.Key) error {
-					revoked := ""
-					if key.RevokedAt != nil {
-						revoked = key.RevokedAt.Format(time.DateTime)
-					}
-					return c.emit(key, func() {
-						list.row(key.ID, key.Name, key.Scope, key.RateLimit, key.CreatedAt.Format(time.DateTime), revoked)
-					})
-				})
+			t := c.table("ID", "NAME", "SCOPE", "A MINUTE", "CREATED", "REVOKED")
+			return list(c, cmd, "/keys", nil, t, func(key access.Key) {
+				revoked := ""
+				if key.RevokedAt != nil {
+					revoked = key.RevokedAt.Format(time.DateTime)
+				}
+				t.row(key.ID, key.Name, key.Scope, key.RateLimit, key.CreatedAt.Format(time.DateTime), revoked)
 			})
 		},
 	}
@@ -76,12 +62,8 @@ func keysRevokeCommand(c *cli) *cobra.Command {
 		Short: "Revoke a key, with its open streams and browser sessions",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var key access.Key
-				if err := api.Post(ctx, "/keys/"+url.PathEscape(args[0])+"/revoke", nil, &key); err != nil {
-					return err
-				}
-				return c.emit(key, func() { c.printf("The key %s (id %s) is revoked.\n", key.Name, key.ID) })
+			return send(c, cmd, app.Reading, http.MethodPost, "/keys/"+url.PathEscape(args[0])+"/revoke", nil, func(key access.Key) {
+				c.printf("The key %s (id %s) is revoked.\n", key.Name, key.ID)
 			})
 		},
 	}

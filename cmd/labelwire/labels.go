@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -9,31 +8,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
-	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
-
-func init() { register(labelsCommand, labelCommand) }
 
 func labelsCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "labels [NAME]",
 		Short: "List the loaded labels",
 		RunE: func(cmd *cobra.Command, name []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.table("SET ID", "DRUG", "LABELER", "EFFECTIVE", "VERSIONS")
-				err := apiclient.Each(ctx, api, "/labels", url.Values{"name": {strings.Join(name, " ")}}, func(s labelstore.Set) error {
-					return c.emit(s, func() {
-						list.row(s.SetID, shorten(s.DrugName, 40), shorten(s.Labeler, 32), s.EffectiveDate, strings.Trim(fmt.Sprint(s.Versions), "[]"))
-					})
-				})
-				list.flush()
-				if err == nil && list.rows == 0 && !c.json {
-					c.notef("No loaded label matches. `labelwire poll --once --drug NAME` fetches a drug's labels.")
-				}
-				return err
+			t := c.table("SET ID", "DRUG", "LABELER", "EFFECTIVE", "VERSIONS")
+			t.ifEmpty = "No loaded label matches. `labelwire poll --once --drug NAME` fetches a drug's labels."
+			return list(c, cmd, "/labels", url.Values{"name": {strings.Join(name, " ")}}, t, func(s labelstore.Set) {
+				t.row(s.SetID, shorten(s.DrugName, 40), shorten(s.Labeler, 32), s.EffectiveDate, strings.Trim(fmt.Sprint(s.Versions), "[]"))
 			})
 		},
 	}
@@ -47,14 +34,8 @@ func labelCommand(c *cli) *cobra.Command {
 		Short: "Print one version of a label",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var label spl.Label
-				query := url.Values{"version": {strconv.Itoa(version)}, "as_of": {asOf}}
-				if err := api.Get(ctx, "/labels/"+url.PathEscape(args[0]), query, &label); err != nil {
-					return err
-				}
-				return c.emit(&label, func() { c.printLabel(&label) })
-			})
+			query := url.Values{"version": {strconv.Itoa(version)}, "as_of": {asOf}}
+			return get(c, cmd, "/labels/"+url.PathEscape(args[0]), query, c.printLabel)
 		},
 	}
 	versionFlags(cmd, &version, &asOf)

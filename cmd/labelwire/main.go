@@ -15,8 +15,12 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 )
 
-// commands make the subcommands. Each file adds its own with register.
-var commands []func(*cli) *cobra.Command
+var commands = []func(*cli) *cobra.Command{
+	askCommand, answerCommand, auditCommand, backupCommand, restoreCommand, bulkCommand, changesCommand, demoCommand,
+	diffCommand, digestCommand, dlqCommand, evalCommand, guidelineCommand, ingestCommand, keysCommand, labelsCommand,
+	labelCommand, notifyCommand, parseCommand, pollCommand, reindexCommand, reviewCommand, searchCommand, setupCommand,
+	statusCommand, versionCommand, upCommand, uptakeCommand, watchCommand,
+}
 
 func register(more ...func(*cli) *cobra.Command) { commands = append(commands, more...) }
 

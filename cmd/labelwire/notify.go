@@ -1,13 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,16 +19,14 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-func init() {
-	register(func(c *cli) *cobra.Command {
-		return group("notify", "Send changes to webhooks and to Slack",
-			notifyAddCommand(c), notifyListCommand(c), notifyTestCommand(c), notifyLogCommand(c), notifyRedeliverCommand(c),
-			notifyEditCommand(c, "pause NAME", "Keep a webhook's deliveries without sending them", webhook.WebhookEdit{Paused: new(true)}),
-			notifyEditCommand(c, "resume NAME", "Send a paused webhook's deliveries", webhook.WebhookEdit{Paused: new(false)}),
-			notifyEditCommand(c, "rotate NAME", "Make a new secret, and sign with both for 24 hours", webhook.WebhookEdit{RotateSecret: true}),
-			notifyEditCommand(c, "move NAME URL", "Give a webhook another URL, also for what is undelivered", webhook.WebhookEdit{}),
-			deleteCommand(c, "webhook", "Delete a webhook and its deliveries"))
-	})
+func notifyCommand(c *cli) *cobra.Command {
+	return group("notify", "Send changes to webhooks and to Slack",
+		notifyAddCommand(c), notifyListCommand(c), notifyTestCommand(c), notifyLogCommand(c), notifyRedeliverCommand(c),
+		notifyEditCommand(c, "pause NAME", "Keep a webhook's deliveries without sending them", webhook.WebhookEdit{Paused: new(true)}),
+		notifyEditCommand(c, "resume NAME", "Send a paused webhook's deliveries", webhook.WebhookEdit{Paused: new(false)}),
+		notifyEditCommand(c, "rotate NAME", "Make a new secret, and sign with both for 24 hours", webhook.WebhookEdit{RotateSecret: true}),
+		notifyEditCommand(c, "move NAME URL", "Give a webhook another URL, also for what is undelivered", webhook.WebhookEdit{}),
+		deleteCommand(c, "webhook", "Delete a webhook and its deliveries"))
 }
 
 func webhookPath(name string) string { return "/webhooks/" + url.PathEscape(name) }
@@ -87,20 +85,14 @@ func notifyEditCommand(c *cli, use, short string, edit webhook.WebhookEdit) *cob
 }
 
 func (c *cli) changeWebhook(cmd *cobra.Command, method, path string, body any) error {
-	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-		var hook webhook.Webhook
-		if err := api.Call(ctx, method, path, nil, body, &hook); err != nil {
-			return err
+	return send(c, cmd, app.Reading, method, path, body, func(hook webhook.Webhook) {
+		t := c.webhookTable()
+		webhookRow(t, hook)
+		t.flush()
+		if hook.Secret != "" && hook.Format != webhook.Slack {
+			c.printf("\nsecret: %s\n", hook.Secret)
+			c.notef("Give the secret to the receiver now: it is not shown again. `labelwire notify test %s` sends a test.", hook.Name)
 		}
-		return c.emit(hook, func() {
-			list := c.webhookTable()
-			webhookRow(list, hook)
-			list.flush()
-			if hook.Secret != "" && hook.Format != webhook.Slack {
-				c.printf("\nsecret: %s\n", hook.Secret)
-				c.notef("Give the secret to the receiver now: it is not shown again. `labelwire notify test %s` sends a test.", hook.Name)
-			}
-		})
 	})
 }
 
@@ -108,7 +100,7 @@ func (c *cli) webhookTable() *table {
 	return c.table("NAME", "TO", "FORMAT", "CHANGES", "STATE", "WAITING", "RETRYING", "FAILED")
 }
 
-func webhookRow(list *table, hook webhook.Webhook) {
+func webhookRow(t *table, hook webhook.Webhook) {
 	state, changes := "active", "all labels"
 	if hook.Paused {
 		state = "paused"
@@ -119,7 +111,7 @@ func webhookRow(list *table, hook webhook.Webhook) {
 	if hook.Category != schemas.CategoryNone {
 		changes += ", from " + hook.Category
 	}
-	list.row(hook.Name, hook.Origin, hook.Format, changes, state, hook.Waiting, hook.Retrying, hook.Failed)
+	t.row(hook.Name, hook.Origin, hook.Format, changes, state, hook.Waiting, hook.Retrying, hook.Failed)
 }
 
 func notifyListCommand(c *cli) *cobra.Command {
@@ -128,17 +120,9 @@ func notifyListCommand(c *cli) *cobra.Command {
 		Short: "List the webhooks",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.webhookTable()
-				err := apiclient.Each(ctx, api, "/webhooks", nil, func(hook webhook.Webhook) error {
-					return c.emit(hook, func() { webhookRow(list, hook) })
-				})
-				list.flush()
-				if err == nil && list.rows == 0 && !c.json {
-					c.notef("There is no webhook. `labelwire notify add NAME URL` makes one.")
-				}
-				return err
-			})
+			t := c.webhookTable()
+			t.ifEmpty = "There is no webhook. `labelwire notify add NAME URL` makes one."
+			return list(c, cmd, "/webhooks", nil, t, func(hook webhook.Webhook) { webhookRow(t, hook) })
 		},
 	}
 }
@@ -181,21 +165,13 @@ func notifyLogCommand(c *cli) *cobra.Command {
 		Short: "List a webhook's deliveries, newest first",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.table("ID", "QUEUED (UTC)", "CHANGE", "STATE", "ATTEMPTS", "NEXT", "LAST RESULT")
-				defer list.flush()
-				return apiclient.Each(ctx, api, webhookPath(args[0])+"/deliveries", url.Values{"state": {state}}, func(d webhook.Delivery) error {
-					change, next := d.ChangeID, "-"
-					if change == "" {
-						change = "(test)"
-					}
-					if d.DueAt != nil {
-						next = d.DueAt.Format(time.DateTime)
-					}
-					return c.emit(d, func() {
-						list.row(d.ID, d.CreatedAt.Format(time.DateTime), change, d.State, len(d.Attempts), next, lastResult(d))
-					})
-				})
+			t := c.table("ID", "QUEUED (UTC)", "CHANGE", "STATE", "ATTEMPTS", "NEXT", "LAST RESULT")
+			return list(c, cmd, webhookPath(args[0])+"/deliveries", url.Values{"state": {state}}, t, func(d webhook.Delivery) {
+				next := "-"
+				if d.DueAt != nil {
+					next = d.DueAt.Format(time.DateTime)
+				}
+				t.row(d.ID, d.CreatedAt.Format(time.DateTime), cmp.Or(d.ChangeID, "(test)"), d.State, len(d.Attempts), next, lastResult(d))
 			})
 		},
 	}
@@ -209,13 +185,9 @@ func notifyRedeliverCommand(c *cli) *cobra.Command {
 		Short: "Send deliveries again; all that are retrying or have failed if none is named",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ids := []int64{}
-			for _, arg := range args[1:] {
-				id, err := strconv.ParseInt(arg, 10, 64)
-				if err != nil {
-					return usagef("%q is not the id of a delivery; `labelwire notify log %s` shows them", arg, args[0])
-				}
-				ids = append(ids, id)
+			ids, err := parseIDs(args[1:], "delivery", "notify log "+args[0])
+			if err != nil {
+				return err
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
 				result := map[string][]int64{"ids": {}}

@@ -9,8 +9,6 @@ import (
 	"github.com/labelwire/labelwire/internal/label/spl"
 )
 
-func init() { register(parseCommand) }
-
 func parseCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "parse FILE...",

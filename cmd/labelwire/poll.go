@@ -18,8 +18,6 @@ import (
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
 
-func init() { register(pollCommand) }
-
 func pollCommand(c *cli) *cobra.Command {
 	var order dailymed.PollOrder
 	var once bool
@@ -44,7 +42,7 @@ With no filter it follows all labels: from the last 7 days at first, and then fr
 			if order.AllGaps = once; once {
 				return c.pollOnce(cmd, order)
 			}
-			return c.pollForEver(cmd, order)
+			return c.pollRepeatedly(cmd, order)
 		},
 	}
 	flags := cmd.Flags()
@@ -71,16 +69,15 @@ func scopeFlags(flags *pflag.FlagSet, prefix string, order *dailymed.PollOrder) 
 	flags.BoolVar(&order.Watched, prefix+"watched", false, "poll for what any watchlist names")
 }
 
-// pollForEver lets go of the data directory between polls, so that other commands can run.
-func (c *cli) pollForEver(cmd *cobra.Command, order dailymed.PollOrder) error {
+// pollRepeatedly lets go of the data directory between polls, so that other commands can run.
+func (c *cli) pollRepeatedly(cmd *cobra.Command, order dailymed.PollOrder) error {
 	for ctx := cmd.Context(); ; {
 		wait := c.config.Poll.Interval
 		err := c.pollOnce(cmd, order)
-		var failed pollError
 		switch {
 		case ctx.Err() != nil:
 			return nil //nolint:nilerr // an interrupt is how this loop is meant to end
-		case errors.As(err, &failed):
+		case errors.As(err, new(pollError)):
 			wait = min(wait, 5*time.Minute)
 			c.notef("%v\ntrying again in %s", err, wait)
 		case err != nil:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -49,6 +50,8 @@ type table struct {
 	writer  *tabwriter.Writer
 	heading []any
 	rows    int
+	// ifEmpty is the advice that list gives in place of a table with no rows.
+	ifEmpty string
 }
 
 func (c *cli) table(heading ...any) *table {
@@ -71,6 +74,11 @@ func (t *table) line(cells []any) {
 }
 
 func (t *table) flush() { t.writer.Flush() }
+
+// commaSeparated leaves out the parts that are empty.
+func commaSeparated(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
 
 // shorten cuts text that would make a table too wide.
 func shorten(text string, width int) string {

@@ -14,8 +14,6 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/reindex"
 )
 
-func init() { register(reindexCommand) }
-
 func reindexCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "reindex",

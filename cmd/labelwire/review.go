@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -13,8 +14,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
-
-func init() { register(reviewCommand) }
 
 func reviewCommand(c *cli) *cobra.Command {
 	var a changestore.Assessment
@@ -33,13 +32,7 @@ func reviewCommand(c *cli) *cobra.Command {
 				return usagef("say who assessed the change, with --reviewer")
 			}
 			// The relay that seals the audit record needs the broker.
-			return c.with(cmd, app.Publishing, func(ctx context.Context, api *apiclient.Client) error {
-				var review schemas.Review
-				if err := api.Post(ctx, path+"/reviews", a, &review); err != nil {
-					return err
-				}
-				return c.emit(review, func() { c.printReview(review) })
-			})
+			return send(c, cmd, app.Publishing, http.MethodPost, path+"/reviews", a, c.printReview)
 		},
 	}
 	choiceFlag(cmd, &a.Decision, "decision", "the outcome", wording.Decisions...)

@@ -17,8 +17,6 @@ import (
 	"github.com/labelwire/labelwire/internal/text/phrase"
 )
 
-func init() { register(searchCommand) }
-
 var errEnough = errors.New("enough labels")
 
 func searchCommand(c *cli) *cobra.Command {

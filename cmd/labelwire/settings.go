@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// everyday are the settings that each command's help shows. `labelwire help settings` shows them all.
-var everyday = map[string]bool{"data": true, "json": true, "server": true}
+// commonSettings are those that each command's help shows. `labelwire help settings` shows them all.
+var commonSettings = map[string]bool{"data": true, "json": true, "server": true}
 
 const settingAnnotation = "setting"
 
@@ -24,7 +24,7 @@ func (c *cli) bind(root *cobra.Command) {
 	flags.StringVar(&c.logLevel, "log-level", "", "debug, info, warn or error (default info under up, otherwise warn)")
 	flags.StringVar(&c.logFormat, "log-format", "text", "text or json")
 	usage := flags.FlagUsages()
-	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = !everyday[flag.Name] })
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = !commonSettings[flag.Name] })
 	asSettings(flags)
 	root.AddCommand(&cobra.Command{Use: "settings", Short: "The settings that every command takes", Long: `Every command takes these settings. Each also has a variable, such as LABELWIRE_TOPIC_PREFIX for --topic-prefix.
 Add _FILE to a variable's name to read its value from a file, which keeps a secret out of the environment.

@@ -12,8 +12,6 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/model"
 )
 
-func init() { register(setupCommand) }
-
 func setupCommand(c *cli) *cobra.Command {
 	var options setup.Options
 	cmd := &cobra.Command{

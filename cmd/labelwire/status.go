@@ -10,8 +10,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
-func init() { register(statusCommand, versionCommand) }
-
 func statusCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",

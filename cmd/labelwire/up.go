@@ -10,8 +10,6 @@ import (
 	"github.com/labelwire/labelwire/internal/app"
 )
 
-func init() { register(upCommand) }
-
 func upCommand(c *cli) *cobra.Command {
 	var only []string
 	cmd := &cobra.Command{

@@ -17,8 +17,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 )
 
-func init() { register(uptakeCommand) }
-
 func uptakeCommand(c *cli) *cobra.Command {
 	var setID string
 	var number int
@@ -72,21 +70,21 @@ func (c *cli) printUptake(u uptake.Uptake, oneLabel bool) {
 }
 
 func (c *cli) printUptakeOfEdits(edits []uptake.AdoptedEdit) {
-	list := c.table("EDIT", "HAVE", "LACK", "NOT JUDGED", "SECTION", "WORDS")
+	t := c.table("EDIT", "HAVE", "LACK", "NOT JUDGED", "SECTION", "WORDS")
 	for _, e := range edits {
 		words := wording.Excerpt(e.Old, e.New)
 		if len(edits) > 1 {
 			words = shorten(words, 100)
 		}
-		list.row(e.Number, len(e.Has), len(e.Lacks), len(e.NotJudged), shorten(redline.SectionName(e.Path, e.Highlight), 28), words)
+		t.row(e.Number, len(e.Has), len(e.Lacks), len(e.NotJudged), shorten(redline.SectionName(e.Path, e.Highlight), 28), words)
 	}
-	list.flush()
+	t.flush()
 }
 
 func (c *cli) printUptakeOfLabels(u uptake.Uptake) {
 	c.printf("\n")
 	otherKinds := map[string]int{}
-	list := c.table("UPTAKE", "DATE", "LABELER", "DRUG", "SET ID")
+	t := c.table("UPTAKE", "DATE", "LABELER", "DRUG", "SET ID")
 	for _, label := range u.Labels {
 		state := fmt.Sprintf("%d of %d", label.Has, label.Has+label.Lacks)
 		switch {
@@ -98,9 +96,9 @@ func (c *cli) printUptakeOfLabels(u uptake.Uptake) {
 		case len(u.Edits) == 1:
 			state = verdictOn(label, u.Edits[0])
 		}
-		list.row(state, label.Date, shorten(label.Labeler, 36), shorten(label.DrugName, 24), label.SetID)
+		t.row(state, label.Date, shorten(label.Labeler, 36), shorten(label.DrugName, 24), label.SetID)
 	}
-	list.flush()
+	t.flush()
 	for _, kind := range slices.Sorted(maps.Keys(otherKinds)) {
 		c.printf("Not judged, since their kind is worded differently: %d %s labels. --json lists them.\n", otherKinds[kind], kind)
 	}

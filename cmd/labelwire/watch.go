@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -18,11 +17,9 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-func init() {
-	register(func(c *cli) *cobra.Command {
-		return group("watch", "Keep watchlists of labels", watchAddCommand(c), watchImportCommand(c), watchRemoveCommand(c),
-			watchSetCommand(c), watchListCommand(c), watchShowCommand(c), deleteCommand(c, "watchlist", "Delete a watchlist"))
-	})
+func watchCommand(c *cli) *cobra.Command {
+	return group("watch", "Keep watchlists of labels", watchAddCommand(c), watchImportCommand(c), watchRemoveCommand(c),
+		watchSetCommand(c), watchListCommand(c), watchShowCommand(c), deleteCommand(c, "watchlist", "Delete a watchlist"))
 }
 
 func watchlistPath(name string) string { return "/watchlists/" + url.PathEscape(name) }
@@ -60,13 +57,7 @@ func ruleFlags(cmd *cobra.Command, edit *watchlist.WatchEdit) {
 func (c *cli) editWatchlist(cmd *cobra.Command, name string, edit watchlist.WatchEdit) error {
 	empty := func(text string) bool { return text == "" }
 	edit.Sections, edit.Terms = slices.DeleteFunc(edit.Sections, empty), slices.DeleteFunc(edit.Terms, empty)
-	return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-		var report watchlist.WatchReport
-		if err := api.Call(ctx, http.MethodPatch, watchlistPath(name), nil, edit, &report); err != nil {
-			return err
-		}
-		return c.emit(report, func() { c.printWatchlist(report, report.Items) })
-	})
+	return send(c, cmd, app.Reading, http.MethodPatch, watchlistPath(name), edit, c.printWatchlist)
 }
 
 func watchAddCommand(c *cli) *cobra.Command {
@@ -133,14 +124,9 @@ func watchImportCommand(c *cli) *cobra.Command {
 				"replace": {strconv.FormatBool(upload.Replace)}, "column": {upload.Column}, "encoding": {upload.Encoding}, "worksheet": {upload.Worksheet},
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				body, err := api.Do(ctx, http.MethodPost, watchlistPath(args[0])+"/import", query, "application/octet-stream", file)
-				if err != nil {
-					return fmt.Errorf("%s: %w", args[1], err)
-				}
-				defer body.Close()
 				var report watchlist.WatchReport
-				if err := json.NewDecoder(body).Decode(&report); err != nil {
-					return fmt.Errorf("read the server's reply: %w", err)
+				if err := api.Upload(ctx, watchlistPath(args[0])+"/import", query, "application/octet-stream", file, &report); err != nil {
+					return fmt.Errorf("%s: %w", args[1], err)
 				}
 				return c.reportImport(report)
 			})
@@ -158,7 +144,7 @@ func (c *cli) reportImport(report watchlist.WatchReport) error {
 		c.notef("%s", line)
 	}
 	err := c.emit(report, func() {
-		c.printWatchlist(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watchlist.WatchMatch) bool { return m.Labels > 0 }))
+		c.printWatchItems(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watchlist.WatchMatch) bool { return m.Labels > 0 }))
 	})
 	if err == nil && len(report.Problems) > 0 {
 		return fmt.Errorf("%d of the rows were left out", len(report.Problems))
@@ -172,17 +158,9 @@ func watchListCommand(c *cli) *cobra.Command {
 		Short: "List the watchlists",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				list := c.table("NAME", "ITEMS", "CHANGES")
-				err := apiclient.Each(ctx, api, "/watchlists", nil, func(l watchlist.Watchlist) error {
-					return c.emit(l, func() { list.row(l.Name, l.ItemCount, watchRules(l.Rules)) })
-				})
-				list.flush()
-				if err == nil && list.rows == 0 && !c.json {
-					c.notef("There is no watchlist. `labelwire watch add NAME DRUG...` makes one.")
-				}
-				return err
-			})
+			t := c.table("NAME", "ITEMS", "CHANGES")
+			t.ifEmpty = "There is no watchlist. `labelwire watch add NAME DRUG...` makes one."
+			return list(c, cmd, "/watchlists", nil, t, func(l watchlist.Watchlist) { t.row(l.Name, l.ItemCount, watchRules(l.Rules)) })
 		},
 	}
 }
@@ -193,13 +171,7 @@ func watchShowCommand(c *cli) *cobra.Command {
 		Short: "Show a watchlist, and how many labels each item matches",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				var report watchlist.WatchReport
-				if err := api.Get(ctx, watchlistPath(args[0]), nil, &report); err != nil {
-					return err
-				}
-				return c.emit(report, func() { c.printWatchlist(report, report.Items) })
-			})
+			return get(c, cmd, watchlistPath(args[0]), nil, c.printWatchlist)
 		},
 	}
 }
@@ -221,7 +193,9 @@ func deleteCommand(c *cli, what, short string) *cobra.Command {
 	}
 }
 
-func (c *cli) printWatchlist(report watchlist.WatchReport, shown []watchlist.WatchMatch) {
+func (c *cli) printWatchlist(report watchlist.WatchReport) { c.printWatchItems(report, report.Items) }
+
+func (c *cli) printWatchItems(report watchlist.WatchReport, shown []watchlist.WatchMatch) {
 	c.printf("watchlist %s\nitems: %d, loaded labels: %d, changes: %s\n", report.Name, report.ItemCount, report.Labels, watchRules(report.Rules))
 	items := c.table("KIND", "VALUE", "LABELS")
 	for _, item := range shown {
