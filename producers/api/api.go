@@ -9,9 +9,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/topics"
 )
 
 // New returns an API with no routes yet, served by mux. What it sets up here applies to every route.
@@ -37,7 +39,7 @@ type middleware = func(ctx huma.Context, next func(huma.Context))
 // reply is a response that is only a JSON body.
 type reply[T any] struct{ Body T }
 
-// Paging is the query of a route that returns a page.Page.
+// Paging is the query of a route that returns a paging.Page.
 type Paging struct {
 	Cursor string `query:"cursor" maxLength:"500" doc:"the next value of the page before"`
 	Limit  int    `query:"limit" default:"200" minimum:"1" maximum:"1000"`
@@ -77,4 +79,13 @@ func register[I, O any](api huma.API, operation huma.Operation, handler func(con
 		}
 		return out, nil
 	})
+}
+
+// committed returns the result of work that is done in one transaction.
+func committed[T any](ctx context.Context, pool *pgxpool.Pool, work func(*topics.Tx) (T, error)) (result T, err error) {
+	err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
+		result, err = work(tx)
+		return err
+	})
+	return result, err
 }

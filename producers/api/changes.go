@@ -104,11 +104,7 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		ChangePath
 		Body changestore.Assessment
 	},
-	) (r schemas.Review, err error) {
-		err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
-			r, err = changestore.AddReview(ctx, tx, in.ID, in.Body)
-			return err
-		})
-		return r, err
+	) (schemas.Review, error) {
+		return committed(ctx, pool, func(tx *topics.Tx) (schemas.Review, error) { return changestore.AddReview(ctx, tx, in.ID, in.Body) })
 	})
 }

@@ -33,7 +33,7 @@ func limitBody(ctx huma.Context, next func(huma.Context)) {
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	if ctx.Operation().BodyReadTimeout == 0 {
-		r.Body = steadyBody{r.Body, http.NewResponseController(w)}
+		r.Body = stallLimitedBody{r.Body, http.NewResponseController(w)}
 	}
 	next(ctx)
 }
@@ -42,12 +42,12 @@ func bodyTooLarge(limit int64) huma.StatusError {
 	return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than this route's limit of %d bytes", limit))
 }
 
-type steadyBody struct {
+type stallLimitedBody struct {
 	io.ReadCloser
 	connection *http.ResponseController
 }
 
-func (b steadyBody) Read(p []byte) (int, error) {
+func (b stallLimitedBody) Read(p []byte) (int, error) {
 	_ = b.connection.SetReadDeadline(time.Now().Add(stallLimit))
 	// A deadline that outlasted the upload would cancel the work that follows it.
 	defer b.connection.SetReadDeadline(time.Time{}) //nolint:errcheck // not every connection has deadlines

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"reflect"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -24,9 +23,7 @@ func Polls(api huma.API, db postgres.DB,
 	once := op(http.MethodPost, "/polls", "poll", "Poll DailyMed once, and wait until the new versions are answerable")
 	once.Responses = map[string]*huma.Response{"200": {
 		Description: "One JSON value a line: progress, and last the report",
-		Content: map[string]*huma.MediaType{lines: {
-			Schema: api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[dailymed.PollUpdate](), true, ""),
-		}},
+		Content:     map[string]*huma.MediaType{lines: {Schema: schemaOf[dailymed.PollUpdate](api.OpenAPI())}},
 	}}
 	register(api, once, func(ctx context.Context, in *struct{ Body dailymed.PollOrder }) (*huma.StreamResponse, error) {
 		request, err := requestFor(ctx, in.Body)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"reflect"
@@ -27,12 +28,12 @@ const problemType = "application/problem+json"
 
 // problem gives an error its HTTP status.
 func problem(err error) huma.StatusError {
-	var shaped huma.StatusError
-	var refusal *pgconn.PgError
+	var statusErr huma.StatusError
+	var pgErr *pgconn.PgError
 	var tooLarge *http.MaxBytesError
 	switch {
-	case errors.As(err, &shaped):
-		return shaped
+	case errors.As(err, &statusErr):
+		return statusErr
 	case errors.As(err, &tooLarge):
 		return bodyTooLarge(tooLarge.Limit)
 	case errors.Is(err, access.ErrForbidden):
@@ -43,8 +44,8 @@ func problem(err error) huma.StatusError {
 		return huma.Error422UnprocessableEntity(err.Error())
 	case errors.Is(err, apierr.ErrConflict):
 		return huma.Error409Conflict(err.Error())
-	case errors.As(err, &refusal) && refusal.Code[:2] == "22":
-		return huma.Error422UnprocessableEntity("a value cannot be used: " + refusal.Message)
+	case errors.As(err, &pgErr) && pgErr.Code[:2] == "22":
+		return huma.Error422UnprocessableEntity("a value cannot be used: " + pgErr.Message)
 	case errors.Is(err, context.Canceled):
 		return huma.Error503ServiceUnavailable("the request was ended early, because the server is stopping or the key was revoked")
 	case isOutage(err):
@@ -57,7 +58,7 @@ func problem(err error) huma.StatusError {
 // isOutage reports whether the same request may succeed later.
 func isOutage(err error) bool {
 	// The classes of SQLSTATE for a lost connection, a deadlock, a lack of resources, a shutdown and failed I/O.
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains([]string{"08", "40", "53", "57", "58"}, refusal.Code[:2]) {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains([]string{"08", "40", "53", "57", "58"}, pgErr.Code[:2]) {
 		return true
 	}
 	return errors.Is(err, backlog.ErrOutage) || errors.As(err, new(*pgconn.ConnectError)) || errors.As(err, new(net.Error)) ||
@@ -66,34 +67,32 @@ func isOutage(err error) bool {
 
 type logKey struct{}
 
-// problemFor is problem for a handler's error. It logs what the operator, and not the caller, has to mend.
+// problemFor is problem for a handler's error. It logs what the operator, and not the caller, has to fix.
 func problemFor(ctx context.Context, err error) error {
-	shaped := problem(err)
-	if log, ok := ctx.Value(logKey{}).(*slog.Logger); ok && shaped.GetStatus() >= 500 && ctx.Err() == nil {
-		log.ErrorContext(ctx, "request failed", "status", shaped.GetStatus(), "error", err)
+	statusErr := problem(err)
+	if log, ok := ctx.Value(logKey{}).(*slog.Logger); ok && statusErr.GetStatus() >= 500 && ctx.Err() == nil {
+		log.ErrorContext(ctx, "request failed", "status", statusErr.GetStatus(), "error", err)
 	}
 	header := http.Header{}
 	if carrier, ok := errors.AsType[huma.HeadersError](err); ok {
 		header = carrier.GetHeaders()
 	}
-	if shaped.GetStatus() == http.StatusServiceUnavailable {
+	if statusErr.GetStatus() == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "5")
 	}
-	return huma.ErrorWithHeaders(shaped, header)
+	return huma.ErrorWithHeaders(statusErr, header)
 }
 
 // fail answers with an error from outside a handler.
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	err = problemFor(r.Context(), err)
 	if carrier, ok := errors.AsType[huma.HeadersError](err); ok {
-		for name, values := range carrier.GetHeaders() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), carrier.GetHeaders())
 	}
-	shaped := problem(err)
+	statusErr := problem(err)
 	w.Header().Set("Content-Type", problemType)
-	w.WriteHeader(shaped.GetStatus())
-	_ = json.NewEncoder(w).Encode(shaped)
+	w.WriteHeader(statusErr.GetStatus())
+	_ = json.NewEncoder(w).Encode(statusErr)
 }
 
 // reportFailures logs them by the route's name alone, because an address or a body may hold a question.

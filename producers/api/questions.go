@@ -34,11 +34,11 @@ type askInput struct {
 	Thorough bool   `query:"thorough" doc:"wait for all of the label's vectors, as bulk jobs do"`
 	Body     schemas.Request
 
-	patient bool
+	untilAnswered bool
 }
 
 func (in *askInput) Resolve(ctx huma.Context) []error {
-	in.patient = ctx.Query("wait") == "" && !strings.Contains(strings.ToLower(in.Prefer), "respond-async")
+	in.untilAnswered = ctx.Query("wait") == "" && !strings.Contains(strings.ToLower(in.Prefer), "respond-async")
 	return nil
 }
 
@@ -94,7 +94,7 @@ func (q questions) ask(ctx context.Context, in *askInput) (*outcome, error) {
 		return nil, err
 	}
 	out := &outcome{Status: http.StatusOK, Location: locationOf(id)}
-	if in.patient {
+	if in.untilAnswered {
 		out.Body, err = answers.Await(ctx, q.pool, q.signals, id)
 	} else if in.Wait == 0 {
 		// Even if the answer is there already: a caller that asks for 202 should have one case to handle.

@@ -57,7 +57,7 @@ func replayRepeats(db postgres.DB) middleware {
 		})
 		switch {
 		case out.kept != nil:
-			// The work is done, so the caller hears that even if it could not be noted.
+			// The work is done, so the caller is told so even if the response could not be stored.
 			if err != nil {
 				_ = problemFor(r.Context(), err)
 			}

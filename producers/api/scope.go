@@ -12,12 +12,6 @@ import (
 
 const keyScheme = "key"
 
-// needs overrides the scope that a route's method and path would give it.
-func needs(scope access.Scope, operation huma.Operation) huma.Operation {
-	operation.Security = []map[string][]string{{keyScheme: {string(scope)}}}
-	return operation
-}
-
 // scopeOf errs on the closed side: a new route that writes is for admins until it says otherwise.
 func scopeOf(operation *huma.Operation) access.Scope {
 	if len(operation.Security) > 0 {
@@ -54,6 +48,6 @@ func requireScope(ctx huma.Context, next func(huma.Context)) {
 }
 
 func describeScope(_ *huma.OpenAPI, operation *huma.Operation) {
-	*operation = needs(scopeOf(operation), *operation)
+	operation.Security = []map[string][]string{{keyScheme: {string(scopeOf(operation))}}}
 	operation.Tags = []string{partOf(operation)}
 }

@@ -50,15 +50,15 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 
 // peers returns the one label that was asked for, or else those of a set's drug and route that are still in use.
 func peers(ctx context.Context, db postgres.DB, setID, only string) ([]drug.Entry, error) {
-	filed := catalog.New(db)
+	drugs := catalog.New(db)
 	if only != "" {
 		only, err := labelstore.FullID(ctx, db, only)
 		if err != nil {
 			return nil, err
 		}
-		return filed.Entries(ctx, only)
+		return drugs.Entries(ctx, only)
 	}
-	ids, err := filed.Peers(ctx, setID)
+	ids, err := drugs.Peers(ctx, setID)
 	if err != nil {
 		return nil, err
 	}
@@ -66,5 +66,5 @@ func peers(ctx context.Context, db postgres.DB, setID, only string) ([]drug.Entr
 	if err != nil {
 		return nil, err
 	}
-	return filed.Entries(ctx, slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(replaced, id) })...)
+	return drugs.Entries(ctx, slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(replaced, id) })...)
 }

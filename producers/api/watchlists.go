@@ -30,15 +30,6 @@ func (u *watchUpload) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-// committed returns the result of work that is done in one transaction.
-func committed[T any](ctx context.Context, pool *pgxpool.Pool, work func(*topics.Tx) (T, error)) (result T, err error) {
-	err = topics.InTx(ctx, pool, func(tx *topics.Tx) error {
-		result, err = work(tx)
-		return err
-	})
-	return result, err
-}
-
 // Watchlists adds the routes that keep watchlists.
 func Watchlists(api huma.API, pool *pgxpool.Pool) {
 	route(api, op(http.MethodGet, "/watchlists", "list-watchlists", "List watchlists"), func(ctx context.Context, in *Paging) (paging.Page[watchlist.Watchlist], error) {

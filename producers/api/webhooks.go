@@ -18,7 +18,7 @@ type DeliveryChoice struct {
 	IDs []int64 `json:"ids,omitempty" maxItems:"10000" doc:"in a request, none means all that are retrying or have failed"`
 }
 
-// Webhooks adds the routes of webhooks and their deliveries. requeued is called when deliveries have been started afresh.
+// Webhooks adds the routes of webhooks and their deliveries. requeued is called when deliveries have been queued again.
 func Webhooks(api huma.API, pool *pgxpool.Pool, sender *webhook.Sender, requeued func(context.Context) error) {
 	add := op(http.MethodPost, "/webhooks", "add-webhook", "Add a webhook, and get its secret")
 	add.DefaultStatus = http.StatusCreated

@@ -21,7 +21,7 @@ var (
 // postgresFromApt unpacks the distribution's packages instead of installing them. That needs no root,
 // and starts no system service.
 func (in *installer) postgresFromApt(ctx context.Context, prefix string) error {
-	if err := atHand("apt-get", "apt-cache", "dpkg-deb"); err != nil {
+	if err := requirePrograms("apt-get", "apt-cache", "dpkg-deb"); err != nil {
 		return err
 	}
 	in.say("getting Postgres with apt")

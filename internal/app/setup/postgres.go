@@ -123,7 +123,7 @@ func openToAll(home string) error {
 
 // postgresFromSource is the last resort, since the project publishes no programs for Linux.
 func (in *installer) postgresFromSource(ctx context.Context, source download.File, prefix string) error {
-	if err := atHand("cc", "make", "tar"); err != nil {
+	if err := requirePrograms("cc", "make", "tar"); err != nil {
 		return err
 	}
 	archive, err := in.fetch(ctx, source)

@@ -71,7 +71,7 @@ func (in *installer) runtime() need {
 }
 
 func (in *installer) runtimeFromNPM(ctx context.Context, member, library string) error {
-	if err := atHand("npm"); err != nil {
+	if err := requirePrograms("npm"); err != nil {
 		return err
 	}
 	in.say("getting ONNX Runtime %s with npm (86 MB)", runtimeVersion)
@@ -108,7 +108,7 @@ func (in *installer) runtimeFromConda(ctx context.Context, library string) (err 
 	return model.CheckRuntime(library)
 }
 
-// fetch downloads a maker's release into the scratch folder.
+// fetch downloads an upstream release into the scratch folder.
 func (in *installer) fetch(ctx context.Context, file download.File) (string, error) {
 	file.Path = filepath.Join(in.scratch, path.Base(file.URL))
 	return file.Path, download.Fetcher{Progress: in.Progress}.Fetch(ctx, file)

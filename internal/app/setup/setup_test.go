@@ -81,7 +81,7 @@ func TestRoutesAreTriedInTurnAndEachFailureIsNamed(t *testing.T) {
 			return "/thing", nil
 		},
 		routes: []route{
-			{apt, func(context.Context) error { return atHand("no-such-tool") }},
+			{apt, func(context.Context) error { return requirePrograms("no-such-tool") }},
 			{conda, func(context.Context) error { return errors.New("no network") }},
 			{release, func(context.Context) error { there = true; return nil }},
 		},

@@ -34,9 +34,9 @@ func (in *installer) run(ctx context.Context, dir, program string, args ...strin
 	return string(out), nil
 }
 
-var complaint = regexp.MustCompile(`(?i)\b(error|critical|fatal)\b|^E: `)
+var errorLine = regexp.MustCompile(`(?i)\b(error|critical|fatal)\b|^E: `)
 
-// cause cuts a failed program's output to its first complaint, which a summary may have pushed far up, and its last lines.
+// cause cuts a failed program's output to its first error, which a summary may have pushed far up, and its last lines.
 func cause(output string) string {
 	const kept = 8
 	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' || r == '\r' })
@@ -45,7 +45,7 @@ func cause(output string) string {
 		return "it printed nothing"
 	}
 	tail := max(0, len(lines)-kept)
-	if first := slices.IndexFunc(lines[:tail], complaint.MatchString); first >= 0 {
+	if first := slices.IndexFunc(lines[:tail], errorLine.MatchString); first >= 0 {
 		return strings.Join(slices.Concat(lines[first:first+1], []string{"…"}, lines[tail:]), "\n")
 	}
 	return strings.Join(lines[tail:], "\n")
@@ -53,25 +53,22 @@ func cause(output string) string {
 
 // heartbeat shows that a silent program is still at work.
 func (in *installer) heartbeat(program string) (stop func()) {
-	start, ticker, done := time.Now(), time.NewTicker(15*time.Second), make(chan struct{})
+	start, ticks, done := time.Now(), time.Tick(15*time.Second), make(chan struct{})
 	go func() {
 		for {
 			select {
-			case <-ticker.C:
+			case <-ticks:
 				in.say("  %s has been working for %s", program, time.Since(start).Round(time.Second))
 			case <-done:
 				return
 			}
 		}
 	}()
-	return func() {
-		ticker.Stop()
-		done <- struct{}{}
-	}
+	return func() { done <- struct{}{} }
 }
 
-// atHand returns an error that wraps exec.ErrNotFound unless all the programs are installed.
-func atHand(programs ...string) error {
+// requirePrograms returns an error that wraps exec.ErrNotFound unless all the programs are installed.
+func requirePrograms(programs ...string) error {
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
 			return fmt.Errorf("%s: %w", program, exec.ErrNotFound)
@@ -83,7 +80,7 @@ func atHand(programs ...string) error {
 // condaCreate makes an environment at prefix, where it must stay: packages have the path written into them.
 func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error {
 	for _, program := range []string{micromamba, "mamba", "conda"} {
-		if atHand(program) != nil {
+		if requirePrograms(program) != nil {
 			continue
 		}
 		in.say("getting %s from conda-forge with %s", spec, program)
@@ -94,5 +91,5 @@ func (in *installer) condaCreate(ctx context.Context, prefix, spec string) error
 			"--override-channels", "--channel", "conda-forge", spec)
 		return err
 	}
-	return atHand(micromamba)
+	return requirePrograms(micromamba)
 }

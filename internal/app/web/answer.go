@@ -85,8 +85,8 @@ func showAnswer(a schemas.Answer) shownAnswer {
 
 func (a shownAnswer) WhyWithdrawn() string { return answers.WhyWithdrawn(a.Answer) }
 
-// Unsaid reports whether there is a warning that the notes do not hold already.
-func (a shownAnswer) Unsaid(warning string) bool {
+// NotInNotes reports whether there is a warning that the notes do not hold already.
+func (a shownAnswer) NotInNotes(warning string) bool {
 	return warning != "" && !slices.Contains(a.Notes, warning)
 }
 
@@ -107,7 +107,7 @@ func (s *source) add(q schemas.Quote) {
 // tableRule is the line under a table's header, which is layout and not wording.
 var tableRule = regexp.MustCompile(`^\|(---\|)+$`)
 
-// widestBreak is the most white space, in bytes, that parts two neighbouring units of prose.
+// widestBreak is the most white space, in bytes, that separates two neighbouring units of prose.
 const widestBreak = 8
 
 // onlyRule reports whether the bytes left out after rows are just the rule. Further down, they could be a short row.
@@ -121,7 +121,7 @@ func (e *excerpt) add(q schemas.Quote) {
 		between = q.Start - e.marks[n-1].end
 	}
 	e.marks = append(e.marks, mark{q.SectionID, q.Start, q.End})
-	context, runsOn := q.Role == schemas.RoleContext, false
+	context, continues := q.Role == schemas.RoleContext, false
 	lines := strings.Split(q.Text, "\n")
 	for i, line := range lines {
 		last, cells, gap := len(e.Parts)-1, cellsOf(line), between > widestBreak
@@ -139,11 +139,11 @@ func (e *excerpt) add(q schemas.Quote) {
 				e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: []cell{{"[…]", len(cells)}}})
 			}
 			e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: spanned(cells), Header: startsTable || context && e.Parts[last].Rows == nil})
-			runsOn = false
-		case runsOn:
+			continues = false
+		case continues:
 			e.Parts[last].Text += "\n" + line
 		case line != "":
-			e.Parts, runsOn = append(e.Parts, quoted{Text: line, Context: context, Gap: gap}), true
+			e.Parts, continues = append(e.Parts, quoted{Text: line, Context: context, Gap: gap}), true
 		}
 		between = 0
 	}

@@ -22,7 +22,7 @@ var functions = template.FuncMap{
 	"seconds":    func(n int) time.Duration { return time.Duration(n) * time.Second },
 	"indented":   indented,
 	"list":       func(items ...any) []any { return items },
-	"parted":     parted,
+	"spaced":     spaced,
 	"padded":     padded,
 	"sameName":   strings.EqualFold,
 	"options":    options,
@@ -63,8 +63,8 @@ func indented(value json.RawMessage) string {
 	return out.String()
 }
 
-// parted puts a space between old words and new. Copied or read aloud, a dose cut from 10 to 5 would otherwise be 105.
-func parted(spans []redline.Span) []redline.Span {
+// spaced puts a space between old words and new. Copied or read aloud, a dose cut from 10 to 5 would otherwise be 105.
+func spaced(spans []redline.Span) []redline.Span {
 	spans = slices.Clone(spans)
 	for i := 1; i < len(spans); i++ {
 		switch old := &spans[i-1]; {
@@ -80,7 +80,7 @@ func parted(spans []redline.Span) []redline.Span {
 
 type padding struct{ Before, Words, After string }
 
-// padded parts changed words from the spaces around them, which look like stray dashes when struck.
+// padded separates changed words from the spaces around them, which look like stray dashes when struck.
 func padded(text string) padding {
 	words := strings.Trim(text, " ")
 	if words == "" {

@@ -89,7 +89,7 @@ func (s *site) inbox(r *http.Request) (view, error) {
 			in.LastPoll = *scope.LastGood
 		}
 	}
-	in.turnTo(query.Get("page"), entries(in.Digest))
+	in.paginate(query.Get("page"), entries(in.Digest))
 	in.Watchlists, err = fetchAll[watchlist.Watchlist](ctx, s.api, "/watchlists", nil)
 	return view{template: "inbox", Title: "Inbox", Tab: "/", Data: in}, err
 }
@@ -109,7 +109,7 @@ func (s *site) firstDay(ctx context.Context) (string, error) {
 	return since, err
 }
 
-// entries lists a digest's groups, and among them the changes that are too slight to have one.
+// entries lists a digest's groups, and among them the changes that are too minor to have one.
 func entries(d digest.Digest) (all []entry) {
 	changes, groupsOf := map[string]schemas.Change{}, map[string]int{}
 	for _, group := range d.Groups {
@@ -117,10 +117,10 @@ func entries(d digest.Digest) (all []entry) {
 			groupsOf[id]++
 		}
 	}
-	var slight []entry
+	var minor []entry
 	for _, change := range d.Changes {
 		if changes[change.ID] = change; groupsOf[change.ID] == 0 {
-			slight = append(slight, entry{Category: change.Category, severity: change.Severity, Changes: []member{{Change: change}}})
+			minor = append(minor, entry{Category: change.Category, severity: change.Severity, Changes: []member{{Change: change}}})
 		}
 	}
 	for _, group := range d.Groups {
@@ -130,12 +130,12 @@ func entries(d digest.Digest) (all []entry) {
 		}
 		all = append(all, e)
 	}
-	all = append(all, slight...)
+	all = append(all, minor...)
 	slices.SortStableFunc(all, func(a, b entry) int { return b.severity - a.severity })
 	return all
 }
 
-func (in *inbox) turnTo(asked string, all []entry) {
+func (in *inbox) paginate(asked string, all []entry) {
 	last := max(1, (len(all)+entriesPerPage-1)/entriesPerPage)
 	number, _ := strconv.Atoi(asked)
 	number = min(max(number, 1), last)

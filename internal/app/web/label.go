@@ -23,7 +23,7 @@ import (
 type labelPage struct {
 	*spl.Label
 	Set      labelstore.Set
-	Timeline []milestone
+	Timeline []timelineEntry
 	// Retired is the change by which the label was removed or replaced, if it was.
 	Retired *schemas.Change
 	Parts   []labelPart
@@ -31,8 +31,8 @@ type labelPage struct {
 	Dated bool
 }
 
-// milestone is a version, and the change that led to it, if that is recorded.
-type milestone struct {
+// timelineEntry is a version, and the change that led to it, if that is recorded.
+type timelineEntry struct {
 	Version int
 	Date    string
 	Change  *schemas.Change
@@ -65,7 +65,7 @@ func (s *site) label(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	p.trace(changes)
+	p.buildTimeline(changes)
 	var origins phrasesearch.Origins
 	if p.Dated {
 		if origins, err = fetch[phrasesearch.Origins](ctx, s.api, at("/labels", label.SetID, "origins"), url.Values{"version": {strconv.Itoa(label.Version)}}); err != nil {
@@ -85,8 +85,8 @@ func (s *site) set(ctx context.Context, setID string) (labelstore.Set, error) {
 	return labelstore.Set{}, cmp.Or(err, apierr.NotFound("no loaded label has the set id %q", setID))
 }
 
-// trace makes the timeline, newest first, from the set's changes in their order.
-func (p *labelPage) trace(changes []schemas.Change) {
+// buildTimeline makes the timeline, newest first, from the set's changes in their order.
+func (p *labelPage) buildTimeline(changes []schemas.Change) {
 	dates := map[int]string{p.Version: p.EffectiveDate, p.Set.CurrentVersion: p.Set.EffectiveDate}
 	ledTo := map[int]*schemas.Change{}
 	for i, change := range changes {
@@ -102,7 +102,7 @@ func (p *labelPage) trace(changes []schemas.Change) {
 		}
 	}
 	for _, version := range slices.Backward(p.Set.Versions) {
-		p.Timeline = append(p.Timeline, milestone{version, dates[version], ledTo[version]})
+		p.Timeline = append(p.Timeline, timelineEntry{version, dates[version], ledTo[version]})
 	}
 }
 

@@ -27,9 +27,9 @@ type placedEdit struct {
 	// number counts the edits of the whole change, from 1. It is 0 where only a part of the change is shown.
 	number int
 	unit   spl.UnitKind
-	// runsOn is set if it goes on from the edit before, in the same paragraph.
-	runsOn bool
-	href   string
+	// continues is set if it goes on from the edit before, in the same paragraph.
+	continues bool
+	href      string
 }
 
 // passage is a paragraph, or the neighbouring rows of one table.
@@ -69,7 +69,7 @@ func passages(edits []placedEdit) (all []passage) {
 			continue
 		}
 		line := lineOf(e, e.Kind, [][]redline.Span{redline.Words(e.Old, e.New)})
-		if n := len(all); n > 0 && e.runsOn && len(context) == 0 && !all[n-1].IsTable && all[n-1].Lines[0].absorb(line) {
+		if n := len(all); n > 0 && e.continues && len(context) == 0 && !all[n-1].IsTable && all[n-1].Lines[0].absorb(line) {
 			continue
 		}
 		all = append(all, passage{Context: context, Lines: []editLine{line}})

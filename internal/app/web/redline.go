@@ -116,7 +116,7 @@ func (b *sides) place(e schemas.Edit, earlier []schemas.Edit) placedEdit {
 	placed.unit = section.Units[at].Kind
 	if n := len(earlier); n > 0 && at > 0 && earlier[n-1].Category == e.Category {
 		_, before := b.unitsOf(earlier[n-1])
-		placed.runsOn = len(before) > 0 && before[len(before)-1] == schemas.UnitRef{SectionID: section.ID, Unit: at - 1} &&
+		placed.continues = len(before) > 0 && before[len(before)-1] == schemas.UnitRef{SectionID: section.ID, Unit: at - 1} &&
 			!strings.Contains(section.Text[section.Units[at-1].End:section.Units[at].Start], "\n")
 	}
 	return placed

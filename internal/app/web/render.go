@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"html/template"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -82,9 +83,7 @@ func (f frame) Field(name, otherwise string) string {
 
 func withQuery(path string, query url.Values, pairs ...string) string {
 	changed := url.Values{}
-	for name, values := range query {
-		changed[name] = values
-	}
+	maps.Copy(changed, query)
 	changed.Del("done")
 	for i := 0; i+1 < len(pairs); i += 2 {
 		if changed.Set(pairs[i], pairs[i+1]); pairs[i+1] == "" {

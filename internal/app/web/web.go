@@ -5,6 +5,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -40,9 +41,9 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 
 	get := func(path string, show handler) { mux.Handle("GET "+path, s.show(show)) }
 	// If a form is refused, the view named last is shown with the cause and with what was typed.
-	post := func(path string, act, again handler) { mux.Handle("POST "+path, s.submit(act, again, nil)) }
-	upload := func(path string, act, again handler, file attachment) {
-		mux.Handle("POST "+path, s.submit(act, again, &file))
+	post := func(path string, act, form handler) { mux.Handle("POST "+path, s.submit(act, form, nil)) }
+	upload := func(path string, act, form handler, file attachment) {
+		mux.Handle("POST "+path, s.submit(act, form, &file))
 	}
 
 	get("/{$}", s.inbox)
@@ -99,7 +100,7 @@ type attachment struct {
 	maxBytes int64
 }
 
-func (s *site) submit(act, again handler, file *attachment) http.HandlerFunc {
+func (s *site) submit(act, form handler, file *attachment) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var v view
 		err := readForm(w, r, file)
@@ -110,8 +111,8 @@ func (s *site) submit(act, again handler, file *attachment) http.HandlerFunc {
 			v, err = act(r)
 		}
 		if err != nil {
-			var lost error
-			if v, lost = again(r); lost != nil {
+			var viewErr error
+			if v, viewErr = form(r); viewErr != nil {
 				v = problemView(err)
 			}
 			v.status, v.Problem, v.Typed = statusOf(err), err.Error(), r.PostForm
@@ -159,10 +160,7 @@ func problemView(err error) view {
 	title := map[int]string{
 		http.StatusNotFound: "Not found", http.StatusForbidden: "Not allowed", http.StatusUnprocessableEntity: "That cannot be done",
 	}[status]
-	if title == "" {
-		title = "Something went wrong"
-	}
-	return view{template: "problem", Title: title, Problem: err.Error(), status: status}
+	return view{template: "problem", Title: cmp.Or(title, "Something went wrong"), Problem: err.Error(), status: status}
 }
 
 // at joins the steps of a path, each of which may hold any text.

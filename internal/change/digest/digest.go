@@ -58,7 +58,7 @@ type editKey struct {
 type sharedEdit struct {
 	edit    schemas.Edit
 	section *schemas.SectionChange // without edits
-	makers  []int                  // indexes in Builder.changes
+	changes []int                  // indexes in Builder.changes
 }
 
 // NewBuilder starts a digest that spells out the edits of a category and above. By default, that is those of substance.
@@ -86,7 +86,7 @@ func (b *Builder) Add(change schemas.Change) {
 				b.edits[key] = &sharedEdit{edit: e, section: &section}
 				b.order = append(b.order, b.edits[key])
 			}
-			b.edits[key].makers = append(b.edits[key].makers, len(b.changes))
+			b.edits[key].changes = append(b.edits[key].changes, len(b.changes))
 		}
 	}
 	change.Sections, change.Truncated = []schemas.SectionChange{}, len(change.Sections) > 0
@@ -105,15 +105,15 @@ func (b *Builder) Digest() Digest {
 
 func (b *Builder) groups() []EditGroup {
 	groups := []EditGroup{}
-	byMakers := map[string]int{}
+	byChanges := map[string]int{}
 	lastSection := map[int]*schemas.SectionChange{}
 	for _, shared := range b.order {
-		makers := fmt.Sprint(shared.makers)
-		at, known := byMakers[makers]
+		changes := fmt.Sprint(shared.changes)
+		at, known := byChanges[changes]
 		if !known {
-			at, byMakers[makers] = len(groups), len(groups)
+			at, byChanges[changes] = len(groups), len(groups)
 			groups = append(groups, EditGroup{})
-			for _, i := range shared.makers {
+			for _, i := range shared.changes {
 				groups[at].ChangeIDs = append(groups[at].ChangeIDs, b.changes[i].ID)
 			}
 		}
@@ -122,7 +122,7 @@ func (b *Builder) groups() []EditGroup {
 			lastSection[at], g.Sections = shared.section, append(g.Sections, *shared.section)
 			// Whether an edit was declared differs from label to label, and each change says it for itself.
 			s := &g.Sections[len(g.Sections)-1]
-			s.Severity, s.Undeclared = 0, s.Undeclared && len(shared.makers) == 1
+			s.Severity, s.Undeclared = 0, s.Undeclared && len(shared.changes) == 1
 		}
 		g.add(shared.edit)
 	}

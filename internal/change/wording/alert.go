@@ -12,8 +12,8 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// room is the bytes of edits in one alert. Slack advises messages of under 4,000 characters.
-const room = 3000
+// maxEditBytes bounds the edits in one alert. Slack advises messages of under 4,000 characters.
+const maxEditBytes = 3000
 
 // link is empty for a guideline, which has no page on DailyMed.
 func link(c schemas.Change) string {
@@ -36,7 +36,7 @@ func details(c schemas.Change) string {
 	if c.Undeclared {
 		fmt.Fprintln(&text, Sentence(HasUndeclared)+".")
 	}
-	shown, place, limit := 0, "", text.Len()+room
+	shown, place, limit := 0, "", text.Len()+maxEditBytes
 	for _, edit := range edits {
 		lines := editLines(edit.Edit)
 		// A list item or a table row means little without its lead-in or header.

@@ -14,7 +14,7 @@ var change = schemas.Change{
 	ID: "c1", Event: schemas.EventChanged, SetID: samples.VeltrazorSetID, DrugName: "<!channel>", Labeler: "A & B", FromVersion: 1, ToVersion: 2, Category: "safety",
 	Summary: "Contraindications", Undeclared: true,
 	Sections: []schemas.SectionChange{
-		{Path: "DESCRIPTION", Edits: []schemas.Edit{{New: strings.Repeat("long ", room), Severity: 10}}},
+		{Path: "DESCRIPTION", Edits: []schemas.Edit{{New: strings.Repeat("long ", maxEditBytes), Severity: 10}}},
 		{Path: "CONTRAINDICATIONS", Edits: []schemas.Edit{{Old: "CrCl <15", New: "CrCl <30 <b>\x01", Severity: 90, Context: []string{"Do not use with:"}}}},
 	},
 }
