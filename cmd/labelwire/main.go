@@ -19,10 +19,8 @@ var commands = []func(*cli) *cobra.Command{
 	askCommand, answerCommand, auditCommand, backupCommand, restoreCommand, bulkCommand, changesCommand, demoCommand,
 	diffCommand, digestCommand, dlqCommand, evalCommand, guidelineCommand, ingestCommand, keysCommand, labelsCommand,
 	labelCommand, notifyCommand, parseCommand, pollCommand, reindexCommand, reviewCommand, searchCommand, setupCommand,
-	statusCommand, versionCommand, upCommand, uptakeCommand, watchCommand,
+	statusCommand, versionCommand, upCommand, uptakeCommand, verifyCommand, watchCommand,
 }
-
-func register(more ...func(*cli) *cobra.Command) { commands = append(commands, more...) }
 
 // usageError is a fault in the command line, which exits with status 2.
 type usageError struct{ error }

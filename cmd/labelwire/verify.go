@@ -19,8 +19,6 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
-func init() { register(verifyCommand) }
-
 func verifyCommand(c *cli) *cobra.Command {
 	var encoding string
 	cmd := &cobra.Command{
