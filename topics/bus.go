@@ -15,6 +15,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/broker"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const (
@@ -69,7 +70,7 @@ func (b *Bus) Run(ctx context.Context, stages ...Stage) {
 	for len(names) > 0 && ctx.Err() == nil {
 		// If Postgres is out, the stages report that.
 		_ = backlog.Heartbeat(ctx, b.Pool, names)
-		sleep(ctx, 10*time.Second)
+		_ = wait.For(ctx, 10*time.Second)
 	}
 	running.Wait()
 }
@@ -132,17 +133,10 @@ func (b *Bus) persist(ctx context.Context, name string, job func(context.Context
 		if time.Since(started) > time.Minute {
 			delays.Reset()
 		}
-		sleep(ctx, delays.NextBackOff())
+		_ = wait.For(ctx, delays.NextBackOff())
 	}
 }
 
 func newBackoff() *backoff.ExponentialBackOff {
 	return &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, Multiplier: 2, RandomizationFactor: 0.3, MaxInterval: 5 * time.Second}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const (
@@ -218,7 +220,7 @@ func (c *consumer) fetch(ctx context.Context, partition int, offset *int64) ([]*
 	}
 	if len(records) == 0 && response.HighWatermark > max(next, response.LogStartOffset) {
 		// Only a transaction marker lies ahead, and the broker would return it at once, over and over.
-		sleep(ctx, 100*time.Millisecond)
+		_ = wait.For(ctx, 100*time.Millisecond)
 	}
 	*offset = next
 	return records, nil

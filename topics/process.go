@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // The ways in which an event can end.
@@ -46,7 +47,7 @@ func (c *consumer) process(ctx context.Context, r *record) bool {
 			log.WarnContext(ctx, "outage; trying again", "error", err)
 			c.metrics.errors.WithLabelValues(c.stage.name).Inc()
 			c.noteOutage(ctx, r, err)
-			sleep(ctx, delays.NextBackOff())
+			_ = wait.For(ctx, delays.NextBackOff())
 		}
 	}
 	return false

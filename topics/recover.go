@@ -10,6 +10,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const recoverEvery = 3 * time.Second
@@ -52,7 +53,7 @@ func (b *Bus) recoverLost(ctx context.Context) error {
 			}
 		}
 		marks = kept
-		sleep(ctx, recoverEvery)
+		_ = wait.For(ctx, recoverEvery)
 	}
 	return ctx.Err()
 }

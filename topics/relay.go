@@ -15,6 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // relayLock is the advisory lock that the one relay holds.
@@ -45,13 +46,12 @@ func (b *Bus) relay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for held := false; !held; {
-		if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, relayLock).Scan(&held); err != nil {
-			return err
-		}
-		if !held {
-			sleep(ctx, 500*time.Millisecond)
-		}
+	err = wait.Until(ctx, 500*time.Millisecond, func() (held bool, err error) {
+		err = conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, relayLock).Scan(&held)
+		return held, err
+	})
+	if err != nil {
+		return err
 	}
 	b.relaying.Store(true)
 	defer b.relaying.Store(false)
@@ -101,13 +101,10 @@ func (b *Bus) onSignal(ctx context.Context, rest time.Duration, step func() (mor
 			continue
 		}
 		if rest > 0 {
-			sleep(ctx, rest)
+			_ = wait.For(ctx, rest)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-wake:
-		case <-time.After(idleCheck):
+		if err := wait.ForSignal(ctx, wake, idleCheck); err != nil {
+			return err
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -51,18 +52,14 @@ func (s *Jobs) Run(ctx context.Context) {
 		} else if running {
 			rest = busyCheck
 		}
-		select {
-		case <-ctx.Done():
-		case <-wake:
-		case <-time.After(rest):
-		}
+		_ = wait.ForSignal(ctx, wake, rest)
 	}
 }
 
-// Follow returns a job once it has ended, or as it is after wait. It feeds that job meanwhile, so a command without
+// Follow returns a job once it has ended, or as it is after the limit. It feeds that job meanwhile, so a command without
 // a server works on its own job and leaves others alone. An outage that has lasted since since is an error.
-func (s *Jobs) Follow(ctx context.Context, id string, wait time.Duration, since time.Time) (bulk.Job, error) {
-	for deadline := time.Now().Add(wait); ; {
+func (s *Jobs) Follow(ctx context.Context, id string, limit time.Duration, since time.Time) (bulk.Job, error) {
+	for deadline := time.Now().Add(limit); ; {
 		if err := s.store().Advance(ctx, id); err != nil {
 			return bulk.Job{}, err
 		}
@@ -73,10 +70,8 @@ func (s *Jobs) Follow(ctx context.Context, id string, wait time.Duration, since 
 		if time.Now().After(deadline) {
 			return j, backlog.Outage(ctx, s.Pool, answers.Stages, since)
 		}
-		select {
-		case <-ctx.Done():
-			return j, ctx.Err()
-		case <-time.After(busyCheck):
+		if err := wait.For(ctx, busyCheck); err != nil {
+			return j, err
 		}
 	}
 }

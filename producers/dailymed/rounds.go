@@ -10,6 +10,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/ingest"
 	"github.com/labelwire/labelwire/internal/label/poll"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // enrichOnce is how long someone who waits for a poll is kept for enrichment. Later polls do the rest.
@@ -70,23 +71,21 @@ func (p *Poller) Every(ctx context.Context, interval time.Duration, next func(co
 		if err == nil && wanted {
 			report, err = p.Once(ctx, request)
 		}
-		wait := interval
+		pause := interval
 		switch {
 		case ctx.Err() != nil:
 			return
 		case err != nil:
-			wait = min(retry, interval)
-			retry = 2 * wait
-			log.Error("poll failed", "error", err, "fetched", len(report.Fetched), "retry_in", wait)
+			pause = min(retry, interval)
+			retry = 2 * pause
+			log.Error("poll failed", "error", err, "fetched", len(report.Fetched), "retry_in", pause)
 		case wanted:
 			retry = firstRetry
 			log.Info("polled", "listed", report.Listed, "fetched", len(report.Fetched), "removed", len(report.Removed),
 				"gaps", report.GapCount, "failed", report.Failed, "notes", report.Notes)
 		}
-		select {
-		case <-ctx.Done():
+		if wait.For(ctx, pause) != nil {
 			return
-		case <-time.After(wait):
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -132,18 +133,15 @@ func Count(ctx context.Context, db postgres.DB) (c Counts, err error) {
 
 // Await returns when no recheck is under way, or fails in an outage.
 func Await(ctx context.Context, db postgres.DB) error {
-	for since := time.Now(); ; {
+	since := time.Now()
+	return wait.Until(ctx, 50*time.Millisecond, func() (bool, error) {
 		var busy bool
 		if err := db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM `+underWay+`)`).Scan(&busy); err != nil || !busy {
-			return err
+			return true, err
 		}
 		if err := backlog.Outage(ctx, db, answers.Stages, since); err != nil {
-			return fmt.Errorf("recheck earlier answers: %w", err)
+			return false, fmt.Errorf("recheck earlier answers: %w", err)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
+		return false, nil
+	})
 }

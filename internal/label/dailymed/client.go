@@ -18,6 +18,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/download"
 	"github.com/labelwire/labelwire/internal/platform/retryafter"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // DefaultURL is the public service.
@@ -161,31 +162,29 @@ func (c *Client) patience() time.Duration { return max(patienceSpacings*c.spacin
 func (c *Client) awaitTurn(ctx context.Context) error {
 	for {
 		c.mu.Lock()
-		wait := time.Until(c.nextTurn)
-		if wait <= 0 {
+		delay := time.Until(c.nextTurn)
+		if delay <= 0 {
 			c.nextTurn = time.Now().Add(c.spacing)
 		}
 		c.mu.Unlock()
-		if wait <= 0 {
+		if delay <= 0 {
 			return nil
 		}
-		if wait > c.patience() {
-			return fmt.Errorf("%w: it asked to be left alone for another %s", ErrUnavailable, wait.Round(time.Second))
+		if delay > c.patience() {
+			return fmt.Errorf("%w: it asked to be left alone for another %s", ErrUnavailable, delay.Round(time.Second))
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(wait):
+		if err := wait.For(ctx, delay); err != nil {
+			return err
 		}
 	}
 }
 
 // hold keeps back every request, not only the one that was turned away, for as long as Retry-After says.
 func (c *Client) hold(header http.Header) {
-	wait, _ := retryafter.Parse(header)
+	delay, _ := retryafter.Parse(header)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if until := time.Now().Add(min(wait, longestHold)); until.After(c.nextTurn) {
+	if until := time.Now().Add(min(delay, longestHold)); until.After(c.nextTurn) {
 		c.nextTurn = until
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -108,10 +109,8 @@ func Await(ctx context.Context, db postgres.DB, stages, hashes []string) ([]labe
 			return nil, err
 		}
 		// A short wait is ended promptly, and a long one costs little.
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(min(time.Duration(len(hashes))*10*time.Millisecond+time.Since(since)/50, 100*time.Millisecond)):
+		if err := wait.For(ctx, min(time.Duration(len(hashes))*10*time.Millisecond+time.Since(since)/50, 100*time.Millisecond)); err != nil {
+			return nil, err
 		}
 	}
 }

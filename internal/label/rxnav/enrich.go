@@ -15,6 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const (
@@ -46,16 +47,15 @@ func New(pool *pgxpool.Pool, baseURL string, log *slog.Logger) (*Enricher, error
 
 // Run enriches in the background until ctx ends, and outlasts outages.
 func (e *Enricher) Run(ctx context.Context) {
-	for e.client != nil {
-		if _, err := e.Once(ctx); err != nil && ctx.Err() == nil {
-			e.log.Warn("RxNorm enrichment is paused; labels are still found by their own names", "error", err, "retry_in", pause)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	if e.client == nil {
+		return
 	}
+	wait.Repeat(ctx, pause, func() error {
+		_, err := e.Once(ctx)
+		return err
+	}, func(err error) {
+		e.log.Warn("RxNorm enrichment is paused; labels are still found by their own names", "error", err, "retry_in", pause)
+	})
 }
 
 // Once does the lookups that are due, the newest labels' first, and returns how many it finished.

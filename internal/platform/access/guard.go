@@ -17,6 +17,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/time/rate"
+
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // recheckEvery bounds how long a stream or a wait outlives its key.
@@ -76,8 +78,8 @@ func (g *Guard) admit(w http.ResponseWriter, r *http.Request, next http.Handler)
 		w.Header().Set("Retry-After", "5")
 		refuse(w, http.StatusServiceUnavailable, "the key cannot be checked, because Postgres does not answer")
 	default:
-		if wait := g.throttle(key); wait > 0 {
-			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
+		if delay := g.throttle(key); delay > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(delay.Seconds()))))
 			refuse(w, http.StatusTooManyRequests, fmt.Sprintf("the key %s may make %d requests a minute", key.Name, key.RateLimit))
 			return
 		}
@@ -106,12 +108,7 @@ func (g *Guard) keyOf(ctx context.Context, r *http.Request) (Key, error) {
 }
 
 func (g *Guard) untilRevoked(ctx context.Context, r *http.Request, end func()) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(recheckEvery):
-		}
+	for wait.For(ctx, recheckEvery) == nil {
 		if _, err := g.keyOf(ctx, r); errors.Is(err, ErrUnknownKey) {
 			end()
 		}

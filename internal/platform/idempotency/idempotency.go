@@ -13,6 +13,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const (
@@ -90,14 +91,9 @@ func remembered(ctx context.Context, db postgres.DB, id string) (*Response, erro
 }
 
 func renew(ctx context.Context, db postgres.DB, id, attempt string) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(lease / 3):
-			_, _ = db.Exec(ctx, `
-				UPDATE idempotent_requests SET expires_at = now() + $3::interval WHERE id = $1 AND attempt = $2 AND status IS NULL`,
-				id, attempt, lease)
-		}
+	for wait.For(ctx, lease/3) == nil {
+		_, _ = db.Exec(ctx, `
+			UPDATE idempotent_requests SET expires_at = now() + $3::interval WHERE id = $1 AND attempt = $2 AND status IS NULL`,
+			id, attempt, lease)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/platform/private"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // startLimit allows for crash recovery of a large database.
@@ -118,10 +119,7 @@ func (s *Server) supervise(life context.Context) {
 		case s.exits <- struct{}{}:
 		default:
 		}
-		select {
-		case <-life.Done():
-		case <-time.After(400 * time.Millisecond):
-		}
+		_ = wait.For(life, 400*time.Millisecond)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // SignalSQL raises the signal named by $1 in every process, when the transaction commits.
@@ -51,11 +53,8 @@ func (s *Signals) Until(ctx context.Context, name string, done func() (bool, err
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-wake:
-		case <-time.After(time.Second):
+		if err := wait.ForSignal(ctx, wake, time.Second); err != nil {
+			return err
 		}
 	}
 }
@@ -65,10 +64,7 @@ func (s *Signals) Listen(ctx context.Context, pool *pgxpool.Pool) {
 	for ctx.Err() == nil {
 		// An outage is reported by whoever next uses the database; here it only delays signals.
 		_ = s.listenOnce(ctx, pool.Config().ConnConfig)
-		select {
-		case <-ctx.Done():
-		case <-time.After(250 * time.Millisecond):
-		}
+		_ = wait.For(ctx, 250*time.Millisecond)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/topics"
 )
 
@@ -53,11 +54,8 @@ func (k *Keeper) Run(ctx context.Context) {
 		_, _ = k.Pool.Exec(ctx, `
 			UPDATE index_targets SET problem = $2, problem_since = CASE WHEN problem = '' THEN clock_timestamp() ELSE problem_since END
 			WHERE target = $1 AND problem <> $2`, k.target(), problem)
-		select {
-		case <-ctx.Done():
+		if wait.ForSignal(ctx, woken, pause) != nil {
 			return
-		case <-woken:
-		case <-time.After(pause):
 		}
 	}
 }
