@@ -46,9 +46,8 @@ func (b *Bus) relay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = wait.Until(ctx, 500*time.Millisecond, func() (held bool, err error) {
-		err = conn.QueryRow(ctx, `SELECT pg_try_advisory_lock($1)`, relayLock).Scan(&held)
-		return held, err
+	err = wait.Until(ctx, 500*time.Millisecond, func() (bool, error) {
+		return postgres.Value[bool](ctx, conn, `SELECT pg_try_advisory_lock($1)`, relayLock)
 	})
 	if err != nil {
 		return err

@@ -23,11 +23,10 @@ const own = `c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = curr
 
 // listTables leaves out generated columns, which Postgres computes again.
 func listTables(ctx context.Context, db postgres.DB) ([]Table, error) {
-	rows, _ := db.Query(ctx, `
+	tables, err := postgres.Rows[Table](ctx, db, `
 		SELECT c.relname::text, array_agg(a.attname::text ORDER BY a.attnum)
 		FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
 		WHERE c.relkind = 'r' AND `+own+` GROUP BY c.relname ORDER BY c.relname`)
-	tables, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Table])
 	if err != nil {
 		return nil, fmt.Errorf("list the tables: %w", err)
 	}

@@ -28,8 +28,7 @@ func ForCaller(ctx context.Context, db postgres.DB, a schemas.Answer) (schemas.A
 	if a.Case == nil || access.CallerOf(ctx).Scope.Allows(access.Admin) {
 		return a, nil
 	}
-	var own bool
-	err := db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM guideline_turns WHERE question_id = $1 AND party = $2)`, a.ID, partyOf(ctx)).Scan(&own)
+	own, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM guideline_turns WHERE question_id = $1 AND party = $2)`, a.ID, partyOf(ctx))
 	if err != nil {
 		return schemas.Answer{}, fmt.Errorf("read answer %s: %w", a.ID, err)
 	}
@@ -88,7 +87,7 @@ func InConversation(ctx context.Context, db postgres.DB, conversation string) (i
 // ExpireTurns takes out of their conversations the turns that were followed by a silence longer than the retention,
 // and all before them. It returns the ids of those whose answers are neither live nor superseded.
 func ExpireTurns(ctx context.Context, db postgres.DB, retention time.Duration) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		WITH silence AS (
 			SELECT conversation, party, seq, coalesce(lead(asked_at) OVER (PARTITION BY conversation, party ORDER BY seq), now()) - asked_at AS length
 			FROM guideline_turns),
@@ -99,5 +98,4 @@ func ExpireTurns(ctx context.Context, db postgres.DB, retention time.Duration) (
 		WHERE NOT EXISTS (SELECT FROM live_answers WHERE answer_id = question_id)
 			AND NOT EXISTS (SELECT FROM answers WHERE id = question_id AND superseded_by <> '')
 		ORDER BY 1`, retention)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }

@@ -89,10 +89,9 @@ func ErasureState(ctx context.Context, db postgres.DB, id string) (erased, pendi
 // Unerased returns, in order, up to limit ids above after of questions that were accepted before a time and still have
 // their words. It leaves out what rechecks have made, which is erased with the question that it was made from.
 func Unerased(ctx context.Context, db postgres.DB, before time.Time, after string, limit int) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		SELECT id FROM questions WHERE id > $1 AND accepted_at < $2 AND erased_at IS NULL AND origin <> $3 ORDER BY id LIMIT $4`,
 		after, before, FromRecheck, limit)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // DropRequest empties the request of a recheck that has concluded.

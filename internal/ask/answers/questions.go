@@ -129,9 +129,8 @@ func Signal(id string) string { return "question " + id }
 // Pass records that a question has passed a stage, with the state for the next and the step's audit record.
 // It returns false, and records nothing, if the question has moved on since it was read.
 func Pass(ctx context.Context, tx *topics.Tx, q Asked, stage string, step corpus.Step, took time.Duration) (bool, error) {
-	var erased bool
-	err := tx.QueryRow(ctx, `UPDATE questions SET passed = $2, state = $3, seen_cause = $4 WHERE id = $1 AND passed = $5 RETURNING request <> $6`,
-		q.ID, stage, []byte(step.State), q.SeenCause, q.Passed, q.request).Scan(&erased)
+	erased, err := postgres.Value[bool](ctx, tx, `UPDATE questions SET passed = $2, state = $3, seen_cause = $4 WHERE id = $1 AND passed = $5 RETURNING request <> $6`,
+		q.ID, stage, []byte(step.State), q.SeenCause, q.Passed, q.request)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return false, nil

@@ -4,18 +4,15 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // Revise moves an answer to a new state, and returns the number of that revision.
-func Revise(ctx context.Context, db postgres.DB, id, state, supersededBy string) (revision int, err error) {
-	err = db.QueryRow(ctx, `
+func Revise(ctx context.Context, db postgres.DB, id, state, supersededBy string) (int, error) {
+	return postgres.Value[int](ctx, db, `
 		UPDATE answers SET state = $2, superseded_by = $3, revision = revision + 1, revised_at = clock_timestamp()
-		WHERE id = $1 RETURNING revision`, id, state, supersededBy).Scan(&revision)
-	return revision, err
+		WHERE id = $1 RETURNING revision`, id, state, supersededBy)
 }
 
 // Ending says when an answer was superseded, and by which, or else when it was withdrawn.
@@ -26,13 +23,12 @@ type Ending struct {
 
 // Endings returns the endings of these answers, and of all that have followed them.
 func Endings(ctx context.Context, db postgres.DB, ids []string) ([]Ending, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Ending](ctx, db, `
 		WITH RECURSIVE chain AS (
 			SELECT id, state, superseded_by, revised_at FROM answers WHERE id = ANY($1)
 			UNION
 			SELECT a.id, a.state, a.superseded_by, a.revised_at FROM chain JOIN answers a ON a.id = chain.superseded_by)
 		SELECT id, superseded_by, coalesce(revised_at, now()) FROM chain WHERE state IN ('superseded', 'withdrawn')`, ids)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Ending])
 }
 
 // WhyWithdrawn tells a reader why a withdrawn answer must not be relied on.

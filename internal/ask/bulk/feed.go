@@ -11,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -21,8 +22,7 @@ const reserve = 32
 
 // AdvanceAll advances each running job, and reports whether there was one.
 func (s *Store) AdvanceAll(ctx context.Context) (running bool, err error) {
-	rows, _ := s.Pool.Query(ctx, `SELECT id FROM jobs WHERE state = 'running' ORDER BY id`)
-	ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	ids, err := postgres.Column[string](ctx, s.Pool, `SELECT id FROM jobs WHERE state = 'running' ORDER BY id`)
 	for _, id := range ids {
 		err = errors.Join(err, s.Advance(ctx, id))
 	}
@@ -91,12 +91,11 @@ func (p *progress) topUp(ctx context.Context, tx *topics.Tx, id string, window i
 	for p.fed < p.rows && len(p.inFlight) < window {
 		// The bounds keep this cheap whatever plan Postgres picks for a table that has just grown a thousandfold.
 		last := min(p.fed+4*window, p.rows)
-		rows, _ := tx.Query(ctx, `
+		next, err := postgres.Rows[unasked](ctx, tx, `
 			SELECT position, question_id, request FROM job_rows r
 			WHERE job_id = $1 AND position > $2 AND position <= $3 AND question_id IS NOT NULL
 				AND (SELECT true FROM questions WHERE id = r.question_id) IS NULL
 			ORDER BY position`, id, p.fed, last)
-		next, err := pgx.CollectRows(rows, pgx.RowToStructByPos[unasked])
 		if err != nil {
 			return err
 		}

@@ -7,8 +7,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
@@ -50,10 +48,9 @@ func (s *Store) Export(ctx context.Context, out io.Writer, j Job, format string,
 func (s *Store) results(ctx context.Context, j Job, from int, since time.Time) (results []Result, err error) {
 	// One snapshot, so that no question is seen with neither work pending nor an answer.
 	err = postgres.InSnapshot(ctx, s.Pool, func(tx *postgres.Tx) error {
-		rows, _ := tx.Query(ctx, `
+		stored, err := postgres.Rows[storedRow](ctx, tx, `
 			SELECT cells, request, coalesce(question_id, ''), problem FROM job_rows
 			WHERE job_id = $1 AND position > $2 AND position <= $3 ORDER BY position`, j.ID, from, from+resultPage)
-		stored, err := pgx.CollectRows(rows, pgx.RowToStructByPos[storedRow])
 		if err != nil {
 			return err
 		}

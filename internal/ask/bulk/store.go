@@ -71,9 +71,8 @@ func (s *Store) Cancel(ctx context.Context, id string) (Job, error) {
 }
 
 func cancel(ctx context.Context, tx *topics.Tx, id string) error {
-	var inFlight []string
-	err := tx.QueryRow(ctx, `
-		UPDATE jobs SET state = 'cancelled', finished_at = clock_timestamp() WHERE id = $1 AND state = 'running' RETURNING in_flight`, id).Scan(&inFlight)
+	inFlight, err := postgres.Value[[]string](ctx, tx, `
+		UPDATE jobs SET state = 'cancelled', finished_at = clock_timestamp() WHERE id = $1 AND state = 'running' RETURNING in_flight`, id)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	}

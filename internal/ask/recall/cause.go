@@ -49,11 +49,10 @@ func setSubject(setID string) string { return "searched " + setID }
 func Outdate(ctx context.Context, tx *topics.Tx, cause Cause) error {
 	subjects := append([]string{setSubject(cause.SetID)}, cause.Subjects...)
 	tx.Queue(`SELECT pg_advisory_xact_lock($1)`, causeLock)
-	var touched []string
-	err := tx.QueryRow(ctx, `
+	touched, err := postgres.Value[[]string](ctx, tx, `
 		WITH noted AS (INSERT INTO recall_causes (subjects, cause) VALUES ($1, $2)),
 			aged AS (DELETE FROM recall_causes WHERE created_at < now() - interval '1 day')
-		SELECT ARRAY(SELECT id FROM cohorts WHERE subjects && $1 ORDER BY id)`, subjects, cause).Scan(&touched)
+		SELECT ARRAY(SELECT id FROM cohorts WHERE subjects && $1 ORDER BY id)`, subjects, cause)
 	for _, cohort := range touched {
 		if err == nil {
 			err = queue(ctx, tx, cohort, cause)
@@ -67,8 +66,7 @@ func Outdate(ctx context.Context, tx *topics.Tx, cause Cause) error {
 
 // queue starts a recheck of a cohort, unless one is under way. That one will find this cause when it concludes.
 func queue(ctx context.Context, tx *topics.Tx, cohort string, cause Cause) error {
-	var member string
-	err := tx.QueryRow(ctx, `SELECT answer_id FROM live_answers WHERE cohort_id = $1 LIMIT 1`, cohort).Scan(&member)
+	member, err := postgres.Value[string](ctx, tx, `SELECT answer_id FROM live_answers WHERE cohort_id = $1 LIMIT 1`, cohort)
 	if errors.Is(err, pgx.ErrNoRows) {
 		_, err := tx.Exec(ctx, `DELETE FROM cohorts WHERE id = $1`, cohort)
 		return err
@@ -107,10 +105,9 @@ func essence(r schemas.Request) schemas.Request {
 func missed(ctx context.Context, db postgres.DB, seen int64, subjects, sets []string) (*Cause, error) {
 	// A cause on a label that was searched explains more than one on its neighbours.
 	// If the one that was seen has aged out, so may others, and any cause is taken to touch.
-	var cause Cause
-	err := db.QueryRow(ctx, `
+	cause, err := postgres.Value[Cause](ctx, db, `
 		SELECT cause FROM recall_causes WHERE id > $1 AND (subjects && $2 OR $1 + 1 < (SELECT min(id) FROM recall_causes))
-		ORDER BY cause->>'set_id' = ANY($3) DESC NULLS LAST, id DESC LIMIT 1`, seen, subjects, sets).Scan(&cause)
+		ORDER BY cause->>'set_id' = ANY($3) DESC NULLS LAST, id DESC LIMIT 1`, seen, subjects, sets)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, nil
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -116,8 +117,7 @@ func (r *recheck) outcome(a schemas.Answer) string {
 }
 
 func (r *recheck) reviseMembers(ctx context.Context, tx *topics.Tx) error {
-	rows, _ := tx.Query(ctx, `DELETE FROM live_answers WHERE cohort_id = $1 RETURNING answer_id`, r.cohort)
-	members, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	members, err := postgres.Column[string](ctx, tx, `DELETE FROM live_answers WHERE cohort_id = $1 RETURNING answer_id`, r.cohort)
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -17,8 +15,7 @@ import (
 func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit int) ([]schemas.Answer, error) {
 	// A revision may name a longer step that holds this one.
 	set, from, to, _ := redline.ParseChangeID(changeID)
-	rows, _ := db.Query(ctx, `SELECT DISTINCT change_id FROM revisions WHERE starts_with(change_id, $1)`, set+"_v")
-	named, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	named, err := postgres.Column[string](ctx, db, `SELECT DISTINCT change_id FROM revisions WHERE starts_with(change_id, $1)`, set+"_v")
 	if err != nil {
 		return nil, fmt.Errorf("list the answers that %s recalled: %w", changeID, err)
 	}
@@ -26,10 +23,9 @@ func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit
 		_, first, last, _ := redline.ParseChangeID(id)
 		return first > from || last < to
 	})
-	rows, _ = db.Query(ctx, `
+	ids, err := postgres.Column[string](ctx, db, `
 		SELECT DISTINCT answer_id FROM revisions WHERE change_id = ANY($1) AND state IN ($2, $3) AND answer_id > $4 ORDER BY 1 LIMIT $5`,
 		append(named, changeID), schemas.StateSuperseded, schemas.StateWithdrawn, after, limit)
-	ids, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {
 		return nil, fmt.Errorf("list the answers that %s recalled: %w", changeID, err)
 	}

@@ -90,10 +90,9 @@ func Forget(ctx context.Context, tx postgres.DB, id string) error {
 // disband removes a cohort that has no members left, whose id is a hash of their question, and the copy of that
 // question in its recheck. A recheck that a stage is committing is left to finish, and then drops its own.
 func disband(ctx context.Context, tx *topics.Tx, cohort string) error {
-	var recheckID string
-	err := tx.QueryRow(ctx, `
+	recheckID, err := postgres.Value[string](ctx, tx, `
 		DELETE FROM cohorts WHERE id = $1 AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = $1)
-		RETURNING coalesce(recheck_id, '')`, cohort).Scan(&recheckID)
+		RETURNING coalesce(recheck_id, '')`, cohort)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	}

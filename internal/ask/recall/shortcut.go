@@ -39,8 +39,7 @@ func (s Shortcut) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step,
 	if !q.Recheck {
 		return s.Corpus.Retrieve(ctx, q)
 	}
-	var earlier schemas.Answer
-	err := s.DB.QueryRow(ctx, `SELECT convert_from(answer, 'UTF8')::json FROM cohorts WHERE recheck_id = $1`, q.ID).Scan(&earlier)
+	earlier, err := postgres.Value[schemas.Answer](ctx, s.DB, `SELECT convert_from(answer, 'UTF8')::json FROM cohorts WHERE recheck_id = $1`, q.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return s.Corpus.Retrieve(ctx, q)
 	}

@@ -57,9 +57,8 @@ func Lock(ctx context.Context, tx postgres.DB, setID string) error {
 }
 
 // Has reports whether a change is recorded.
-func Has(ctx context.Context, db postgres.DB, id string) (found bool, err error) {
-	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM changes WHERE id = $1)`, id).Scan(&found)
-	return found, err
+func Has(ctx context.Context, db postgres.DB, id string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM changes WHERE id = $1)`, id)
 }
 
 // Put records a change, unless its id is recorded already.

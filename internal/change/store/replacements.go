@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
@@ -40,23 +38,20 @@ func Claim(ctx context.Context, tx postgres.DB, successor, replaced string) erro
 
 // Unrecorded returns the claims by or on a set whose replaced set is loaded, and has no change yet that says so.
 func Unrecorded(ctx context.Context, db postgres.DB, setID string) ([]Replacement, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Replacement](ctx, db, `
 		SELECT set_id, s.current_version, s.first_seen_at, successor_set_id
 		FROM label_replacements r JOIN label_sets s USING (set_id)
 		WHERE $1 IN (set_id, successor_set_id)
 			AND NOT EXISTS (SELECT FROM changes c WHERE c.set_id = r.set_id AND c.event = 'replaced')
 		ORDER BY set_id`, setID)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Replacement])
 }
 
 // Successor returns the set that stands in another's place after all replacements, or that set itself.
-func Successor(ctx context.Context, db postgres.DB, setID string) (last string, err error) {
-	err = db.QueryRow(ctx, chain+` SELECT set_id FROM chain ORDER BY depth DESC LIMIT 1`, setID).Scan(&last)
-	return last, err
+func Successor(ctx context.Context, db postgres.DB, setID string) (string, error) {
+	return postgres.Value[string](ctx, db, chain+` SELECT set_id FROM chain ORDER BY depth DESC LIMIT 1`, setID)
 }
 
 // Replaced returns those of the sets that another has replaced.
 func Replaced(ctx context.Context, db postgres.DB, setIDs []string) ([]string, error) {
-	rows, _ := db.Query(ctx, `SELECT set_id FROM label_replacements WHERE set_id = ANY($1)`, setIDs)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return postgres.Column[string](ctx, db, `SELECT set_id FROM label_replacements WHERE set_id = ANY($1)`, setIDs)
 }

@@ -81,8 +81,7 @@ func itemsOf(ctx context.Context, db postgres.DB, name string) (Watchlist, []Wat
 	if err != nil {
 		return list, nil, err
 	}
-	rows, _ := db.Query(ctx, `SELECT kind, value FROM watch_items WHERE watchlist = $1 ORDER BY kind, lower(value)`, list.Name)
-	items, err := pgx.CollectRows(rows, pgx.RowToStructByPos[WatchItem])
+	items, err := postgres.Rows[WatchItem](ctx, db, `SELECT kind, value FROM watch_items WHERE watchlist = $1 ORDER BY kind, lower(value)`, list.Name)
 	return list, items, err
 }
 

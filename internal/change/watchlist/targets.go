@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -49,13 +47,12 @@ func PollTargets(ctx context.Context, db postgres.DB, names []string) (t Targets
 	}
 	t.SetIDs = union(append(sets, t.SetIDs))
 	// A class's members need not be loaded. The successor of a set that has gone can be found only by its drug's name.
-	rows, _ := db.Query(ctx, `
+	more, err := postgres.Column[string](ctx, db, `
 		SELECT substr(to_key, length('ingredient:') + 1) COLLATE "default" FROM catalog_links WHERE from_key = ANY($1) AND starts_with(to_key, 'ingredient:')
 		UNION SELECT drug FROM catalog_keys WHERE key = ANY($1)
 		UNION SELECT entry->'ingredients'->>0 FROM catalog_entries JOIN catalog_removals USING (set_id)
 			WHERE set_id = ANY($2) AND entry->'ingredients'->>0 IS NOT NULL AND set_id NOT IN (SELECT set_id FROM label_replacements)
 		ORDER BY 1`, classKeys, t.SetIDs)
-	more, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	t.Drugs = append(t.Drugs, slices.DeleteFunc(more, func(name string) bool { return name == "" || len(name) > maxValue })...)
 	return t, err
 }
@@ -92,10 +89,9 @@ func Drugs(ctx context.Context, db postgres.DB, name string) ([]drug.Ref, error)
 		case item.Kind == Class:
 			found, err = catalog.New(db).Drugs(ctx, sets[i])
 		default:
-			rows, _ := db.Query(ctx, `
+			found, err = postgres.Rows[drug.Ref](ctx, db, `
 				SELECT entry->>'name', set_id FROM catalog_entries e
 				WHERE set_id = ANY($1) AND NOT EXISTS (SELECT FROM label_replacements WHERE set_id = e.set_id) ORDER BY 1, 2`, sets[i])
-			found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
 		}
 		if err != nil {
 			return nil, err

@@ -114,11 +114,10 @@ func Redeliver(ctx context.Context, tx postgres.DB, name string, ids []int64) ([
 	if err != nil {
 		return nil, err
 	}
-	rows, _ := tx.Query(ctx, `
+	found, err := postgres.Column[int64](ctx, tx, `
 		UPDATE webhook_deliveries SET state = 'pending', tries = 0, due_at = now()
 		WHERE webhook = $1 AND change_id <> '' AND (id = ANY($2) OR $3 AND state <> 'delivered' AND tries > 0) RETURNING id`,
 		hook.Name, ids, len(ids) == 0)
-	found, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	if err != nil {
 		return nil, err
 	}

@@ -76,12 +76,11 @@ func (s *Sender) Once(ctx context.Context) error {
 const due = `d.webhook = w.name AND NOT w.paused AND d.state = 'pending' AND d.due_at <= now() AND (d.tries = 0 OR NOT $1)`
 
 func (s *Sender) claim(ctx context.Context, firstOnly bool) ([]string, error) {
-	rows, _ := s.pool.Query(ctx, `
+	return postgres.Column[string](ctx, s.pool, `
 		UPDATE webhooks SET busy_until = now() + $2 WHERE name IN (
 			SELECT name FROM webhooks w WHERE busy_until <= now() AND EXISTS (SELECT FROM webhook_deliveries d WHERE `+due+`)
 			FOR NO KEY UPDATE SKIP LOCKED)
 		RETURNING name`, firstOnly, lease)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // drain sends a claimed webhook's due deliveries, oldest first, and then lets it go.
@@ -94,10 +93,9 @@ func (s *Sender) drain(ctx context.Context, name string, firstOnly bool) (err er
 		err = errors.Join(err, released)
 	}()
 	for {
-		rows, _ := s.pool.Query(ctx, `
+		next, err := postgres.Rows[message](ctx, s.pool, `
 			WITH renewed AS (UPDATE webhooks SET busy_until = now() + $3 WHERE name = $2)`+
 			selectMessage+` WHERE w.name = $2 AND `+due+` ORDER BY d.id LIMIT 1`, firstOnly, name, lease)
-		next, err := pgx.CollectRows(rows, pgx.RowToStructByPos[message])
 		if err != nil || len(next) == 0 {
 			return err
 		}

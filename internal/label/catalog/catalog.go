@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
@@ -19,9 +17,8 @@ type Catalog struct{ db postgres.DB }
 func New(db postgres.DB) *Catalog { return &Catalog{db: db} }
 
 // Count implements question.Catalog.
-func (c *Catalog) Count(ctx context.Context) (n int, err error) {
-	err = c.db.QueryRow(ctx, `SELECT count(*) FROM catalog_entries`).Scan(&n)
-	return n, err
+func (c *Catalog) Count(ctx context.Context) (int, error) {
+	return postgres.Value[int](ctx, c.db, `SELECT count(*) FROM catalog_entries`)
 }
 
 // OFFSET 0 keeps a lateral subquery as an index probe for each key. Left free, the planner scans whole tables
@@ -39,17 +36,12 @@ const findSQL = `
 
 // Find implements question.Catalog.
 func (c *Catalog) Find(ctx context.Context, keys []string) ([]drug.Match, error) {
-	rows, _ := c.db.Query(ctx, findSQL, storable(keys))
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m drug.Match, err error) {
-		err = row.Scan(&m.Text, &m.Role, &m.Drug, &m.Labels)
-		return m, err
-	})
+	return postgres.Rows[drug.Match](ctx, c.db, findSQL, storable(keys))
 }
 
 // Spellings implements question.Catalog.
 func (c *Catalog) Spellings(ctx context.Context, signatures []string) ([]string, error) {
-	rows, _ := c.db.Query(ctx, `SELECT DISTINCT word FROM catalog_spellings WHERE signature = ANY($1)`, signatures)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return postgres.Column[string](ctx, c.db, `SELECT DISTINCT word FROM catalog_spellings WHERE signature = ANY($1)`, signatures)
 }
 
 // underKeys selects the entries under any of the keys in $1, directly or through a link.

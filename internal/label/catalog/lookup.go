@@ -5,16 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
 // Sets returns the ids, ascending, of the sets under any of the keys, which question.NameKey, IngredientKey,
 // ClassKeys, LabelerKey, NDCKeys and RxCUIKey make.
 func (c *Catalog) Sets(ctx context.Context, keys ...string) ([]string, error) {
-	rows, _ := c.db.Query(ctx, `SELECT (SELECT set_id FROM catalog_entries WHERE id = found.entry) FROM (`+underKeys+`) found ORDER BY 1`, storable(keys))
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return postgres.Column[string](ctx, c.db, `SELECT (SELECT set_id FROM catalog_entries WHERE id = found.entry) FROM (`+underKeys+`) found ORDER BY 1`, storable(keys))
 }
 
 // Search returns the sets that a name, class, NDC or RxCUI stands for. An ingredient's combinations are among them.
@@ -25,13 +23,12 @@ func (c *Catalog) Search(ctx context.Context, text string) ([]string, error) {
 
 // Entries returns the entries, without their keys, of those of the sets that are loaded, in the order of their ids.
 func (c *Catalog) Entries(ctx context.Context, setIDs ...string) ([]drug.Entry, error) {
-	rows, _ := c.db.Query(ctx, `SELECT entry FROM catalog_entries WHERE set_id = ANY($1) ORDER BY set_id`, storable(setIDs))
-	return pgx.CollectRows(rows, pgx.RowTo[drug.Entry])
+	return postgres.Column[drug.Entry](ctx, c.db, `SELECT entry FROM catalog_entries WHERE set_id = ANY($1) ORDER BY set_id`, storable(setIDs))
 }
 
 // Peers returns the other listed sets that have the same ingredients as this one, and share a route with it.
 func (c *Catalog) Peers(ctx context.Context, setID string) ([]string, error) {
-	rows, _ := c.db.Query(ctx, `
+	return postgres.Column[string](ctx, c.db, `
 		SELECT peer.set_id
 		FROM catalog_entries own
 		JOIN catalog_keys k ON k.key = (SELECT key FROM catalog_keys WHERE entry = own.id AND starts_with(key, 'drug:'))
@@ -39,7 +36,6 @@ func (c *Catalog) Peers(ctx context.Context, setID string) ([]string, error) {
 		WHERE own.set_id = $1 AND (peer.route = own.route OR string_to_array(peer.route, ', ') && string_to_array(own.route, ', '))
 			AND NOT EXISTS (SELECT FROM catalog_removals WHERE set_id = peer.set_id)
 		ORDER BY 1`, strings.ToLower(setID))
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // Members returns the ingredients of a class that have a label loaded, in alphabetical order.
@@ -56,22 +52,19 @@ func (c *Catalog) Members(ctx context.Context, class string) ([]string, error) {
 // Subjects returns all the keys that lead to a set, and those of the sets that it replaces.
 // A plan or a watch that has one of them among its subjects may be altered by that set.
 func (c *Catalog) Subjects(ctx context.Context, setID string) ([]string, error) {
-	rows, _ := c.db.Query(ctx, `
+	return postgres.Column[string](ctx, c.db, `
 		WITH own AS (SELECT key FROM catalog_keys WHERE entry = (SELECT id FROM catalog_entries WHERE set_id = $1))
 		SELECT regexp_replace(key, '^`+replacesPrefix+`', 'set:') FROM own
 		UNION SELECT from_key FROM catalog_links WHERE to_key = ANY(ARRAY(SELECT key FROM own))
 		ORDER BY 1`, strings.ToLower(setID))
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // Keys returns the keys under which a set is filed.
 func (c *Catalog) Keys(ctx context.Context, setID string) ([]string, error) {
-	rows, _ := c.db.Query(ctx, `SELECT key FROM catalog_keys WHERE entry = (SELECT id FROM catalog_entries WHERE set_id = $1)`, setID)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return postgres.Column[string](ctx, c.db, `SELECT key FROM catalog_keys WHERE entry = (SELECT id FROM catalog_entries WHERE set_id = $1)`, setID)
 }
 
 // Drugs returns the drugs of these sets by name, each once and in order.
 func (c *Catalog) Drugs(ctx context.Context, setIDs []string) ([]drug.Ref, error) {
-	rows, _ := c.db.Query(ctx, `SELECT DISTINCT drug, '' FROM catalog_entries WHERE set_id = ANY($1) ORDER BY 1`, setIDs)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[drug.Ref])
+	return postgres.Rows[drug.Ref](ctx, c.db, `SELECT DISTINCT drug, '' FROM catalog_entries WHERE set_id = ANY($1) ORDER BY 1`, setIDs)
 }

@@ -44,7 +44,7 @@ func candidates(ctx context.Context, db postgres.DB, p phrase.Phrase, q Query) (
 		fmt.Fprintf(&tests, " AND get_bit(bits, %d %% (length(bits) * 8)) = 1", probe)
 	}
 	// Each phrase is another statement, so none is worth keeping prepared.
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[candidate](ctx, db, `
 		SELECT set_id, ARRAY(SELECT version FROM label_versions WHERE set_id = passed.set_id ORDER BY version),
 			coalesce((SELECT 'replaced' FROM label_replacements WHERE set_id = passed.set_id),
 				(SELECT 'removed' FROM catalog_removals WHERE set_id = passed.set_id), '')
@@ -53,5 +53,4 @@ func candidates(ctx context.Context, db postgres.DB, p phrase.Phrase, q Query) (
 			WHERE set_id > $1 AND ($2::text[] IS NULL OR set_id = ANY($2)) AND (true`+tests.String()+`) IS TRUE
 			ORDER BY set_id LIMIT $3) passed
 		ORDER BY set_id`, pgx.QueryExecModeExec, q.After, q.SetIDs, q.Limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[candidate])
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
@@ -52,7 +50,7 @@ const open = `(i.history OR NOT EXISTS (SELECT FROM label_versions v WHERE (v.se
 // Coverage describes the polls that began from one time until another, with the gaps that are open now.
 // A zero time is no limit.
 func Coverage(ctx context.Context, db postgres.DB, from, until time.Time) (c PollCoverage, err error) {
-	rows, _ := db.Query(ctx, `
+	c.Scopes, err = postgres.Rows[PollScope](ctx, db, `
 		SELECT scope, coalesce(nullif(s.since, '0001-01-01')::text, ''), coalesce(s.through::text, ''),
 			count(id) FILTER (WHERE error = ''), count(id) FILTER (WHERE error <> ''),
 			max(finished_at) FILTER (WHERE error = ''), coalesce((array_agg(error ORDER BY id DESC))[1], '')
@@ -61,14 +59,14 @@ func Coverage(ctx context.Context, db postgres.DB, from, until time.Time) (c Pol
 			WHERE finished_at IS NOT NULL AND started_at >= $1 AND ($3 OR started_at < $2)
 		) p USING (scope)
 		GROUP BY scope, s.since, s.through ORDER BY scope`, from, until, until.IsZero())
-	if c.Scopes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[PollScope]); err != nil {
+	if err != nil {
 		return c, err
 	}
-	rows, _ = db.Query(ctx, `
+	c.Gaps, err = postgres.Rows[PollGap](ctx, db, `
 		SELECT set_id, s.title, i.version, history, error, attempts, failing_since, retry_at
 		FROM poll_items i JOIN poll_sets s USING (set_id)
 		WHERE i.state = 'gap' AND `+open+` ORDER BY failing_since, set_id, i.version LIMIT $1`, maxGaps)
-	if c.Gaps, err = pgx.CollectRows(rows, pgx.RowToStructByPos[PollGap]); err != nil {
+	if err != nil {
 		return c, err
 	}
 	err = db.QueryRow(ctx, `

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
@@ -52,18 +50,16 @@ const due = `state <> 'done' AND (state = 'wanted' OR retry_at <= clock_timestam
 
 // SetsWithWork returns the sets that have an item due, those with only gaps last. With allGaps, backoff is ignored.
 func SetsWithWork(ctx context.Context, db postgres.DB, allGaps bool) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		SELECT set_id FROM poll_items WHERE `+due+`
 		GROUP BY set_id ORDER BY bool_and(state = 'gap'), bool_and(backfill), set_id`, allGaps)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // Due returns a set's history items or its version items that are due, lowest first.
 func Due(ctx context.Context, db postgres.DB, setID string, history, allGaps bool) ([]Item, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Item](ctx, db, `
 		SELECT set_id, version, history, backfill, guess, above, since, baseline, attempts FROM poll_items
 		WHERE `+due+` AND set_id = $2 AND history = $3 ORDER BY version`, allGaps, setID, history)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Item])
 }
 
 // Done closes an item, and with it any gap.
@@ -83,10 +79,9 @@ func Published(ctx context.Context, db postgres.DB, item Item, sha256 string) er
 // InPipeline returns the SHA-256 of each polled version that one of these stages has yet to handle,
 // whichever poll brought it.
 func InPipeline(ctx context.Context, db postgres.DB, stages []string) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		SELECT DISTINCT source_sha256 FROM `+backlog.PendingSQL+` t JOIN poll_items ON source_sha256 = t.correlation_id
 		WHERE t.stage = ANY($1)`, stages)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // Fail makes an item a gap. It is due again after a quarter of an hour, doubling up to a day, for ever.

@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
@@ -21,8 +19,7 @@ type Place struct {
 
 // Places returns the place of each scope that was ever listed.
 func Places(ctx context.Context, db postgres.DB) ([]Place, error) {
-	rows, _ := db.Query(ctx, `SELECT scope, since, through, began FROM poll_scopes ORDER BY scope`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Place])
+	return postgres.Rows[Place](ctx, db, `SELECT scope, since, through, began FROM poll_scopes ORDER BY scope`)
 }
 
 // Advance records that a scope was listed for these days. Days that do not touch its run leave the place
@@ -51,11 +48,10 @@ func Finish(ctx context.Context, db postgres.DB, id int64, listed, fetched int, 
 // SinceGoodPoll returns the time since the last good poll ended, or since the first attempt if none was good.
 // It reports false if there was never a poll.
 func SinceGoodPoll(ctx context.Context, db postgres.DB) (time.Duration, bool, error) {
-	var age *time.Duration
-	err := db.QueryRow(ctx, `
+	age, err := postgres.Value[*time.Duration](ctx, db, `
 		SELECT clock_timestamp() - coalesce(
 			(SELECT finished_at FROM polls WHERE error = '' AND finished_at IS NOT NULL ORDER BY id DESC LIMIT 1),
-			(SELECT min(started_at) FROM polls))`).Scan(&age)
+			(SELECT min(started_at) FROM polls))`)
 	if age == nil {
 		return 0, false, err
 	}

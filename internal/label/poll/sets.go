@@ -65,17 +65,15 @@ func SetState(ctx context.Context, db postgres.DB, setID string, state State) er
 
 // Unseen returns the sets that a scope's listing once held, and that nothing has checked since a time.
 func Unseen(ctx context.Context, db postgres.DB, scope string, since time.Time) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		SELECT set_id FROM poll_sets WHERE $1 = ANY(scopes) AND state IN ('listed', 'missing') AND checked_at < $2
 		ORDER BY set_id`, scope, since)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
 // Stale returns the stored sets that were last checked before one time, or, if they are missing, before another.
 func Stale(ctx context.Context, db postgres.DB, before, missingBefore time.Time) ([]string, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Column[string](ctx, db, `
 		SELECT set_id FROM label_sets LEFT JOIN poll_sets s USING (set_id)
 		WHERE s.checked_at IS NULL OR s.checked_at < $1 OR s.state = 'missing' AND s.checked_at < $2
 		ORDER BY s.checked_at NULLS LAST, set_id`, before, missingBefore)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
 }

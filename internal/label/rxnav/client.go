@@ -75,8 +75,7 @@ func (c *client) get(ctx context.Context, path string, query url.Values, reply a
 	if len(query) > 0 {
 		address += "?" + query.Encode()
 	}
-	var body []byte
-	err := c.db.QueryRow(ctx, `SELECT body FROM rxnav_replies WHERE url = $1 AND fetched_at > now() - $2::interval`, address, cacheFor).Scan(&body)
+	body, err := postgres.Value[[]byte](ctx, c.db, `SELECT body FROM rxnav_replies WHERE url = $1 AND fetched_at > now() - $2::interval`, address, cacheFor)
 	if err == nil {
 		return json.Unmarshal(body, reply)
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/label/catalog"
@@ -93,7 +92,7 @@ type job struct {
 }
 
 func (e *Enricher) due(ctx context.Context) ([]job, error) {
-	rows, _ := e.pool.Query(ctx, `
+	return postgres.Rows[job](ctx, e.pool, `
 		WITH drugs AS (
 			SELECT left('drug:' || drug, 400) AS key, max(id) AS id FROM catalog_entries e
 			WHERE NOT EXISTS (SELECT FROM rxnav_lookups WHERE key = left('drug:' || e.drug, 400) AND next_due > now())
@@ -107,7 +106,6 @@ func (e *Enricher) due(ctx context.Context) ([]job, error) {
 		SELECT key, (entry->>'version')::bigint, entry->'ingredients', ARRAY(
 			SELECT k.key FROM catalog_keys k WHERE k.entry = id AND k.key ~ '^ndc:\d{11}$' ORDER BY 1)
 		FROM (TABLE drugs UNION ALL TABLE sets) due JOIN catalog_entries USING (id) ORDER BY id DESC`, batchSize)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[job])
 }
 
 func (e *Enricher) do(ctx context.Context, j job) error {

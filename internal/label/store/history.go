@@ -61,13 +61,12 @@ type Filter struct {
 
 // Sets lists sets in the order of their ids.
 func Sets(ctx context.Context, db postgres.DB, f Filter) ([]Set, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Set](ctx, db, `
 		SELECT s.set_id, v.drug_name, v.generic_name, v.labeler, v.effective_date, s.current_version,
 			ARRAY(SELECT version FROM label_versions WHERE set_id = s.set_id ORDER BY version)
 		FROM label_sets s JOIN label_versions v ON (v.set_id, v.version) = (s.set_id, s.current_version)
 		WHERE s.set_id > $2 AND (starts_with(s.set_id, $1) OR s.set_id = ANY($4) OR strpos(lower(v.drug_name || ' ' || v.generic_name), $1) > 0)
 		ORDER BY s.set_id LIMIT $3`, strings.ToLower(strings.TrimSpace(f.Name)), f.After, f.Limit, f.Also)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Set])
 }
 
 // minPrefix is the shortest start of a set id that may stand for it.
@@ -76,8 +75,7 @@ const minPrefix = 8
 // FullID returns the id of the one loaded set that id names, in any case, whole or by its first 8 or more characters.
 func FullID(ctx context.Context, db postgres.DB, id string) (string, error) {
 	id = strings.ToLower(strings.TrimSpace(id))
-	rows, _ := db.Query(ctx, `SELECT set_id FROM label_sets WHERE set_id >= $1 ORDER BY set_id LIMIT 2`, id)
-	next, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	next, err := postgres.Column[string](ctx, db, `SELECT set_id FROM label_sets WHERE set_id >= $1 ORDER BY set_id LIMIT 2`, id)
 	switch {
 	case err != nil:
 		return "", err
@@ -94,10 +92,9 @@ func FullID(ctx context.Context, db postgres.DB, id string) (string, error) {
 // Pick returns the given version if it is not zero, else the highest effective on or before asOf if that is not
 // empty, else the current one.
 func Pick(ctx context.Context, db postgres.DB, setID string, version int, asOf string) (int, error) {
-	var found int
-	err := db.QueryRow(ctx, `
+	found, err := postgres.Value[int](ctx, db, `
 		SELECT version FROM label_versions WHERE set_id = $1 AND $2::bigint IN (0, version) AND ($3 = '' OR effective_date BETWEEN '0' AND $3)
-		ORDER BY version DESC LIMIT 1`, setID, version, asOf).Scan(&found)
+		ORDER BY version DESC LIMIT 1`, setID, version, asOf)
 	switch {
 	case !errors.Is(err, pgx.ErrNoRows):
 		return found, err
@@ -127,8 +124,7 @@ func Neighbours(ctx context.Context, db postgres.DB, setID string, version int) 
 
 // VersionsBelow returns a set's answerable versions below one, in order.
 func VersionsBelow(ctx context.Context, db postgres.DB, setID string, version int) ([]int, error) {
-	rows, _ := db.Query(ctx, `SELECT version FROM label_versions WHERE set_id = $1 AND version < $2 ORDER BY version`, setID, version)
-	return pgx.CollectRows(rows, pgx.RowTo[int])
+	return postgres.Column[int](ctx, db, `SELECT version FROM label_versions WHERE set_id = $1 AND version < $2 ORDER BY version`, setID, version)
 }
 
 // Counts says how much is loaded.

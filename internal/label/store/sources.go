@@ -62,14 +62,12 @@ func Known(ctx context.Context, db postgres.DB, fingerprints []string) (map[stri
 
 // Outcomes returns what has become of those of the documents that were submitted.
 func Outcomes(ctx context.Context, db postgres.DB, hashes []string) ([]Outcome, error) {
-	rows, _ := db.Query(ctx, `SELECT sha256, state, detail, set_id, version FROM sources WHERE sha256 = ANY($1)`, hashes)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Outcome])
+	return postgres.Rows[Outcome](ctx, db, `SELECT sha256, state, detail, set_id, version FROM sources WHERE sha256 = ANY($1)`, hashes)
 }
 
 // Source returns the bytes of a document, as they arrived.
 func Source(ctx context.Context, db postgres.DB, sha256 string) ([]byte, error) {
-	var packed []byte
-	err := db.QueryRow(ctx, `SELECT xml FROM sources WHERE sha256 = $1 AND xml IS NOT NULL`, sha256).Scan(&packed)
+	packed, err := postgres.Value[[]byte](ctx, db, `SELECT xml FROM sources WHERE sha256 = $1 AND xml IS NOT NULL`, sha256)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, apierr.NotFound("no stored document has the SHA-256 %s", sha256)
 	}

@@ -95,8 +95,7 @@ func CreateKey(ctx context.Context, pool *pgxpool.Pool, order KeyOrder) (issued 
 
 // Keys lists up to limit keys whose ids sort above after, revoked ones too.
 func Keys(ctx context.Context, db postgres.DB, after string, limit int) ([]Key, error) {
-	rows, _ := db.Query(ctx, `SELECT `+keyColumns+` FROM api_keys WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Key])
+	return postgres.Rows[Key](ctx, db, `SELECT `+keyColumns+` FROM api_keys WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
 // RevokeKey ends the key with that id, or the one in force with that name, and with it its browser sessions.

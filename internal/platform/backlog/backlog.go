@@ -35,11 +35,10 @@ type Stage struct {
 
 // Stages counts the work of each stage that has any.
 func Stages(ctx context.Context, db postgres.DB) ([]Stage, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Stage](ctx, db, `
 		SELECT stage, count(*) FILTER (WHERE state = 'held'), count(*) FILTER (WHERE state = 'sent'),
 			count(*) FILTER (WHERE state = 'dead'), coalesce(max(error) FILTER (WHERE state = 'sent'), '')
 		FROM tasks GROUP BY stage ORDER BY stage`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Stage])
 }
 
 // Work is what remains to be done for one correlation id.
@@ -73,14 +72,12 @@ func Count(ctx context.Context, db postgres.DB, stages ...string) (pending, dead
 }
 
 // Lag counts the tasks of these stages that are sent and not yet handled. It stops at limit, to stay cheap.
-func Lag(ctx context.Context, db postgres.DB, stages []string, limit int) (n int, err error) {
-	err = db.QueryRow(ctx, `SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($1) AND state = 'sent' LIMIT $2) some_tasks`,
-		stages, limit).Scan(&n)
-	return n, err
+func Lag(ctx context.Context, db postgres.DB, stages []string, limit int) (int, error) {
+	return postgres.Value[int](ctx, db, `SELECT count(*) FROM (SELECT FROM tasks WHERE stage = ANY($1) AND state = 'sent' LIMIT $2) some_tasks`,
+		stages, limit)
 }
 
 // Busy reports whether a stage has a task pending.
-func Busy(ctx context.Context, db postgres.DB, stage string) (busy bool, err error) {
-	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND state <> 'dead')`, stage).Scan(&busy)
-	return busy, err
+func Busy(ctx context.Context, db postgres.DB, stage string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND state <> 'dead')`, stage)
 }

@@ -59,10 +59,9 @@ func Outage(ctx context.Context, db postgres.DB, stages []string, since time.Tim
 }
 
 func stalledRelay(ctx context.Context, db postgres.DB) error {
-	var stalled bool
-	err := db.QueryRow(ctx, `
+	stalled, err := postgres.Value[bool](ctx, db, `
 		SELECT EXISTS (SELECT FROM (SELECT created_at FROM outbox ORDER BY id LIMIT 1) oldest WHERE created_at < clock_timestamp() - $1::interval)`,
-		Patience-time.Second).Scan(&stalled)
+		Patience-time.Second)
 	if stalled {
 		return fmt.Errorf("%w: Kafka takes no records; the work is kept, and goes on when it is back", ErrOutage)
 	}

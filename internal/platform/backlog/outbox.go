@@ -50,9 +50,8 @@ func Delivered(ctx context.Context, db postgres.DB, ids []int64) error {
 }
 
 // HasUnsent reports whether the outbox holds a record for a topic.
-func HasUnsent(ctx context.Context, db postgres.DB, topic string) (unsent bool, err error) {
-	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox WHERE topic = $1)`, topic).Scan(&unsent)
-	return unsent, err
+func HasUnsent(ctx context.Context, db postgres.DB, topic string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM outbox WHERE topic = $1)`, topic)
 }
 
 // Refill puts the feed's events of these topics in the outbox again, up to an age, unless they are there still.

@@ -45,9 +45,8 @@ func Release(batch *pgx.Batch, stages []string, window, slowest int) {
 }
 
 // IsOpen reports whether a stage has still to handle an event.
-func IsOpen(ctx context.Context, db postgres.DB, stage, eventID string) (open bool, err error) {
-	err = db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND event_id = $2 AND state <> 'dead')`, stage, eventID).Scan(&open)
-	return open, err
+func IsOpen(ctx context.Context, db postgres.DB, stage, eventID string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND event_id = $2 AND state <> 'dead')`, stage, eventID)
 }
 
 // End queues the deletion of a task. If there is none, the transaction fails with ifMissing, unless that is nil.
@@ -83,11 +82,10 @@ type Overdue struct {
 // FindOverdue returns those of the stages that have a task which was sent over a second ago. Each stage consumes
 // the topic at the same index.
 func FindOverdue(ctx context.Context, db postgres.DB, stages, topics []string) ([]Overdue, error) {
-	rows, _ := db.Query(ctx, `
+	return postgres.Rows[Overdue](ctx, db, `
 		SELECT stage, topic, clock_timestamp() - interval '1 second' FROM unnest($1::text[], $2::text[]) AS consumers (stage, topic)
 		WHERE EXISTS (SELECT FROM tasks t WHERE t.stage = consumers.stage AND state = 'sent' AND changed_at < now() - interval '1 second')`,
 		stages, topics)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Overdue])
 }
 
 // Resend puts the records of a stage's tasks that were sent before a time in the outbox again, and returns how many.
@@ -102,8 +100,7 @@ func Resend(ctx context.Context, db postgres.DB, stage string, before time.Time)
 
 // Cancel drops the held work of these correlation ids, and returns the ids that had some.
 func Cancel(ctx context.Context, db postgres.DB, correlationIDs []string) ([]string, error) {
-	rows, _ := db.Query(ctx, `DELETE FROM tasks WHERE state = 'held' AND correlation_id = ANY($1) RETURNING correlation_id`, correlationIDs)
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return postgres.Column[string](ctx, db, `DELETE FROM tasks WHERE state = 'held' AND correlation_id = ANY($1) RETURNING correlation_id`, correlationIDs)
 }
 
 // Abort drops the work of a correlation id in whatever state, and reports whether there was any. It does not wait

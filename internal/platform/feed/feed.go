@@ -52,10 +52,9 @@ func Read(ctx context.Context, db postgres.DB, topic, cursor string, limit int) 
 			return FeedPage{}, err
 		}
 	}
-	rows, _ := db.Query(ctx, `
+	items, err := postgres.Rows[FeedItem](ctx, db, `
 		SELECT `+cursorSQL+`, event_id, topic, type, created_at, value FROM feed
 		WHERE seq > $1 AND seq <= $2 AND $3 IN ('', topic) ORDER BY seq LIMIT $4`, after.seq, end.seq, topic, limit)
-	items, err := pgx.CollectRows(rows, pgx.RowToStructByPos[FeedItem])
 	if err != nil {
 		return FeedPage{}, fmt.Errorf("read the feed: %w", err)
 	}

@@ -64,7 +64,5 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 
 // Now returns the database's time, the one clock that all processes share.
 func Now(ctx context.Context, db DB) (time.Time, error) {
-	var now time.Time
-	err := db.QueryRow(ctx, `SELECT clock_timestamp()`).Scan(&now)
-	return now, err
+	return Value[time.Time](ctx, db, `SELECT clock_timestamp()`)
 }

@@ -7,8 +7,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -149,12 +147,11 @@ func (k *Keeper) finish(ctx context.Context, p progress) error {
 // feed publishes the next labels that are due, and reports whether there were any. It passes over those that
 // a stage has yet to handle, and dead letters, which would only die again.
 func (k *Keeper) feed(ctx context.Context) (bool, error) {
-	rows, _ := k.Pool.Query(ctx, `
+	due, err := postgres.Rows[Entry](ctx, k.Pool, `
 		SELECT set_id, version, rxcui, pass FROM `+entries+`
 		WHERE NOT indexed AND set_id > $3
 			AND NOT EXISTS (SELECT FROM `+backlog.KeysSQL+` t WHERE stage = ANY($4) AND key = convert_to(set_id, 'UTF8'))
 		ORDER BY set_id LIMIT $5`, k.target(), k.Qdrant != nil, k.after, Stages, window)
-	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Entry])
 	if k.after = ""; err != nil || len(due) == 0 {
 		return false, err
 	}
