@@ -1,6 +1,7 @@
 package topics
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -119,10 +120,7 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 		}
 		r.id = event.ID(tx.cause.id, t.name, m.Key)
 	}
-	eventType := "labelwire." + t.name
-	if m.Type != "" {
-		eventType = "labelwire." + m.Type
-	}
+	eventType := "labelwire." + cmp.Or(m.Type, t.name)
 	r.stamp(eventType, tx.cause)
 	if !t.public && (m.Pace != AtOnce || tx.cause.wasHeld()) {
 		r.headers = r.headers.with(heldHeader, "true")
@@ -146,12 +144,8 @@ func (r *record) stamp(eventType string, cause *record) {
 	if cause != nil && r.correlationID == "" {
 		r.correlationID, trace = cause.correlationID, cause.traceID()
 	}
-	if r.correlationID == "" {
-		r.correlationID = r.id
-	}
-	if trace == "" {
-		trace = hexOf(r.correlationID, 16)
-	}
+	r.correlationID = cmp.Or(r.correlationID, r.id)
+	trace = cmp.Or(trace, hexOf(r.correlationID, 16))
 	r.headers = headers{}.
 		with("ce_specversion", "1.0").
 		with("ce_id", r.id).

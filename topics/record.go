@@ -3,6 +3,7 @@ package topics
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -30,7 +31,7 @@ func (h headers) get(key string) string {
 }
 
 func (h headers) with(key, value string) headers {
-	return append(h[:len(h):len(h)], backlog.Header{Key: []byte(key), Value: []byte(value)})
+	return append(slices.Clip(h), backlog.Header{Key: []byte(key), Value: []byte(value)})
 }
 
 func (h headers) kafka() []kafka.Header {

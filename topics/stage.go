@@ -69,8 +69,7 @@ func Bad(err error) error { return badError{err} }
 
 func isBad(err error) bool {
 	// These classes say that Postgres is well and refuses the data: invalid, against a constraint, too large.
-	var refusal *pgconn.PgError
-	if errors.As(err, &refusal) {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return slices.ContainsFunc([]string{"22", "23", "54"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 	}
 	return errors.As(err, new(badError))

@@ -52,15 +52,13 @@ func Give(tx *topics.Tx, a schemas.Answer) error {
 		return topics.Bad(err)
 	}
 	tx.Queue(`INSERT INTO answers (id, body) VALUES ($1, $2)`, a.ID, body)
-	message := topics.Message[schemas.Answer]{ID: eventID(a, topics.QueryReplied.Name()), Key: a.ID, Value: forTopics(a)}
+	message := topics.Message[schemas.Answer]{ID: event.ID(a.ID, topics.QueryReplied.Name()), Key: a.ID, Value: forTopics(a)}
 	if err := topics.QueryReplied.Publish(tx, message); err != nil || a.Status != schemas.StatusValidated {
 		return err
 	}
-	message.ID, message.Key = eventID(a, topics.AnswerValidated.Name()), a.Metadata.SetID
+	message.ID, message.Key = event.ID(a.ID, topics.AnswerValidated.Name()), a.Metadata.SetID
 	return topics.AnswerValidated.Publish(tx, message)
 }
-
-func eventID(a schemas.Answer, topic string) string { return event.ID(a.ID, topic) }
 
 // forTopics leaves out whatever describes a guideline case.
 func forTopics(a schemas.Answer) schemas.Answer {

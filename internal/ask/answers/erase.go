@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
@@ -77,11 +75,8 @@ func ErasureState(ctx context.Context, db postgres.DB, id string) (erased, pendi
 	err = db.QueryRow(ctx, `
 		SELECT erased_at IS NOT NULL, EXISTS (SELECT FROM `+backlog.PendingSQL+` pending WHERE correlation_id = $1 AND stage = ANY($2))
 		FROM questions WHERE id = $1`, id, Stages).Scan(&erased, &pending)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return false, false, apierr.NotFound("no question has the id %q", id)
-	}
 	if err != nil {
-		return false, false, fmt.Errorf("read question %s: %w", id, err)
+		return false, false, questionError(id, err)
 	}
 	return erased, pending, nil
 }

@@ -3,11 +3,8 @@ package answers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
@@ -36,11 +33,8 @@ func Progress(ctx context.Context, db postgres.DB, id string) (QuestionProgress,
 	err := db.QueryRow(ctx, `
 		SELECT accepted_at FROM questions WHERE id = $1 AND (origin <> $2 AND erased_at IS NULL OR EXISTS (SELECT FROM answers WHERE id = $1))`,
 		id, FromRecheck).Scan(&p.AcceptedAt)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return p, apierr.NotFound("no question has the id %q", id)
-	}
 	if err != nil {
-		return p, fmt.Errorf("read question %s: %w", id, err)
+		return p, questionError(id, err)
 	}
 	steps, err := audit.Steps(ctx, db, id)
 	for _, step := range steps {

@@ -111,15 +111,20 @@ func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 		SELECT request, origin, actor, coalesce(seen_cause, (SELECT max(id) FROM recall_causes), 0), passed, state
 		FROM questions WHERE id = $1`, id).
 		Scan(&q.request, &q.Origin, &q.Actor, &q.SeenCause, &q.Passed, (*[]byte)(&q.State))
-	if errors.Is(err, pgx.ErrNoRows) {
-		return q, apierr.NotFound("no question has the id %q", id)
-	}
 	if err != nil {
-		return q, fmt.Errorf("read question %s: %w", id, err)
+		return q, questionError(id, err)
 	}
 	q.Recheck = q.Origin == FromRecheck
 	q.Thorough = q.Origin != FromAPI && q.Origin != FromKafka
 	return q, json.Unmarshal(q.request, &q.Request)
+}
+
+// questionError explains why a question's row could not be read.
+func questionError(id string, err error) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return apierr.NotFound("no question has the id %q", id)
+	}
+	return fmt.Errorf("read question %s: %w", id, err)
 }
 
 // Signal names the signal that is raised when a question passes its last stage. One from the API, whose asker may be

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -154,10 +155,9 @@ func (r *recheck) reviseMember(ctx context.Context, tx *topics.Tx, id string) er
 			return err
 		}
 	}
-	if r.fresh.Answer.Status != schemas.StatusValidated && !q.Standing {
-		return nil
+	if r.fresh.Answer.Status == schemas.StatusValidated || q.Standing {
+		join(tx, r.next, live)
 	}
-	join(tx, r.next, live)
 	return nil
 }
 
@@ -191,13 +191,7 @@ func revise(ctx context.Context, tx *topics.Tx, a schemas.Answer, r schemas.Revi
 		return err
 	}
 	// The key is that of the answer on answer.validated, and is the same for all its revisions.
-	key := a.Metadata.SetID
-	if key == "" {
-		key = a.LabelChoice.SetID
-	}
-	if key == "" {
-		key = a.ID
-	}
+	key := cmp.Or(a.Metadata.SetID, a.LabelChoice.SetID, a.ID)
 	err = topics.AnswerRevised.Publish(tx, topics.Message[schemas.Revision]{
 		ID: event.ID("revision", a.ID, strconv.Itoa(r.Revision)), Key: key, CorrelationID: a.ID, Value: r,
 	})

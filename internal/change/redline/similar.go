@@ -2,6 +2,7 @@ package redline
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -86,11 +87,7 @@ func nominate(fs features, holders map[string][]int, expected int) []int {
 			votes[b] += 1 / float64(len(all))
 		}
 	}
-	nominees := make([]int, 0, len(votes))
-	for b := range votes {
-		nominees = append(nominees, b)
-	}
-	slices.SortFunc(nominees, func(x, y int) int {
+	nominees := slices.SortedFunc(maps.Keys(votes), func(x, y int) int {
 		return cmp.Or(cmp.Compare(votes[y], votes[x]), cmp.Compare(abs(x-expected), abs(y-expected)), cmp.Compare(x, y))
 	})
 	return nominees[:min(len(nominees), shortlist)]

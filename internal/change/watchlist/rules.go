@@ -50,9 +50,6 @@ func sectionCodes(section string) []string {
 	return loinc.Search(section)
 }
 
-// NeedsEdits reports whether a change must come with its edits to be judged.
-func (r Rules) NeedsEdits() bool { return len(r.Terms) > 0 }
-
 // Judge returns the test of whether a change of a watched label matters. That a label is gone or replaced always does.
 func (r Rules) Judge() func(schemas.Change) bool {
 	var codes []string

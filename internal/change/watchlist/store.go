@@ -2,6 +2,7 @@
 package watchlist
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,10 +120,7 @@ func Edit(ctx context.Context, tx postgres.DB, name string, edit WatchEdit) (rep
 
 // setRules also takes the list's lock, so that edits of one list take turns.
 func setRules(ctx context.Context, tx postgres.DB, name string, edit WatchEdit) error {
-	given := Rules{Category: DefaultCategory, Sections: edit.Sections, Terms: edit.Terms}
-	if edit.Category != "" {
-		given.Category = edit.Category
-	}
+	given := Rules{Category: cmp.Or(edit.Category, DefaultCategory), Sections: edit.Sections, Terms: edit.Terms}
 	if err := given.check(); err != nil {
 		return err
 	}

@@ -178,11 +178,11 @@ func (s *Sender) Test(ctx context.Context, name string) (Delivery, error) {
 		return Delivery{}, err
 	}
 	logged, err := deliveries(ctx, s.pool, `id = $1`, id)
-	if err == nil && len(logged) == 0 {
-		err = fmt.Errorf("the webhook %s was deleted during the test", hook.Name)
-	}
 	if err != nil {
 		return Delivery{}, err
+	}
+	if len(logged) == 0 {
+		return Delivery{}, fmt.Errorf("the webhook %s was deleted during the test", hook.Name)
 	}
 	return logged[0], nil
 }

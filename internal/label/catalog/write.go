@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -134,7 +135,7 @@ func Refile(ctx context.Context, pool *pgxpool.Pool, load Loader) error {
 func storable(keys []string) []string {
 	clean := make([]string, len(keys))
 	for i, key := range keys {
-		if !strings.ContainsRune(key, 0) && strings.ToValidUTF8(key, "") == key {
+		if !strings.ContainsRune(key, 0) && utf8.ValidString(key) {
 			clean[i] = key
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"hash/fnv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -109,15 +110,7 @@ func (s *splitter) runs() [][]int {
 
 // introduces reports whether unit i is a heading, header or lead-in of unit next.
 func (s *splitter) introduces(i, next int) bool {
-	if s.units[i].Kind == spl.Footnote {
-		return false
-	}
-	for _, need := range s.units[next].Needs {
-		if need == i {
-			return true
-		}
-	}
-	return false
+	return s.units[i].Kind != spl.Footnote && slices.Contains(s.units[next].Needs, i)
 }
 
 // divide makes chunks of a run.
@@ -230,7 +223,7 @@ func (s *splitter) join(context, run []int) string {
 }
 
 func (s *splitter) add(units []int, text string) {
-	s.chunks = append(s.chunks, Chunk{ID: ID(text), Units: units[:len(units):len(units)], Text: text})
+	s.chunks = append(s.chunks, Chunk{ID: ID(text), Units: slices.Clip(units), Text: text})
 }
 
 // parts halves text, with a few words of overlap, until each part has room.

@@ -15,7 +15,6 @@ type State string
 
 // A listed set that is gone becomes Missing, and Removed only if a later poll finds it gone too.
 const (
-	Unchecked   State = ""
 	Listed      State = "listed"
 	Missing     State = "missing"
 	Removed     State = "removed"

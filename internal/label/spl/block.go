@@ -125,8 +125,7 @@ func (r *renderer) title(n *node) (string, []note) {
 
 // render writes the text elements of a section or a highlight, after the footnotes of its title.
 func (r *renderer) render(n *node, titleNotes []note) *writer {
-	w := &writer{renderer: r}
-	w.due = titleNotes
+	w := &writer{renderer: r, noteLinks: newNoteLinks(titleNotes)}
 	for text := range elements(n) {
 		if text.Data == "text" {
 			w.flow(r.blocks(text, 0), scope{})

@@ -51,6 +51,10 @@ type noteLinks struct {
 	links    map[int][]int
 }
 
+func newNoteLinks(due []note) noteLinks {
+	return noteLinks{due: due, waiting: map[string][]int{}, latest: map[string]int{}, answered: map[string][]int{}, links: map[int][]int{}}
+}
+
 // writeNotes writes the footnote elements that are due.
 func (w *writer) writeNotes() {
 	if len(w.due) == 0 {
@@ -134,12 +138,6 @@ func (w *writer) define(unit int, keys ...string) {
 	if len(keys) == 0 {
 		return
 	}
-	if w.waiting == nil {
-		w.waiting = map[string][]int{}
-	}
-	if w.latest == nil {
-		w.latest, w.answered, w.links = map[string]int{}, map[string][]int{}, map[int][]int{}
-	}
 	// Notes that run on in one unit, as in "* adults † children", are all found under it.
 	text := w.unitText(unit)
 	eachMark(text, func(at int, mark string) {
@@ -174,9 +172,6 @@ func (w *writer) noticeMarks(unit int, text string) {
 		// At the start of a line an asterisk is a bullet, and raised digits are an isotope.
 		if at == 0 && len(mark) < len(text) {
 			return
-		}
-		if w.waiting == nil {
-			w.waiting = map[string][]int{}
 		}
 		for _, key := range markKeys(mark) {
 			if users := w.waiting[key]; len(users) == 0 || users[len(users)-1] != unit {

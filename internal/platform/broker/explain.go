@@ -17,7 +17,7 @@ func Explain(err error) error {
 }
 
 func hint(err error) string {
-	var network *net.OpError
+	network, isNetwork := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, kafka.SASLAuthenticationFailed):
 		return " (check --kafka-user and --kafka-password)"
@@ -26,7 +26,7 @@ func hint(err error) string {
 	case errors.As(err, new(x509.UnknownAuthorityError)):
 		return " (name the cluster's authority with --kafka-tls-ca)"
 	// A listener that expects something else sends a TLS alert, or only hangs up.
-	case errors.As(err, &network) && network.Op == "remote error",
+	case isNetwork && network.Op == "remote error",
 		errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
 		return " (check that --kafka-tls, --kafka-tls-cert and --kafka-sasl match the listener)"
 	default:

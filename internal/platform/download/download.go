@@ -2,12 +2,14 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -64,9 +66,7 @@ func (d Fetcher) Fetch(ctx context.Context, f File) error {
 		defer transport.CloseIdleConnections()
 		d.Client = &http.Client{Transport: transport}
 	}
-	if d.Stall == 0 {
-		d.Stall = time.Minute
-	}
+	d.Stall = cmp.Or(d.Stall, time.Minute)
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		return struct{}{}, d.attempt(ctx, f)
 	}, backoff.WithMaxTries(attempts), backoff.WithMaxElapsedTime(0))
@@ -86,9 +86,7 @@ func (d Fetcher) attempt(ctx context.Context, f File) error {
 	if err != nil {
 		return backoff.Permanent(withoutURL(err))
 	}
-	for name, values := range f.Header {
-		req.Header[name] = values
-	}
+	maps.Copy(req.Header, f.Header)
 	resp, err := d.Client.Do(req)
 	if err != nil {
 		return withoutURL(err)
@@ -155,19 +153,25 @@ func (f File) verify(path string) error {
 
 // CheckSHA256 returns an error that wraps ErrChecksum unless the file has this digest, given in hex.
 func CheckSHA256(path, want string) error {
+	got, err := SHA256(path)
+	if err == nil && !strings.EqualFold(got, want) {
+		return fmt.Errorf("%w: its SHA-256 is %s, not %s", ErrChecksum, got, want)
+	}
+	return err
+}
+
+// SHA256 returns a file's digest in hex.
+func SHA256(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer file.Close()
 	hash := sha256.New()
 	if _, err := io.Copy(hash, file); err != nil {
-		return err
+		return "", err
 	}
-	if got := hex.EncodeToString(hash.Sum(nil)); !strings.EqualFold(got, want) {
-		return fmt.Errorf("%w: its SHA-256 is %s, not %s", ErrChecksum, got, want)
-	}
-	return nil
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // WriteFile copies r to a temporary file beside path, has check inspect it (nil skips that), and

@@ -2,6 +2,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,18 +77,13 @@ type Result struct {
 
 // Searcher ranks chunks by their cosine with a question.
 type Searcher struct {
-	vectors *vectors.Cache
-	indexes []Index
+	vectors   *vectors.Cache
+	preferred Index
 }
 
 // NewSearcher returns a searcher that asks preferred first, unless that is nil, and otherwise searches in process.
 func NewSearcher(cache *vectors.Cache, preferred Index) *Searcher {
-	s := &Searcher{vectors: cache}
-	if preferred != nil {
-		s.indexes = append(s.indexes, preferred)
-	}
-	s.indexes = append(s.indexes, Exact{cache})
-	return s
+	return &Searcher{vectors: cache, preferred: preferred}
 }
 
 // Search returns at most q.Limit hits.
@@ -96,14 +92,14 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Embedder: s.vectors.Model()}
-	var nominees Nominees
-	for _, index := range s.indexes {
-		result.Index = index.Name()
-		if nominees, err = index.Nominate(ctx, q, vector); !errors.Is(err, ErrUnserved) {
-			break
-		}
+	exact := Exact{s.vectors}
+	index := cmp.Or[Index](s.preferred, exact)
+	nominees, err := index.Nominate(ctx, q, vector)
+	if errors.Is(err, ErrUnserved) {
+		index = exact
+		nominees, err = index.Nominate(ctx, q, vector)
 	}
+	result := Result{Embedder: s.vectors.Model(), Index: index.Name()}
 	if err == nil {
 		result.Missing = nominees.Missing
 		result.Hits, err = s.rank(ctx, q, vector, nominees.Chunks)

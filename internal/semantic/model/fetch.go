@@ -3,8 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -139,22 +137,18 @@ func (m *local) install(ctx context.Context, get copier) error {
 
 // weightsDigest hashes the weights, and checks them if they are pinned.
 func (m *local) weightsDigest() (string, error) {
-	file, err := os.Open(filepath.Join(m.dir, bert.WeightFiles[0]))
+	name := bert.WeightFiles[0]
+	digest, err := download.SHA256(filepath.Join(m.dir, name))
 	if errors.Is(err, fs.ErrNotExist) {
-		file, err = os.Open(filepath.Join(m.dir, bert.WeightFiles[1]))
+		name = bert.WeightFiles[1]
+		digest, err = download.SHA256(filepath.Join(m.dir, name))
 	}
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", err
-	}
-	digest := hex.EncodeToString(hash.Sum(nil))
 	if m.repo.weights != "" && digest != m.repo.weights {
 		return "", fmt.Errorf("%w: %s has the SHA-256 %s, but %s of revision %s has %s",
-			download.ErrChecksum, filepath.Base(file.Name()), digest, bert.WeightFiles[0], m.repo.revision, m.repo.weights)
+			download.ErrChecksum, name, digest, bert.WeightFiles[0], m.repo.revision, m.repo.weights)
 	}
 	return digest, nil
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -52,9 +53,8 @@ func parseRepository(setting string) (repository, error) {
 	repo.setting, repo.name = setting, match[1]
 	if match[2] != "" {
 		repo.revision, repo.weights = match[2], ""
-	} else if repo.revision == "" {
-		repo.revision = "main"
 	}
+	repo.revision = cmp.Or(repo.revision, "main")
 	return repo, nil
 }
 

@@ -3,6 +3,7 @@ package vectors
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -171,9 +172,7 @@ func (c *Cache) advance(ctx context.Context, missing []chunk.Chunk, found map[st
 			return ctx.Err()
 		}
 	}
-	for id, vector := range landed.vectors {
-		found[id] = vector
-	}
+	maps.Copy(found, landed.vectors)
 	return nil
 }
 

@@ -47,9 +47,6 @@ func HangUp(http.ResponseWriter, *http.Request, func(http.ResponseWriter)) {
 	panic(http.ErrAbortHandler)
 }
 
-// Hang says nothing until the client gives up.
-func Hang(_ http.ResponseWriter, r *http.Request, _ func(http.ResponseWriter)) { <-r.Context().Done() }
-
 // BreakOff promises the proper reply and sends half of it.
 func BreakOff(w http.ResponseWriter, _ *http.Request, proper func(http.ResponseWriter)) {
 	whole := recorded(proper)

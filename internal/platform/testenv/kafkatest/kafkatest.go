@@ -2,6 +2,7 @@
 package kafkatest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -84,11 +85,8 @@ func (b *Broker) properties(options Options) string {
 	bound, protocols := []string{"CONTROLLER://" + controller}, []string{"CONTROLLER:PLAINTEXT"}
 	var advertised []string
 	for _, l := range append([]Listener{{Name: "DIRECT", Protocol: "PLAINTEXT", Addr: b.Addr}}, options.Listeners...) {
-		if l.Advertised == "" {
-			l.Advertised = l.Addr
-		}
 		bound = append(bound, l.Name+"://"+l.Addr)
-		advertised = append(advertised, l.Name+"://"+l.Advertised)
+		advertised = append(advertised, l.Name+"://"+cmp.Or(l.Advertised, l.Addr))
 		protocols = append(protocols, l.Name+":"+l.Protocol)
 	}
 	return strings.Join(append([]string{
