@@ -11,9 +11,7 @@ import (
 func Root(tb testing.TB) string {
 	tb.Helper()
 	dir, err := os.Getwd()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	Must(tb, err)
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir
@@ -42,6 +40,14 @@ func LabelFile(tb testing.TB, pattern string) string {
 		tb.Fatalf("%s matches %d labels (%v)", pattern, len(found), err)
 	}
 	return found[0]
+}
+
+// Must ends the test if a step of its setup has failed.
+func Must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
 }
 
 // Missing skips a test that lacks something, or fails it where LABELWIRE_TEST_STRICT is set, as in CI.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/dailymed"
 	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 )
 
 // Version is one published version of a label.
@@ -90,9 +91,7 @@ func New(tb testing.TB) *Server {
 func (s *Server) Client(tb testing.TB) *dailymed.Client {
 	tb.Helper()
 	client, err := dailymed.New(dailymed.Config{URL: s.URL, Spacing: 100 * time.Microsecond})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	return client
 }
 

@@ -56,9 +56,7 @@ func Start(tb testing.TB, options Options) *Broker {
 		testenv.Missing(tb, "Apache Kafka is not installed: run `make kafka`")
 	}
 	b := &Broker{Addr: FreeAddr(tb), tb: tb, dir: tb.TempDir()}
-	if err := os.WriteFile(b.path("server.properties"), []byte(b.properties(options)), 0o600); err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, os.WriteFile(b.path("server.properties"), []byte(b.properties(options)), 0o600))
 	tb.Cleanup(b.Kill)
 	b.Wipe()
 	b.Restart()
@@ -69,9 +67,7 @@ func Start(tb testing.TB, options Options) *Broker {
 func FreeAddr(tb testing.TB) string {
 	tb.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	defer listener.Close()
 	return listener.Addr().String()
 }
@@ -133,9 +129,7 @@ func (b *Broker) Kill() {
 func (b *Broker) Wipe() {
 	b.tb.Helper()
 	b.Kill()
-	if err := os.RemoveAll(b.path("data")); err != nil {
-		b.tb.Fatal(err)
-	}
+	testenv.Must(b.tb, os.RemoveAll(b.path("data")))
 	format := b.java("kafka.tools.StorageTool", "format", "--cluster-id", "bGFiZWx3aXJlLXRlc3RzMA", "--config", b.path("server.properties"))
 	if output, err := format.CombinedOutput(); err != nil {
 		b.tb.Fatalf("format Kafka's storage: %v\n%s", err, output)
@@ -147,15 +141,11 @@ func (b *Broker) Restart() {
 	b.tb.Helper()
 	b.Kill()
 	log, err := os.Create(b.path("log"))
-	if err != nil {
-		b.tb.Fatal(err)
-	}
+	testenv.Must(b.tb, err)
 	defer log.Close()
 	process, ended := b.java("kafka.Kafka", b.path("server.properties")), make(chan struct{})
 	process.Stdout, process.Stderr = log, log
-	if err := process.Start(); err != nil {
-		b.tb.Fatal(err)
-	}
+	testenv.Must(b.tb, process.Start())
 	b.process, b.ended = process, ended
 	go func() { _ = process.Wait(); close(ended) }()
 	testenv.Eventually(b.tb, "Kafka answers", func() bool {

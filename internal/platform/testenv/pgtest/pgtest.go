@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 )
 
 // shared is the one server of a test binary, started on first use.
@@ -41,20 +42,15 @@ func URL(tb testing.TB) string {
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.server == nil {
-		if err := start(tb.Context()); err != nil {
-			tb.Fatal(err)
-		}
+		testenv.Must(tb, start(tb.Context()))
 	}
 	shared.databases++
 	name := fmt.Sprintf("test%d", shared.databases)
 	conn, err := pgx.Connect(tb.Context(), shared.server.URL("postgres"))
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	defer conn.Close(tb.Context())
-	if _, err := conn.Exec(tb.Context(), "CREATE DATABASE "+name); err != nil {
-		tb.Fatal(err)
-	}
+	_, err = conn.Exec(tb.Context(), "CREATE DATABASE "+name)
+	testenv.Must(tb, err)
 	return shared.server.URL(name)
 }
 
@@ -62,9 +58,7 @@ func URL(tb testing.TB) string {
 func Pool(tb testing.TB) *pgxpool.Pool {
 	tb.Helper()
 	pool, err := postgres.Connect(tb.Context(), URL(tb))
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	tb.Cleanup(pool.Close)
 	return pool
 }
@@ -73,9 +67,7 @@ func Pool(tb testing.TB) *pgxpool.Pool {
 func DataDir(tb testing.TB) string {
 	tb.Helper()
 	dir, err := openTempDir()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	tb.Cleanup(func() { os.RemoveAll(dir) })
 	return dir
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 )
 
@@ -50,13 +51,13 @@ func (a *Authority) Issue(name string) string {
 func (a *Authority) sign(cert *x509.Certificate) string {
 	a.tb.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	a.must(err)
+	testenv.Must(a.tb, err)
 	cert.NotBefore, cert.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
 	if cert.IsCA {
 		a.cert, a.key = cert, key
 	}
 	signed, err := x509.CreateCertificate(rand.Reader, cert, a.cert, key.Public(), a.key)
-	a.must(err)
+	testenv.Must(a.tb, err)
 	content := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})
 	if cert.IsCA {
 		a.cert, err = x509.ParseCertificate(signed)
@@ -65,15 +66,8 @@ func (a *Authority) sign(cert *x509.Certificate) string {
 		private, err = x509.MarshalPKCS8PrivateKey(key)
 		content = append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), content...)
 	}
-	a.must(err)
+	testenv.Must(a.tb, err)
 	path := filepath.Join(a.dir, cert.Subject.CommonName+".pem")
-	a.must(os.WriteFile(path, content, 0o600))
+	testenv.Must(a.tb, os.WriteFile(path, content, 0o600))
 	return path
-}
-
-func (a *Authority) must(err error) {
-	a.tb.Helper()
-	if err != nil {
-		a.tb.Fatal(err)
-	}
 }

@@ -31,16 +31,12 @@ func Open(tb testing.TB) (index.QdrantConfig, *qdrant.Client) {
 		config.URL = "http://" + StandIn(tb)
 	}
 	u, err := url.Parse(config.URL)
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	port, _ := strconv.Atoi(cmp.Or(u.Port(), "6334"))
 	client, err := qdrant.NewClient(&qdrant.Config{
 		Host: u.Hostname(), Port: port, UseTLS: u.Scheme == "https", APIKey: config.Key, PoolSize: 1, SkipCompatibilityCheck: true,
 	})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	tb.Cleanup(func() {
 		defer client.Close()
 		names, err := client.ListCollections(context.Background())
@@ -70,9 +66,7 @@ func StandIn(tb testing.TB, flags ...string) string {
 	cmd.Stderr = os.Stderr
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, cmp.Or(inErr, outErr, cmd.Start()))
 	tb.Cleanup(func() {
 		stdin.Close()
 		_ = cmd.Wait()

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/internal/semantic/llm"
 )
 
@@ -47,9 +48,7 @@ func New(tb testing.TB, first Reply, rest ...Reply) *Server {
 func (s *Server) Client(tb testing.TB) *llm.Client {
 	tb.Helper()
 	client, err := llm.New(llm.Config{URL: s.URL + "/v1", Model: "test-model"})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	testenv.Must(tb, err)
 	return client
 }
 
