@@ -117,7 +117,7 @@ func (s *Store) classMembers(ctx context.Context, class string) ([]drug.Ref, err
 }
 
 // cross makes the rows a matrix: all of the sheet's questions for the first drug, then for the next.
-func (in *intake) cross(drugs []drug.Ref) error {
+func (in *upload) cross(drugs []drug.Ref) error {
 	var questions []sheet.Row
 	for {
 		row, err := in.reader.Next()

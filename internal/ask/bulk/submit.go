@@ -50,7 +50,7 @@ func (s *Store) Submit(ctx context.Context, body io.Reader, sub Submission) (j J
 		return j, blameSheet(err)
 	}
 	defer reader.Close()
-	in := &intake{id: uuid.Must(uuid.NewV7()).String(), salt: rand.Text(), sub: sub, reader: reader, next: reader.Next}
+	in := &upload{id: uuid.Must(uuid.NewV7()).String(), salt: rand.Text(), sub: sub, reader: reader, next: reader.Next}
 	if len(drugs) > 0 {
 		if err := in.cross(drugs); err != nil {
 			return j, blameSheet(err)
@@ -95,8 +95,8 @@ func spool(body io.Reader) (*os.File, int64, error) {
 	return nil, 0, errors.Join(err, file.Close())
 }
 
-// intake is a sheet on its way into Postgres.
-type intake struct {
+// upload is a sheet on its way into Postgres.
+type upload struct {
 	id     string
 	sub    Submission
 	reader *sheet.Reader
@@ -112,7 +112,7 @@ type intake struct {
 	err error
 }
 
-func (s *Store) store(ctx context.Context, tx *topics.Tx, in *intake) (Job, error) {
+func (s *Store) store(ctx context.Context, tx *topics.Tx, in *upload) (Job, error) {
 	_, err := tx.Exec(ctx, `INSERT INTO jobs (id, name, actor, standing) VALUES ($1, $2, $3, $4)`, in.id, in.sub.Name, audit.Actor(ctx), in.sub.Standing)
 	if err != nil {
 		return Job{}, fmt.Errorf("store the job: %w", err)
@@ -144,7 +144,7 @@ func (s *Store) store(ctx context.Context, tx *topics.Tx, in *intake) (Job, erro
 }
 
 // values returns the next row for the copy, or nil after the last.
-func (in *intake) values() ([]any, error) {
+func (in *upload) values() ([]any, error) {
 	row, err := in.next()
 	if errors.Is(err, io.EOF) {
 		return nil, nil
@@ -172,7 +172,7 @@ func (in *intake) values() ([]any, error) {
 	return []any{in.id, in.rows, append([]string{}, row.Cells...), request, questionID, row.Problem}, nil
 }
 
-func (s *Store) reading(ctx context.Context, in *intake) (r Reading, err error) {
+func (s *Store) reading(ctx context.Context, in *upload) (r Reading, err error) {
 	r = Reading{Columns: in.reader.Header(), Used: in.reader.Known(), Notes: in.reader.Notes(), Problems: in.problems}
 	if r.Used["question"] == "" && len(r.Columns) > 0 {
 		return r, apierr.Invalid("no record has the key \"question\": the keys are %q", r.Columns)

@@ -34,7 +34,7 @@ func stands(state json.RawMessage) *corpus.Result {
 	return s.Result
 }
 
-// Retrieve implements query.Corpus.
+// Retrieve implements corpus.Corpus.
 func (s Shortcut) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, error) {
 	if !q.Recheck {
 		return s.Corpus.Retrieve(ctx, q)
@@ -57,7 +57,7 @@ func (s Shortcut) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step,
 	return corpus.Step{State: state, Trace: corpus.Trace{Detail: map[string]bool{"stands_without_search": true}}}, err
 }
 
-// Extract implements query.Corpus.
+// Extract implements corpus.Corpus.
 func (s Shortcut) Extract(ctx context.Context, q corpus.Question, retrieved json.RawMessage) (corpus.Step, error) {
 	if q.Recheck && stands(retrieved) != nil {
 		return corpus.Step{State: retrieved}, nil
@@ -65,7 +65,7 @@ func (s Shortcut) Extract(ctx context.Context, q corpus.Question, retrieved json
 	return s.Corpus.Extract(ctx, q, retrieved)
 }
 
-// Validate implements query.Corpus.
+// Validate implements corpus.Corpus.
 func (s Shortcut) Validate(ctx context.Context, q corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
 	if q.Recheck {
 		if result := stands(extracted); result != nil {

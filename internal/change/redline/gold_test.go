@@ -66,7 +66,7 @@ func TestStepsOfRealLabels(t *testing.T) {
 			}
 		}
 	}
-	// One step mends typos that are real words, which no rule can tell from a change of meaning.
+	// One step corrects typos that are real words, which no rule can tell from a change of meaning.
 	if t.Logf("false safety alerts: %v", falseAlarms); len(falseAlarms) > 1 {
 		t.Errorf("%d false safety alerts, want at most 1", len(falseAlarms))
 	}

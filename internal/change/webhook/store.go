@@ -156,7 +156,7 @@ func Edit(ctx context.Context, tx postgres.DB, name string, edit WebhookEdit) (h
 	if err != nil {
 		return hook, err
 	}
-	// Whoever mends or resumes a webhook expects it to catch up now, not at the end of a long backoff.
+	// Whoever fixes or resumes a webhook expects it to catch up now, not at the end of a long backoff.
 	if edit.URL != "" || edit.Paused != nil && !*edit.Paused {
 		_, err := tx.Exec(ctx, `UPDATE webhook_deliveries SET due_at = now() WHERE webhook = $1 AND state = 'pending' AND change_id <> ''`, name)
 		if err != nil {

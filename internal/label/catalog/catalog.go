@@ -10,13 +10,13 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// Catalog is the question.Catalog of a database.
+// Catalog is the drug.Catalog of a database.
 type Catalog struct{ db postgres.DB }
 
 // New returns the catalogue that a pool or a transaction sees.
 func New(db postgres.DB) *Catalog { return &Catalog{db: db} }
 
-// Count implements question.Catalog.
+// Count implements drug.Catalog.
 func (c *Catalog) Count(ctx context.Context) (int, error) {
 	return postgres.Value[int](ctx, c.db, `SELECT count(*) FROM catalog_entries`)
 }
@@ -34,12 +34,12 @@ const findSQL = `
 		OFFSET 0) found
 	GROUP BY 1, 2, 3`
 
-// Find implements question.Catalog.
+// Find implements drug.Catalog.
 func (c *Catalog) Find(ctx context.Context, keys []string) ([]drug.Match, error) {
 	return postgres.Rows[drug.Match](ctx, c.db, findSQL, storable(keys))
 }
 
-// Spellings implements question.Catalog.
+// Spellings implements drug.Catalog.
 func (c *Catalog) Spellings(ctx context.Context, signatures []string) ([]string, error) {
 	return postgres.Column[string](ctx, c.db, `SELECT DISTINCT word FROM catalog_spellings WHERE signature = ANY($1)`, signatures)
 }
@@ -83,7 +83,7 @@ var groupsSQL = unseen.Replace(`
 	FROM ranked r WHERE place <= $5 OR originator AND originators = 1
 	ORDER BY drug, status, route, release, form, incomplete, retired, place`)
 
-// Groups implements question.Catalog.
+// Groups implements drug.Catalog.
 func (c *Catalog) Groups(ctx context.Context, filter drug.Filter) ([]drug.Group, error) {
 	keys := storable(filter.Keys)
 	rows, err := c.db.Query(ctx, groupsSQL, keys[:1], keys[1:], filter.AsOf, filter.Version, drug.GroupSize)

@@ -9,7 +9,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// Sets returns the ids, ascending, of the sets under any of the keys, which question.NameKey, IngredientKey,
+// Sets returns the ids, ascending, of the sets under any of the keys, which drug.NameKey, IngredientKey,
 // ClassKeys, LabelerKey, NDCKeys and RxCUIKey make.
 func (c *Catalog) Sets(ctx context.Context, keys ...string) ([]string, error) {
 	return postgres.Column[string](ctx, c.db, `SELECT (SELECT set_id FROM catalog_entries WHERE id = found.entry) FROM (`+underKeys+`) found ORDER BY 1`, storable(keys))

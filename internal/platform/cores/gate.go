@@ -28,7 +28,7 @@ type class int
 const (
 	// brief work waits for nothing.
 	brief class = iota
-	// urgent work waits only for other urgent work. Background jobs that are in hand share its cores until they end.
+	// urgent work waits only for other urgent work. Background jobs that are running share its cores until they end.
 	urgent
 	// background work waits for a core that nothing else uses.
 	background
@@ -133,7 +133,7 @@ func (g *Gate) Do(ctx context.Context, job func() error) error {
 }
 
 // Each calls job for 0 to n-1, on as many cores as it can get. Background work gives up its core after
-// every job; other work keeps it, or background work would slip in between its jobs.
+// every job; other work keeps it, or background work would run between its jobs.
 func (g *Gate) Each(ctx context.Context, n int, job func(i int) error) error {
 	if n == 0 {
 		return nil

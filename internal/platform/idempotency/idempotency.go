@@ -32,7 +32,7 @@ type Response struct {
 }
 
 // Once returns the response that is remembered under id, if there is one. Otherwise it calls do, and remembers what
-// that returns; nil leaves the id free for another try. While do runs, other calls get a fault.ErrConflict.
+// that returns; nil leaves the id free for another try. While do runs, other calls get an apierr.ErrConflict.
 func Once(ctx context.Context, db postgres.DB, id string, do func() *Response) (earlier *Response, err error) {
 	attempt := rand.Text()
 	if _, err := db.Exec(ctx, `DELETE FROM idempotent_requests WHERE expires_at < now()`); err != nil {

@@ -152,7 +152,7 @@ func (c *Cache) load(ctx context.Context, chunks []chunk.Chunk, found map[string
 	return without(chunks, found), nil
 }
 
-// advance computes a batch that nobody else has in hand or, if there is none, waits for somebody else's.
+// advance computes a batch that nobody else is computing or, if there is none, waits for somebody else's.
 func (c *Cache) advance(ctx context.Context, missing []chunk.Chunk, found map[string][]float32) error {
 	mine := &flight{background: cores.IsBackground(ctx), done: make(chan struct{})}
 	claimed, other := c.claim(mine, missing, found)

@@ -1,4 +1,4 @@
-// Package ingest is the door through which documents enter the pipeline, from files and from DailyMed alike.
+// Package ingest submits documents to the pipeline, from files and from DailyMed alike.
 package ingest
 
 import (

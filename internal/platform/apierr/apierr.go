@@ -1,4 +1,4 @@
-// Package apierr marks errors that are the caller's to mend, so that the API can give each its status.
+// Package apierr marks errors that are the caller's to fix, so that the API can give each its status.
 package apierr
 
 import (
@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// The kinds of fault, for errors.Is.
+// The kinds of error, for errors.Is.
 var (
 	ErrNotFound = errors.New("not found")
 	ErrInvalid  = errors.New("invalid")
