@@ -15,6 +15,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
 
@@ -72,21 +73,19 @@ func scopeFlags(flags *pflag.FlagSet, prefix string, order *dailymed.PollOrder) 
 // pollRepeatedly lets go of the data directory between polls, so that other commands can run.
 func (c *cli) pollRepeatedly(cmd *cobra.Command, order dailymed.PollOrder) error {
 	for ctx := cmd.Context(); ; {
-		wait := c.config.Poll.Interval
+		pause := c.config.Poll.Interval
 		err := c.pollOnce(cmd, order)
 		switch {
 		case ctx.Err() != nil:
 			return nil //nolint:nilerr // an interrupt is how this loop is meant to end
 		case errors.As(err, new(pollError)):
-			wait = min(wait, 5*time.Minute)
-			c.notef("%v\ntrying again in %s", err, wait)
+			pause = min(pause, 5*time.Minute)
+			c.notef("%v\ntrying again in %s", err, pause)
 		case err != nil:
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if wait.For(ctx, pause) != nil {
 			return nil
-		case <-time.After(wait):
 		}
 	}
 }

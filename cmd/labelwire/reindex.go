@@ -11,6 +11,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/internal/semantic/reindex"
 )
 
@@ -69,10 +70,8 @@ func (c *cli) reindex(ctx context.Context, api *apiclient.Client) error {
 			return fmt.Errorf("reindex stopped at %d of %d labels: %s", state.Indexed, state.Labels, state.Problem)
 		}
 		_ = bar.Set(state.Indexed)
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+		if err := wait.For(ctx, pause); err != nil {
+			return err
 		}
 		state = reindex.State{}
 		if err := api.Get(ctx, "/index", nil, &state); err != nil {

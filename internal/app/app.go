@@ -21,6 +21,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // App is a running labelwire.
@@ -124,20 +125,17 @@ func (a *App) alone() bool { return !a.needs.Serve && len(a.Config.Kafka) == 0 }
 
 // awaitNotify returns when each announced change is queued for its webhooks.
 func (a *App) awaitNotify(ctx context.Context) error {
-	for since := time.Now(); ; {
-		busy, err := backlog.Busy(ctx, a.Pool, "notify")
-		if err != nil || !busy {
-			return err
+	since := time.Now()
+	err := wait.Until(ctx, 20*time.Millisecond, func() (bool, error) {
+		if busy, err := backlog.Busy(ctx, a.Pool, "notify"); err != nil || !busy {
+			return true, err
 		}
-		if err := backlog.Outage(ctx, a.Pool, []string{"notify"}, since); err != nil {
-			return fmt.Errorf("queue the webhooks: %w", err)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(20 * time.Millisecond):
-		}
+		return false, backlog.Outage(ctx, a.Pool, []string{"notify"}, since)
+	})
+	if err != nil {
+		return fmt.Errorf("queue the webhooks: %w", err)
 	}
+	return nil
 }
 
 // expireCases erases old guideline conversations. Where no server runs, the next command is the first chance to do it.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // serverFile holds the path of the socket on which `up` serves the data directory's owner.
@@ -61,10 +63,8 @@ func (a *App) claimDataDir(ctx context.Context) error {
 		if tries == 40 {
 			a.log.WarnContext(ctx, "waiting for another labelwire command to finish; with `labelwire up` running, commands can work side by side", "data", dir)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		if err := wait.For(ctx, 50*time.Millisecond); err != nil {
+			return err
 		}
 	}
 }

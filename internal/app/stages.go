@@ -20,6 +20,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/platform/cores"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 	"github.com/labelwire/labelwire/internal/semantic/reindex"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -106,15 +107,9 @@ func (a *App) needed() (stages []topics.Stage, jobs []job, err error) {
 // repeat returns a job that does a step, and then again after each pause.
 func (a *App) repeat(name string, pause time.Duration, step func(context.Context) error) job {
 	return func(ctx context.Context) {
-		for ctx.Err() == nil {
-			if err := step(ctx); err != nil && ctx.Err() == nil {
-				a.log.WarnContext(ctx, "outage; trying again", "stage", name, "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(pause):
-			}
-		}
+		wait.Repeat(ctx, pause, func() error { return step(ctx) }, func(err error) {
+			a.log.WarnContext(ctx, "outage; trying again", "stage", name, "error", err)
+		})
 	}
 }
 

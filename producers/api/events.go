@@ -10,6 +10,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 const (
@@ -73,13 +75,8 @@ func (s *eventWriter) emit(name, id string, data any) error {
 }
 
 func (s *eventWriter) beat(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(heartbeat):
-			_ = s.write(": waiting\n\n")
-		}
+	for wait.For(ctx, heartbeat) == nil {
+		_ = s.write(": waiting\n\n")
 	}
 }
 
