@@ -46,11 +46,6 @@ func Unrecorded(ctx context.Context, db postgres.DB, setID string) ([]Replacemen
 		ORDER BY set_id`, setID)
 }
 
-// Successor returns the set that stands in another's place after all replacements, or that set itself.
-func Successor(ctx context.Context, db postgres.DB, setID string) (string, error) {
-	return postgres.Value[string](ctx, db, chain+` SELECT set_id FROM chain ORDER BY depth DESC LIMIT 1`, setID)
-}
-
 // Replaced returns those of the sets that another has replaced.
 func Replaced(ctx context.Context, db postgres.DB, setIDs []string) ([]string, error) {
 	return postgres.Column[string](ctx, db, `SELECT set_id FROM label_replacements WHERE set_id = ANY($1)`, setIDs)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -175,11 +176,9 @@ func TestReplacementsNeverCloseACircle(t *testing.T) {
 	for _, claim := range [][2]string{{"b", "a"}, {"c", "b"}, {"a", "c"}, {"c", "a"}, {"b", "unloaded"}} {
 		w.must(store.Claim(w.ctx, w.pool, claim[0], claim[1]))
 	}
-	for _, set := range []string{"a", "b", "c", "unloaded"} {
-		last, err := store.Successor(w.ctx, w.pool, set)
-		w.must(err)
-		w.expect("the successor of "+set, last, "c")
-	}
+	replaced, err := store.Replaced(w.ctx, w.pool, []string{"a", "b", "c", "unloaded"})
+	w.must(err)
+	w.expect("the replaced sets", strings.Join(slices.Sorted(slices.Values(replaced)), " "), "a b unloaded")
 	w.put(schemas.Change{ID: "b_replaced", Event: schemas.EventReplaced, SetID: "b"})
 	claims, err := store.Unrecorded(w.ctx, w.pool, "b")
 	if err != nil || len(claims) != 1 || claims[0].SetID != "a" || claims[0].SuccessorSetID != "b" {
