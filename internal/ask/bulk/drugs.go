@@ -9,10 +9,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/text/sheet"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -42,9 +44,17 @@ func (c *drugCheck) add(r schemas.Request) {
 	}
 }
 
-func (c *drugCheck) missing(ctx context.Context, catalog drug.Catalog) ([]string, error) {
+func (c *drugCheck) missing(ctx context.Context, tx postgres.DB, catalog drug.Catalog) ([]string, error) {
 	planner, names := plan.NewPlanner(catalog), map[string]string{}
+	active := time.Now()
 	for request := range c.requests {
+		// On a busy machine, the submission's transaction would otherwise be ended as idle.
+		if time.Since(active) > time.Second {
+			if _, err := tx.Exec(ctx, `SELECT 1`); err != nil {
+				return nil, err
+			}
+			active = time.Now()
+		}
 		plan, err := planner.Plan(ctx, request)
 		if err != nil {
 			return nil, fmt.Errorf("look for missing labels: %w", err)

@@ -124,7 +124,7 @@ func (s *Store) store(ctx context.Context, tx *topics.Tx, in *upload) (Job, erro
 	if in.rows == 0 {
 		return Job{}, apierr.Invalid("the sheet has no questions")
 	}
-	reading, err := s.reading(ctx, in)
+	reading, err := s.reading(ctx, tx, in)
 	if err != nil {
 		return Job{}, err
 	}
@@ -172,7 +172,7 @@ func (in *upload) values() ([]any, error) {
 	return []any{in.id, in.rows, append([]string{}, row.Cells...), request, questionID, row.Problem}, nil
 }
 
-func (s *Store) reading(ctx context.Context, in *upload) (r Reading, err error) {
+func (s *Store) reading(ctx context.Context, tx *topics.Tx, in *upload) (r Reading, err error) {
 	r = Reading{Columns: in.reader.Header(), Used: in.reader.Known(), Notes: in.reader.Notes(), Problems: in.problems}
 	if r.Used["question"] == "" && len(r.Columns) > 0 {
 		return r, apierr.Invalid("no record has the key \"question\": the keys are %q", r.Columns)
@@ -184,6 +184,6 @@ func (s *Store) reading(ctx context.Context, in *upload) (r Reading, err error) 
 		r.Notes = append(r.Notes, fmt.Sprintf(
 			"Only the first %d distinct drugs and questions were checked for missing labels. The results show all.", mostChecked))
 	}
-	r.MissingDrugs, err = in.drugs.missing(ctx, s.Catalog)
+	r.MissingDrugs, err = in.drugs.missing(ctx, tx, s.Catalog)
 	return r, err
 }
