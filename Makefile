@@ -6,7 +6,6 @@ LONG     = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir=be
 # The packages that start goroutines, in source or tests, and those whose tests start the whole system in their process.
 SPAWNS   = (^|[{;:])\s*go [A-Za-z_(]|\.(Go|TryGo|AfterFunc|AddCleanup|SetFinalizer|DoChan)\(|apptest\.Start
 RACE     = $(sort $(dir $(shell grep -rlE --include='*.go' '$(SPAWNS)' .)))
-TESTED   = $(sort $(dir $(shell find . -name '*_test.go')))
 
 .PHONY: apicheck browser help build setup demo test test-race test-long kafka lint generate release
 
@@ -23,7 +22,7 @@ demo: build ## take invented labels through the pipeline
 	bin/labelwire demo
 
 test: setup ## run the tests that take a few minutes
-	go test -short $(if $(EXCEPT),$(filter-out $(EXCEPT),$(TESTED)),./...)
+	go test -short ./...
 
 # Reports go to files, since a race in a command that a test kills, or expects to fail, would not fail that test.
 test-race: setup ## run the race detector on the packages that start goroutines
