@@ -238,3 +238,19 @@ func ask(t *testing.T, catalog drug.Catalog, question string) Plan {
 	t.Helper()
 	return planFor(t, catalog, schemas.Request{Question: question})
 }
+
+func TestANameIsNotCorrectedToOneThatIsNotLoaded(t *testing.T) {
+	plan := ask(t, shelf(), "What is the dose of Lisinipril?")
+	if plan.Refusal.Text != "No FDA labeling found for 'Lisinipril'." || !slices.Equal(plan.FollowUps, []string{"What is the dose of lisinopril?"}) {
+		t.Errorf("got %q, with the follow-ups %q", plan.Refusal.Text, plan.FollowUps)
+	}
+}
+
+func TestAVariantSpellingLeadsToItsDrug(t *testing.T) {
+	catalog := catalogOf(made{id: "listed", actives: "methadone"}, made{id: "british", actives: "sulfazelvide"})
+	for question, want := range map[string]string{"methadon dose": "listed", "sulphazelvide dose": "british"} {
+		if got := searched(ask(t, catalog, question)); got != want {
+			t.Errorf("%q searches %q, want %q", question, got, want)
+		}
+	}
+}

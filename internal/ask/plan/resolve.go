@@ -28,6 +28,14 @@ func (o outcome) found() bool { return o.target.Choice.SetID != "" }
 func (w *planning) resolve(ctx context.Context, m mention, others []mention, wanted criteria) (outcome, error) {
 	w.lookedUp(m.key)
 	name := cmp.Or(m.corrected, m.written)
+	if m.corrected != "" && !m.loaded() {
+		// The word may as well be a real drug that no list has, so the asker decides.
+		w.note("If '%s' is a misspelling of '%s', ask again with that name.", m.written, m.corrected)
+		w.offer(m, []string{m.corrected})
+		o, err := w.notLoaded(ctx, m, name)
+		o.missing = m.written
+		return o, err
+	}
 	if m.corrected != "" {
 		w.note("'%s' was read as '%s'.", m.written, m.corrected)
 	}

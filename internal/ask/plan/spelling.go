@@ -74,6 +74,11 @@ func isSuspect(word string) bool {
 
 func correct(word, written string, loaded []string, index map[string][]drug.Match) correction {
 	loaded = slices.DeleteFunc(slices.Clone(loaded), func(name string) bool { return len(index[drug.NameKey(name)]) == 0 })
+	if usual := dictionary.American(word); usual != word {
+		if _, known := drug.Find(usual); known || slices.Contains(loaded, usual) {
+			return correction{word: usual}
+		}
+	}
 	nearest, fewest := drug.Speller.Nearest(word, slices.Concat(loaded, drug.InUse()))
 	// Two names of one drug are no rivals.
 	seen := words.Set{}

@@ -29,8 +29,9 @@ func (l *Lexicon) respell(word string) []string {
 	return []string{drug.Speller.Correct(word, slices.Values(l.correctable))}
 }
 
-// isFormOf holds for "enlarges" and "enlarged", and for "dysphagic" and "dysphagia".
+// isFormOf holds for "enlarges" and "enlarged", "dysphagic" and "dysphagia", and "leukocytoses" and "leukocytosis".
 func isFormOf(word, known string) bool {
-	root, adjective := strings.CutSuffix(word, "ic")
-	return dictionary.OneEdit(word, known) && (adjective && root+"ia" == known || words.Stem(word) == words.Stem(known))
+	root, ending := word[:len(word)-2], word[len(word)-2:]
+	return ending == "ic" && known == root+"ia" || ending == "es" && known == root+"is" ||
+		dictionary.OneEdit(word, known) && words.Stem(word) == words.Stem(known)
 }

@@ -13,7 +13,7 @@ import (
 
 func TestOnlyTyposAndOtherFormsAreRespelled(t *testing.T) {
 	for typed, want := range map[string]string{
-		"Haemoptisis": "hemoptysis", "dysphgaia": "dysphagia", "dysphagic": "dysphagia", "abdominalbloating": "abdominal bloating",
+		"Haemoptisis": "hemoptysis", "dysphgaia": "dysphagia", "dysphagic": "dysphagia", "leucocytoses": "leukocytosis", "nycturia": "nocturia", "abdominalbloating": "abdominal bloating",
 		"injection": "injection", "dysplasia": "dysplasia", "dysphoria": "dysphoria", "refluxes": "refluxes", "prostrate": "prostrate",
 	} {
 		if got := strings.Join(Vocabulary().words(typed), " "); got != want {

@@ -2,6 +2,7 @@
 package dictionary
 
 import (
+	"cmp"
 	_ "embed"
 	"strings"
 	"sync"
@@ -32,14 +33,25 @@ func IsListed(word string) bool { return marks(word) != "" }
 // medicalSpellings are British wherever they stand, so they serve for the many medical words that are not listed.
 var medicalSpellings = strings.NewReplacer("haem", "hem", "aemi", "emi", "oesoph", "esoph", "rhoea", "rhea", "pnoea", "pnea", "faec", "fec",
 	"oedem", "edem", "oestr", "estr", "foet", "fet", "gynae", "gyne", "paed", "ped", "naesth", "nesth", "raesth", "resth", "melaena", "melena", "sulph", "sulf",
-	"tumour", "tumor", "colour", "color", "lised", "lized", "judgement", "judgment")
+	"tumour", "tumor", "colour", "color", "lised", "lized", "judgement", "judgment",
+	"leucocy", "leukocy", "leucop", "leukop", "leucoen", "leukoen", "leucotr", "leukotr", "kaliem", "kalem", "caec", "cec", "caesare", "cesare",
+	"naev", "nev", "noeuvre", "neuver")
 
 // generalSpellings are British only in words that the dictionary marks so: "litre" and "labour", but not "four" or "raise".
-var generalSpellings = [][2]string{{"our", "or"}, {"tre", "ter"}, {"isa", "iza"}, {"ise", "ize"}, {"isi", "izi"}, {"yse", "yze"}, {"ae", "e"}, {"oe", "e"}}
+var generalSpellings = [][2]string{{"our", "or"}, {"tre", "ter"}, {"bre", "ber"}, {"isa", "iza"}, {"ise", "ize"}, {"isi", "izi"}, {"yse", "yze"}, {"ae", "e"}, {"oe", "e"}}
 
-// American returns the American spelling of a lower-case word.
+//go:embed variants.txt
+var variantFile string
+
+var variants = rulefile.Pairs(variantFile)
+
+// American returns the usual American spelling of a lower-case word.
 func American(word string) string {
 	word = medicalSpellings.Replace(word)
+	if singular := strings.TrimSuffix(word, "s"); variants[word] == "" && variants[singular] != "" {
+		return variants[singular] + "s"
+	}
+	word = cmp.Or(variants[word], word)
 	for _, pair := range generalSpellings {
 		if other := strings.Replace(word, pair[0], pair[1], 1); other != word && strings.Contains(marks(word), "b") && IsListed(other) {
 			return other

@@ -17,10 +17,21 @@ func TestAmerican(t *testing.T) {
 	for word, want := range map[string]string{
 		"haemoptysis": "hemoptysis", "hyperkalaemia": "hyperkalemia", "oesophageal": "esophageal", "anaesthetic": "anesthetic",
 		"litres": "liters", "labour": "labor", "hospitalisation": "hospitalization", "recognised": "recognized", "foetus": "fetus", "coeliac": "celiac",
+		"leucopenia": "leukopenia", "caesarean": "cesarean", "fibres": "fibers", "manoeuvres": "maneuvers", "hyperkaliemia": "hyperkalemia",
+		"arrythmia": "arrhythmia", "seisures": "seizures", "stomatitus": "stomatitis", "leucovorin": "leucovorin", "lactase": "lactase",
 		"four": "four", "raised": "raised", "exercise": "exercise", "toes": "toes", "aerosol": "aerosol", "treat": "treat", "pour": "pour",
 	} {
 		if got := American(word); got != want {
 			t.Errorf("American(%q) = %q, want %q", word, got, want)
+		}
+	}
+}
+
+// A variant that the dictionary lacks is a typo, which the speller corrects without a list.
+func TestEveryVariantIsListed(t *testing.T) {
+	for variant := range variants {
+		if !IsListed(variant) && !IsListed(variant+"s") {
+			t.Errorf("%q is not listed", variant)
 		}
 	}
 }
