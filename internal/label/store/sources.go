@@ -117,8 +117,15 @@ func (s *Store) Add(ctx context.Context, tx postgres.DB, text Text) (Outcome, er
 	if err != nil {
 		return o, err
 	}
+	stored, err := spl.Parse(source)
+	if err != nil {
+		// An earlier release read some files that this one refuses. The text that it stored stands in.
+		if stored, err = s.LabelIn(ctx, tx, label.SetID, label.Version); err != nil {
+			return o, err
+		}
+	}
 	o.State = Duplicate
-	if stored, err := spl.Parse(source); err != nil || !sameText(stored, label) {
+	if !sameText(stored, label) {
 		o.State = Conflict
 		o.Detail = fmt.Sprintf("version %d of label %s is stored already with different text (from the file with SHA-256 %s), and was left as it is", label.Version, label.SetID, hash)
 	}
