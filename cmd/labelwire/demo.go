@@ -93,7 +93,7 @@ func (d *demo) run(ctx context.Context) error {
 	if d.kept {
 		d.say("\nTo see this in a browser:  labelwire up --data %s", d.config.DataDir)
 	}
-	d.say("\nNext, a real label:  labelwire poll --once --drug lisinopril\n")
+	d.say("\nNext, a real label (Lupin's lisinopril):  labelwire poll --once --set-id 7d6c31e2-b5a4-4279-8013-a8dad37ea73b\n")
 	return nil
 }
 
