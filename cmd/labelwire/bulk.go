@@ -49,7 +49,7 @@ func bulkCommand(c *cli) *cobra.Command {
 	flags.BoolVar(&f.Preview, "preview", false, "only say how the sheet would be read")
 	flags.BoolVar(&f.Standing, "standing", false, "keep the job live: each fetch gives that day's answers")
 	flags.StringVar(&f.Dates, "dates", "", "the order of dates such as 03/04/2025: mdy or dmy")
-	flags.StringVar(&f.Encoding, "encoding", "", "the encoding of a text file that is not UTF-8, such as windows-1252")
+	flags.StringVar(&f.Encoding, "encoding", "", "the encoding of the text files, if it is not UTF-8, such as windows-1252")
 	flags.StringVar(&f.Worksheet, "worksheet", "", "the worksheet to read, if not the first with a question column")
 	flags.StringArrayVar(&f.Drugs, "drug", nil, "ask each question of this drug (repeatable)")
 	flags.StringVar(&f.drugFile, "drugs", "", "ask each question of each drug in this sheet or list")
@@ -78,7 +78,7 @@ func (c *cli) bulk(cmd *cobra.Command, path string, f bulkFlags) error {
 		in, f.Name = file, filepath.Base(path)
 	}
 	if f.drugFile != "" {
-		listed, err := c.readDrugs(f.drugFile)
+		listed, err := c.readDrugs(f.drugFile, f.Encoding)
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.drugFile, err)
 		}
@@ -134,12 +134,12 @@ func submitJob(ctx context.Context, api *apiclient.Client, in io.Reader, s bulk.
 }
 
 // readDrugs stops at a bad row, since a drug left out of a matrix would leave no trace in its results.
-func (c *cli) readDrugs(path string) (drugs []string, err error) {
+func (c *cli) readDrugs(path, encoding string) (drugs []string, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: drug.Columns(true), MaxRows: bulk.MaxMatrixDrugs})
+	reader, err := sheet.Open(bytes.NewReader(data), int64(len(data)), sheet.Options{Columns: drug.Columns(true), MaxRows: bulk.MaxMatrixDrugs, Encoding: encoding})
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 type Needs struct {
 	// Broker starts the broker and the relay, for a command that publishes.
 	Broker bool
-	// Stages are run if this build has them. With an outside broker, only `up` runs any.
+	// Stages names those to run. With an outside broker, only `up` runs any.
 	Stages []string
 	// Feed names the stages whose held work is released, each with the slowest pace that is taken.
 	Feed map[string]int

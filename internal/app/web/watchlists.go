@@ -53,7 +53,7 @@ func (s *site) addToWatchlist(r *http.Request) (view, error) {
 			return redirect(path + "?done=saved"), err
 		}
 	}
-	added, err := sendFile[watchlist.WatchReport](ctx, s.api, path+"/import", nil, file)
+	added, err := sendFile[watchlist.WatchReport](ctx, s.api, path+"/import", pick(r.PostForm, "encoding"), file)
 	if err != nil {
 		return view{}, err
 	}
