@@ -85,7 +85,7 @@ func (c *cli) pollRepeatedly(cmd *cobra.Command, order dailymed.PollOrder) error
 			return err
 		}
 		if wait.For(ctx, pause) != nil {
-			return nil
+			return nil //nolint:nilerr // the same interrupt, met during the pause
 		}
 	}
 }
