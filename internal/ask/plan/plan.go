@@ -12,6 +12,11 @@ type Plan struct {
 	Topic string `json:"topic"`
 	// Targets holds one label for a product, and one for each drug of a class or comparison.
 	Targets []Target `json:"targets,omitempty"`
+	// Related holds, for a request for advice or for one patient's dose, the labels that would have been searched.
+	// The refusal may point to their sections, and quotes nothing from them.
+	Related []Target `json:"related,omitempty"`
+	// Fetch is the command that would fetch a label which is not loaded.
+	Fetch string `json:"fetch,omitempty"`
 	// Preface must be read before any quote, as when only a combination product is loaded.
 	Preface      string                `json:"preface,omitempty"`
 	Notes        []string              `json:"notes,omitempty"`

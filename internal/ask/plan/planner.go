@@ -45,10 +45,23 @@ func (p *Planner) Plan(ctx context.Context, request schemas.Request) (Plan, erro
 		w.plan.Targets, w.plan.Preface = nil, ""
 		if refusal.Reason == schemas.ReasonMedicalAdvice || refusal.Reason == schemas.ReasonPatientSpecific {
 			w.note(gate.UrgentNote)
+			if err := w.relate(ctx, request); err != nil {
+				return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
+			}
 		}
 	}
 	slices.Sort(w.plan.Subjects)
 	return w.plan, nil
+}
+
+// relate finds the labels of a personal question. It plans apart, so that no note or subject of that plan joins the refusal.
+func (w *planning) relate(ctx context.Context, request schemas.Request) error {
+	ungated := &planning{Planner: w.Planner}
+	err := ungated.run(ctx, request)
+	if ungated.plan.Refusal == nil {
+		w.plan.Topic, w.plan.Related = ungated.plan.Topic, ungated.plan.Targets
+	}
+	return err
 }
 
 func (w *planning) run(ctx context.Context, request schemas.Request) (err error) {

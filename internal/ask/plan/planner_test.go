@@ -254,3 +254,10 @@ func TestAVariantSpellingLeadsToItsDrug(t *testing.T) {
 		}
 	}
 }
+
+func TestAPersonalQuestionKeepsItsLabelApart(t *testing.T) {
+	plan := ask(t, shelf(), "Should I stop my zelvaprant?")
+	if plan.Refusal == nil || len(plan.Targets)+len(plan.Subjects) > 0 || len(plan.Related) != 1 || plan.Related[0].Choice.SetID != "maker" || plan.Topic == "" {
+		t.Errorf("got %+v", plan)
+	}
+}

@@ -67,7 +67,8 @@ func (w *planning) refuseMissing(ctx context.Context, o outcome) error {
 	if count == 1 {
 		loaded = "1 label is loaded."
 	}
-	w.note("%s To fetch this one from DailyMed, run: labelwire poll --once %s", loaded, cmp.Or(o.fetch, "--drug "+shellWord(o.missing)))
+	w.note("%s", loaded)
+	w.plan.Fetch = "labelwire poll --once " + cmp.Or(o.fetch, "--drug "+shellWord(o.missing))
 	return err
 }
 
