@@ -1,6 +1,10 @@
 package schemas
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // Values of Answer.Status. Only a validated answer has quotes.
 const (
@@ -74,6 +78,8 @@ type Answer struct {
 	LabelChoice       LabelChoice   `json:"label_choice"`
 	LabelChoices      []LabelChoice `json:"label_choices,omitempty" doc:"each label searched, for a class or a comparison"`
 	Alternatives      []LabelChoice `json:"alternatives" doc:"other labels that could be asked instead"`
+	SeeAlso           []Pointer     `json:"see_also,omitempty" doc:"on a refusal, up to three sections that may bear on the question"`
+	FetchCommand      string        `json:"fetch_command,omitempty" doc:"the command that would fetch a label which is not loaded"`
 	Case              *Case         `json:"case,omitempty" doc:"for a guideline case; never on a topic"`
 	FollowUpQuestions []string      `json:"follow_up_questions"`
 	Notes             []string      `json:"notes"`
@@ -89,6 +95,26 @@ type Quote struct {
 	Start     int      `json:"start"`
 	End       int      `json:"end"`
 	Metadata  Citation `json:"metadata"`
+}
+
+// Pointer names a section that may bear on a refused question. It holds none of the section's text.
+type Pointer struct {
+	SetID       string `json:"set_id"`
+	Version     int    `json:"version"`
+	SectionID   string `json:"section_id"`
+	SectionPath string `json:"section_path"`
+	DrugName    string `json:"drug_name,omitempty"`
+	Form        string `json:"form,omitempty"`
+	Start       int    `json:"start,omitempty" doc:"with end, the bytes of the section's text where to start reading"`
+	End         int    `json:"end,omitempty"`
+}
+
+// Label names the pointer's label for a reader.
+func (p Pointer) Label() string {
+	if p.Form == "" {
+		return fmt.Sprintf("%s, version %d", p.DrugName, p.Version)
+	}
+	return fmt.Sprintf("%s, %s, version %d", p.DrugName, strings.ToLower(p.Form), p.Version)
 }
 
 // Citation says where a quote comes from. A label's quote and a guideline's fill different fields.

@@ -67,6 +67,12 @@ func (c *cli) printAnswer(a schemas.Answer) {
 	for _, note := range a.Notes {
 		c.printf("Note:  %s\n", note)
 	}
+	for _, p := range a.SeeAlso {
+		c.printf("See:   %s, in %s\n       labelwire label %s --version %d\n", p.SectionPath, p.Label(), p.SetID, p.Version)
+	}
+	if a.FetchCommand != "" {
+		c.printf("Fetch: %s\n", a.FetchCommand)
+	}
 	for _, other := range a.Alternatives {
 		c.printf("Also:  --set-id %s  %s\n", other.SetID, commaSeparated(other.DrugName, other.Form, other.Route, other.Status))
 	}

@@ -202,7 +202,10 @@ func TestEraseFollowsTheLineOfAnswers(t *testing.T) {
 	_, err = w.pass(first, "retrieve")
 	w.must(err)
 	w.give(first, schemas.Answer{Status: schemas.StatusValidated, Quotes: []schemas.Quote{{Text: "Take 5 mg."}}})
-	w.give(w.accept("second", aboutLabel), schemas.Answer{Reason: schemas.ReasonDrugNotFound, Answer: "No label for " + secret})
+	w.give(w.accept("second", aboutLabel), schemas.Answer{
+		Reason: schemas.ReasonDrugNotFound, Answer: "No label for " + secret,
+		FetchCommand: "labelwire poll --once --drug " + secret, SeeAlso: []schemas.Pointer{{SectionPath: secret}},
+	})
 	w.accept("other", schemas.Request{Question: "What is the dose?"})
 	revision, err := answers.Revise(w.ctx, w.pool, "first", schemas.StateSuperseded, "second")
 	w.must(err)

@@ -55,7 +55,8 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string, stopChecking fu
 		return err
 	}
 	a = forTopics(a)
-	a.Question = ""
+	// The pointers tell the drug and the subject of a personal question, and the command repeats a word of it.
+	a.Question, a.SeeAlso, a.FetchCommand = "", nil, ""
 	if a.Reason == schemas.ReasonDrugNotFound || a.Reason == schemas.ReasonAmbiguousDrug {
 		// These repeat whichever of the asker's words were taken for a drug, and that may be someone's name.
 		a.Answer, a.Notes, a.FollowUpQuestions = "This reply repeated words of the question, and was erased with it.", []string{}, []string{}

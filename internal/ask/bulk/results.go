@@ -88,7 +88,7 @@ func unanswered(j Job, row storedRow, work backlog.Work) schemas.Answer {
 	case row.Problem != "":
 		a.Reason, a.Answer = schemas.ReasonBadRequest, row.Problem
 	case work.Dead != "":
-		a.Reason, a.Answer = schemas.ReasonInternal, "The question became a dead letter in "+work.Dead+". After labelwire dlq redrive, fetch the job again."
+		a.Reason, a.Answer = schemas.ReasonInternal, "The question became a dead letter in "+work.Dead+". Once an administrator has had it tried again, download the results anew."
 	case j.State == Cancelled:
 		a.Reason, a.Answer = ReasonCancelled, "The job was cancelled before this row was answered."
 	case j.State == Running || work.Pending:

@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -156,6 +157,9 @@ func notes(a schemas.Answer) any {
 	lines = append(lines, a.Notes...)
 	if a.Status == schemas.StatusClarification {
 		lines = append(lines, a.FollowUpQuestions...)
+	}
+	for _, p := range a.SeeAlso {
+		lines = append(lines, fmt.Sprintf("See also: %s, in %s (set %s).", p.SectionPath, p.Label(), p.SetID))
 	}
 	if a.SupersededBy != "" {
 		lines = append(lines, "The answer "+a.SupersededBy+" has taken this one's place.")

@@ -100,3 +100,14 @@ func TestWorkbookHasASummary(t *testing.T) {
 		"Disclaimer": corpus.Disclaimer, "validated": "1", "withdrawn": "1", "Changed since 2025-03-01": "1", "No label loaded when submitted": "Nulvex",
 	})
 }
+
+func TestARefusalsRowSaysWhereToRead(t *testing.T) {
+	refusal := schemas.Answer{Status: schemas.StatusRefused, SeeAlso: []schemas.Pointer{
+		{SetID: "zz", Version: 2, SectionID: "s", SectionPath: "2 DOSAGE > 2.3 Missed Dose", DrugName: "Zentrafen", Form: "TABLET"},
+	}}
+	records, err := csv.NewReader(export(t, "csv", sample, Result{Answer: refusal})).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectRow(t, records, 1, map[string]string{"notes": "See also: 2 DOSAGE > 2.3 Missed Dose, in Zentrafen, tablet, version 2 (set zz).", "section_path": ""})
+}

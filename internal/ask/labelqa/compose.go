@@ -16,6 +16,7 @@ func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 	plan := s.Plan
 	a := schemas.Answer{
 		Intent: plan.Intent, Method: s.Method, Disclaimer: corpus.Disclaimer, Quotes: []schemas.Quote{},
+		FetchCommand:      plan.Fetch,
 		Confidence:        schemas.Confidence{Threshold: threshold, Factors: map[string]float64{}},
 		Notes:             append([]string{}, plan.Notes...),
 		Alternatives:      append([]schemas.LabelChoice{}, plan.Alternatives...),
@@ -23,6 +24,7 @@ func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 	}
 	if plan.Refusal != nil {
 		a.Status, a.Reason, a.Answer = plan.Refusal.Status, plan.Refusal.Reason, plan.Refusal.Text
+		a.SeeAlso = s.SeeAlso
 		return a
 	}
 	if len(verdicts) == 0 {
@@ -33,6 +35,7 @@ func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 	answered := slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool { return v.reason != "" })
 	if len(answered) == 0 {
 		refuse(&a, plan.Preface, verdicts)
+		a.SeeAlso = s.SeeAlso
 		return a
 	}
 	a.Status, a.Answer = schemas.StatusValidated, strings.TrimSpace(plan.Preface+"\n\n"+body(verdicts))
@@ -59,6 +62,9 @@ func addLabels(a *schemas.Answer, verdicts []verdict) {
 		}
 		for _, note := range v.Notes {
 			a.Notes = append(a.Notes, prefix+note)
+		}
+		if v.instead != nil && !slices.ContainsFunc(a.Alternatives, func(other schemas.LabelChoice) bool { return other.SetID == v.instead.SetID }) {
+			a.Alternatives = append(a.Alternatives, *v.instead)
 		}
 	}
 }

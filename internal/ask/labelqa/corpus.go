@@ -107,6 +107,8 @@ type state struct {
 	// Findings has one entry for each of the plan's targets.
 	Findings []finding      `json:"findings,omitempty"`
 	Method   schemas.Method `json:"method"`
+	// SeeAlso is given if the question ends in a refusal.
+	SeeAlso []schemas.Pointer `json:"see_also,omitempty"`
 }
 
 // finding is what one label yielded.
@@ -117,6 +119,8 @@ type finding struct {
 	// Missing names the section that the question is about, if the label lacks it.
 	Missing string   `json:"missing,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	// IfRefused holds notes that a quote would make needless.
+	IfRefused []string `json:"if_refused,omitempty"`
 
 	Choice  rank.Choice  `json:"choice,omitzero"`
 	Factors rank.Factors `json:"factors,omitzero"`

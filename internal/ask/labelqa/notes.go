@@ -16,8 +16,15 @@ import (
 // hold no label text but section titles. It returns the other labels that the notes depend on.
 func (c *Corpus) annotate(ctx context.Context, topic string, v *verdict) (consulted []corpus.Version, err error) {
 	v.Notes = slices.Clone(v.Notes)
+	if v.reason != "" {
+		v.Notes = append(v.Notes, v.IfRefused...)
+	}
 	switch v.reason {
 	case "":
+		// Each labeler's products have their own data, so the brand's is no check on it.
+		if slices.ContainsFunc(v.Choice.Units, v.doc.InProductData) {
+			return nil, nil
+		}
 		if partial := partialLists(v.doc.Label, v.quotes); len(partial) > 0 && len(v.Whole) == 0 {
 			v.note("Only some items of a list are quoted from %s.", strings.Join(partial, "; "))
 		}
@@ -54,7 +61,8 @@ func (c *Corpus) nameSibling(ctx context.Context, v *verdict) (consulted []corpu
 			return nil, err
 		}
 		if consulted = append(consulted, versionOf(sibling)); doc.Has(v.Missing) {
-			v.note("Another label of this drug has a %s section: %s. Ask with --set-id %s.", v.Missing, describe(sibling), sibling.SetID)
+			v.note("Another label of this drug has a %s section: %s. Ask that label instead.", v.Missing, describe(sibling))
+			v.instead = &sibling
 			break
 		}
 	}
@@ -82,7 +90,8 @@ func (c *Corpus) compareBrand(ctx context.Context, topic string, v *verdict) err
 	if v.reason != "" {
 		verb = "may answer this"
 	}
-	v.note("The brand's label %s: %s%s. Ask with --set-id %s.", verb, describe(brand), path, brand.SetID)
+	v.note("The brand's label %s: %s%s. Ask that label too.", verb, describe(brand), path)
+	v.instead = &brand
 	return nil
 }
 

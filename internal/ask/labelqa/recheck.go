@@ -27,7 +27,7 @@ func (c *Corpus) Recheck(ctx context.Context, q corpus.Question, old schemas.Ans
 			return result, false, nil
 		}
 		for _, target := range plan.Targets {
-			f, carried, err := c.carry(ctx, plan.Topic, target, old)
+			f, carried, err := c.carry(ctx, q.Request, plan.Topic, target, old)
 			if err != nil || !carried {
 				return result, false, err
 			}
@@ -52,7 +52,7 @@ func searched(answer schemas.Answer) []schemas.LabelChoice {
 	return []schemas.LabelChoice{answer.LabelChoice}
 }
 
-func (c *Corpus) carry(ctx context.Context, topic string, target plan.Target, old schemas.Answer) (f finding, carried bool, err error) {
+func (c *Corpus) carry(ctx context.Context, request schemas.Request, topic string, target plan.Target, old schemas.Answer) (f finding, carried bool, err error) {
 	i := slices.IndexFunc(searched(old), func(choice schemas.LabelChoice) bool { return choice.SetID == target.Choice.SetID })
 	if i < 0 {
 		return f, false, nil
@@ -66,7 +66,7 @@ func (c *Corpus) carry(ctx context.Context, topic string, target plan.Target, ol
 		return f, false, err
 	}
 	search := now.Search(topic, target.Names)
-	f, settled := withoutModels(search)
+	f, settled := withoutModels(search, request)
 	if settled {
 		f.Choice.Units, f.Factors = f.Whole, rank.Certain
 		return f, true, nil

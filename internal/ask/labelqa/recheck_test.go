@@ -89,3 +89,19 @@ func TestDepoMedrolGainsAndLosesAnswers(t *testing.T) {
 		step(text, 16, 15)
 	}
 }
+
+func TestAnAnswerFromProductDataFollowsIt(t *testing.T) {
+	q := asking("What are the package codes of Quorvanib?")
+	d := newDesk(t, quorvanib(1))
+	old := d.put(t, q)
+	holds(t, old.Answer, "Package: 00000-001-30", "PRODUCT DATA")
+	for i, c := range []struct {
+		edits  []string
+		stands bool
+	}{{[]string{"lipase", "amylase"}, true}, {[]string{"00000-001-30", "00000-001-90"}, false}} {
+		d.add(t, quorvanib(i+2, c.edits...))
+		if _, stands, err := d.Recheck(t.Context(), q, old); err != nil || stands != c.stands {
+			t.Errorf("after %q: stands = %v, with error %v", c.edits, stands, err)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/chunk"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/internal/text/bm25"
@@ -28,6 +29,7 @@ type Retrieval struct {
 
 	finding finding
 	dense   index.Result
+	leads   []rank.Lead
 }
 
 // Retrieve plans the question and searches each of its labels.
@@ -36,7 +38,7 @@ func (c *Corpus) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, 
 	if err != nil {
 		return corpus.Step{}, err
 	}
-	return c.retrieved(plan, retrievals)
+	return c.retrieved(ctx, plan, retrievals)
 }
 
 // Inspect takes a question through all three steps and keeps every intermediate ranking, for evaluation and fitting.
@@ -45,7 +47,7 @@ func (c *Corpus) Inspect(ctx context.Context, q corpus.Question) (schemas.Answer
 	if err != nil {
 		return schemas.Answer{}, nil, err
 	}
-	step, err := c.retrieved(plan, retrievals)
+	step, err := c.retrieved(ctx, plan, retrievals)
 	if err != nil {
 		return schemas.Answer{}, nil, err
 	}
@@ -56,7 +58,7 @@ func (c *Corpus) Inspect(ctx context.Context, q corpus.Question) (schemas.Answer
 	return result.Answer, retrievals, err
 }
 
-func (c *Corpus) retrieved(plan plan.Plan, retrievals []Retrieval) (corpus.Step, error) {
+func (c *Corpus) retrieved(ctx context.Context, plan plan.Plan, retrievals []Retrieval) (corpus.Step, error) {
 	s := state{Plan: plan}
 	trace := retrieveTrace{Intent: plan.Intent}
 	if plan.Refusal != nil {
@@ -75,8 +77,15 @@ func (c *Corpus) retrieved(plan plan.Plan, retrievals []Retrieval) (corpus.Step,
 	if missing > 0 {
 		s.Method.Vectors = fmt.Sprintf("%d of %d passages had vectors; the rest were searched by their words alone", total-missing, total)
 	}
+	var err error
+	if s.SeeAlso, err = c.seeAlso(ctx, plan, retrievals); err != nil {
+		return corpus.Step{}, err
+	}
+	if plan.Refusal != nil && len(s.SeeAlso) > 0 {
+		s.Method.Reranker, s.Method.Renderer = c.config.Reranker.ID(), spl.Renderer
+	}
 	trace.Method = s.Method
-	return s.step(corpus.Trace{Detail: trace, Private: map[string]string{"topic": plan.Topic}})
+	return s.step(corpus.Trace{Detail: trace, Private: privateTrace{plan.Topic, s.SeeAlso}})
 }
 
 func (c *Corpus) retrieveAll(ctx context.Context, q corpus.Question) (plan.Plan, []Retrieval, error) {
@@ -93,14 +102,14 @@ func (c *Corpus) retrieveAll(ctx context.Context, q corpus.Question) (plan.Plan,
 		if q.Thorough {
 			budget = vectors.All
 		}
-		if retrievals[i], err = c.retrieve(ctx, plan.Topic, target, budget); err != nil {
+		if retrievals[i], err = c.retrieve(ctx, q.Request, plan.Topic, target, budget); err != nil {
 			return plan, nil, err
 		}
 	}
 	return plan, retrievals, nil
 }
 
-func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target, budget int) (Retrieval, error) {
+func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, topic string, target plan.Target, budget int) (Retrieval, error) {
 	doc, err := c.document(ctx, versionOf(target.Choice))
 	if err != nil {
 		return Retrieval{}, err
@@ -108,7 +117,8 @@ func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target,
 	search := doc.Search(topic, target.Names)
 	r := Retrieval{Document: doc}
 	var settled bool
-	if r.finding, settled = withoutModels(search); settled || len(doc.Chunks) == 0 {
+	if r.finding, settled = withoutModels(search, request); settled || len(doc.Chunks) == 0 {
+		r.leads = search.Leads(nil)
 		return r, nil
 	}
 	r.BM25 = search.Lexical()
@@ -118,6 +128,7 @@ func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target,
 	r.Dense = r.dense.Hits
 	r.Fused = bm25.Fuse(rank.Depth, r.BM25, r.Dense)
 	if r.Pool = search.Candidates(r.BM25, r.Dense, r.Fused); len(r.Pool) == 0 {
+		r.leads = search.Leads(nil)
 		return r, nil
 	}
 	logits, err := c.config.Reranker.Score(ctx, search.Text(), search.Shortlist(r.Pool))
@@ -126,13 +137,18 @@ func (c *Corpus) retrieve(ctx context.Context, topic string, target plan.Target,
 	}
 	r.Ranked = search.Rank(r.Pool, logits)
 	r.Matches = search.Keep(r.Pool, r.Ranked)
-	r.finding.Matches = r.Matches
+	r.finding.Matches, r.leads = r.Matches, search.Leads(r.Ranked)
 	return r, nil
 }
 
 // withoutModels finds what the label's structure alone can tell, and whether that settles the question.
-func withoutModels(search *rank.Search) (f finding, settled bool) {
-	f.Notes = search.Notes()
+func withoutModels(search *rank.Search, request schemas.Request) (f finding, settled bool) {
+	// The topic may lack the strength or NDC that picks a product, since it is part of the drug's name.
+	data, settled := search.ProductData(request.Drug + " " + request.Question)
+	if settled {
+		return finding{Whole: data.Units, Notes: data.Notes}, true
+	}
+	f.Notes, f.IfRefused = search.Notes(), data.Notes
 	if f.Missing, settled = search.Missing(); settled {
 		return f, true
 	}

@@ -19,6 +19,12 @@ type retrieveTrace struct {
 	Labels  []searchTrace  `json:"labels,omitempty"`
 }
 
+// privateTrace can be erased. Pointers go here, since they tell the drug and the subject of a personal question.
+type privateTrace struct {
+	Topic   string            `json:"topic"`
+	SeeAlso []schemas.Pointer `json:"see_also,omitempty"`
+}
+
 type searchTrace struct {
 	corpus.Version
 	Chunks         int          `json:"chunks"`

@@ -21,6 +21,8 @@ type verdict struct {
 	quotes []schemas.Quote
 	reason string
 	checks []quote.Check
+	// instead is another label that a note recommends.
+	instead *schemas.LabelChoice
 }
 
 // Validate cuts the chosen units from the stored versions, checks them, and builds the answer.

@@ -64,8 +64,6 @@ func bytesFault(q schemas.Quote, section *spl.Section) string {
 	switch {
 	case section == nil:
 		return fmt.Sprintf("the label has no section %q", q.SectionID)
-	case section.Kind == spl.ProductData:
-		return "product data is not the label's own wording"
 	case q.Start < 0 || q.Start >= q.End || q.End > len(section.Text):
 		return fmt.Sprintf("bytes %d to %d are not within the section's %d", q.Start, q.End, len(section.Text))
 	case section.Text[q.Start:q.End] != q.Text:

@@ -33,6 +33,9 @@ type Document struct {
 	postings map[string][]int
 	spelled  map[string]string
 	byWords  *bm25.Index
+	products []product
+	// kinds holds what each section is, by its codes or its titles.
+	kinds []kindSet
 }
 
 // layout lets unit embed an spl.Unit beside Ref.Unit.
@@ -66,10 +69,13 @@ func NewDocument(label *spl.Label, chunks []chunk.Chunk) *Document {
 func (d *Document) addSection(s int, declared, titled kindSet) {
 	section := &d.Label.Sections[s]
 	d.first = append(d.first, len(d.units))
+	d.kinds = append(d.kinds, declared|titled)
 	d.headings = append(d.headings, d.stems(section.Path))
 	d.titles = append(d.titles, d.stems(leaf(section.Path)))
 	if section.Kind == spl.ProductData {
-		return // its wording is the parser's, not the label's
+		// It is looked up by field, and never searched: most of its words are the parser's.
+		d.products = append(d.products, readProducts(s, section)...)
+		return
 	}
 	var underHeading kindSet
 	for u := range section.Units {

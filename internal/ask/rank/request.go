@@ -35,6 +35,10 @@ type concept struct {
 	inSlot bool
 	// drug is the generic name, if it is a drug that the word lists know.
 	drug string
+	// label is how the models read it.
+	label string
+	// idea is its name in the word lists, if they have it.
+	idea string
 }
 
 // request is the topic of a question, understood against one label.
@@ -79,6 +83,7 @@ func (d *Document) understand(topic string, names []string) request {
 			previous = concept{}
 			continue
 		}
+		c.label = strings.Join(forModels(phrase, meaning), " ")
 		c.inSlot = c.role == binding && (previous.inSlot || inSlot(before))
 		if (n == 0 || n == 1 && meaning.lay && !meaning.drug) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
 			c.floor = doubt
@@ -130,7 +135,7 @@ func (d *Document) newConcept(phrase []string, meaning sense) (concept, bool) {
 	if meaning.idea == nil {
 		c.forms = append(d.relatives(stem), form{stems: []string{stem}, level: 1})
 	} else {
-		c.forms, c.topic = slices.Clone(meaning.forms), meaning.topic
+		c.forms, c.topic, c.idea = slices.Clone(meaning.forms), meaning.topic, meaning.name
 		if meaning.drug {
 			c.drug = meaning.name
 		}

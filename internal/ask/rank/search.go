@@ -29,11 +29,16 @@ type Search struct {
 	request
 	found []presence
 	total float64
+	// topic and names are as they were given.
+	topic string
+	names []string
+	// personal is set by SearchPersonal.
+	personal bool
 }
 
 // Search starts a search for a topic. Names are what the label calls its own product.
 func (d *Document) Search(topic string, names []string) *Search {
-	s := &Search{doc: d, request: d.understand(topic, names)}
+	s := &Search{doc: d, request: d.understand(topic, names), topic: topic, names: names}
 	for _, c := range s.concepts {
 		p := d.locate(c)
 		s.found = append(s.found, p)

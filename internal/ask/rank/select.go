@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/labelwire/labelwire/internal/ask/quote"
 )
@@ -12,14 +13,20 @@ func (d *Document) Select(chosen []Ref) ([]quote.Selection, error) {
 	var selections []quote.Selection
 	place := map[int]int{}
 	for _, ref := range chosen {
-		if !d.holds(ref) {
+		if !d.holds(ref) && !d.InProductData(ref) {
 			return nil, fmt.Errorf("label %s version %d has no unit %d in section %d", d.Label.SetID, d.Label.Version, ref.Unit, ref.Section)
 		}
 		if _, seen := place[ref.Section]; !seen {
 			place[ref.Section], selections = len(selections), append(selections, quote.Selection{Section: ref.Section})
 		}
 	}
-	for _, ref := range d.Complete(chosen) {
+	for _, p := range d.products {
+		if evidence, context := p.selection(chosen, len(d.products) > 1); len(evidence) > 0 {
+			s := &selections[place[p.Section]]
+			s.Evidence, s.Context = append(s.Evidence, evidence...), append(s.Context, context...)
+		}
+	}
+	for _, ref := range d.Complete(slices.DeleteFunc(slices.Clone(chosen), d.InProductData)) {
 		s := &selections[place[ref.Section]]
 		s.Evidence = append(s.Evidence, ref.Unit)
 		for _, other := range d.context(ref) {

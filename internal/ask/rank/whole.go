@@ -42,8 +42,7 @@ func (s *Search) Whole() Whole {
 		if size := s.doc.size(body); size > room || size == 0 {
 			body = s.doc.abridge(body, summary, room)
 			w.Notes = append(w.Notes, fmt.Sprintf(
-				"The %s section is quoted only in part: its Highlights, if any, and the opening of its subsections. Read all of it with `labelwire label %s --version %d`.",
-				from, s.doc.Label.SetID, s.doc.Label.Version))
+				"The %s section is quoted only in part: its Highlights, if any, and the opening of its subsections. Open the label to read all of it.", from))
 		}
 		w.Units = append(w.Units, body...)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // The text of a product-data section sets out coded data, so that a change to it shows in a redline.
-// The words are ours and are never quoted.
+// The field names are ours, and package rank looks lines up by them.
 
 // listing starts a block under a heading, and returns a function that adds a field unless its value is empty.
 func (w *writer) listing(heading ...string) func(name string, value ...string) {
