@@ -112,7 +112,7 @@ func (s Reporter) polling(ctx context.Context, r *Report) error {
 		r.say("polling", scope.String())
 	}
 	if more := len(coverage.Scopes) - shown; more > 0 {
-		r.say("polling", fmt.Sprintf("and %d more, which --json shows", more))
+		r.say("polling", fmt.Sprintf("and %d more", more))
 	}
 	r.say("gaps", fmt.Sprint(coverage.GapCount))
 	for _, gap := range coverage.Gaps[:min(shown, len(coverage.Gaps))] {

@@ -16,6 +16,8 @@ type shownAnswer struct {
 	Sources []source
 	// Hint says what to try after a refusal.
 	Hint string
+	// Wanted is what could be fetched to answer it.
+	Wanted *wanted
 }
 
 // source is one label, or the guideline.
@@ -45,7 +47,7 @@ type quoted struct {
 }
 
 var hints = map[string]string{
-	schemas.ReasonDrugNotFound:     "Check the spelling, or search the loaded labels. An administrator can fetch a drug with “labelwire poll --once --drug NAME”.",
+	schemas.ReasonDrugNotFound:     "No loaded label fits the question.",
 	schemas.ReasonSectionNotFound:  "This label has no such section. Open it to see its contents, or choose another label.",
 	schemas.ReasonLowConfidence:    "No passage answered it surely enough, which does not prove that the label is silent. Use the label’s own terms, name a section, or read the label.",
 	schemas.ReasonValidationFailed: "The passages that were found could not be quoted exactly. Ask more narrowly, or read the label.",
@@ -57,7 +59,7 @@ var hints = map[string]string{
 }
 
 func showAnswer(a schemas.Answer) shownAnswer {
-	shown := shownAnswer{Answer: a}
+	shown := shownAnswer{Answer: a, Wanted: wantedBy(a)}
 	if a.Corpus != schemas.CorpusGuideline {
 		shown.Hint = hints[a.Reason]
 	}
@@ -81,6 +83,15 @@ func showAnswer(a schemas.Answer) shownAnswer {
 		shown.Sources[at].add(q)
 	}
 	return shown
+}
+
+// pointerHref opens a version at a section, or at the pointer's passage if that would be out of sight below the title.
+func pointerHref(p schemas.Pointer) string {
+	const inSight = 1000 // bytes
+	if p.Start > inSight {
+		return markedLabel(p.SetID, p.Version, mark{p.SectionID, p.Start, p.End})
+	}
+	return fmt.Sprintf("%s?version=%d#%s", at("/labels", p.SetID), p.Version, anchor(p.SectionID))
 }
 
 func (a shownAnswer) WhyWithdrawn() string { return answers.WhyWithdrawn(a.Answer) }

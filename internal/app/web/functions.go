@@ -29,6 +29,10 @@ var functions = template.FuncMap{
 	"categories": categories,
 	"decisions":  decisions,
 
+	"pointerHref": pointerHref,
+	"forPage":     forPage,
+	"pageInstead": pageInstead,
+
 	"counted":           wording.Count,
 	"sentence":          wording.Sentence,
 	"when":              wording.Time,

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/labelwire/labelwire/internal/guideline/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -54,6 +55,16 @@ func (s *site) converse(r *http.Request) (view, error) {
 	}
 	request := schemas.Request{Corpus: schemas.CorpusGuideline, SessionID: id, Question: r.PostFormValue("message")}
 	return redirect(path + "#latest"), s.api.Post(r.Context(), "/questions", request, nil)
+}
+
+func (s *site) addEdition(r *http.Request) (view, error) {
+	file, _, err := r.FormFile("edition")
+	if err != nil {
+		return view{}, apierr.Invalid("choose a file")
+	}
+	defer file.Close()
+	_, err = sendFile[store.Added](r.Context(), s.api, "/guideline/editions", nil, file)
+	return redirect("/guideline?done=saved"), err
 }
 
 type recommendation struct {

@@ -83,12 +83,16 @@ func (v *visitor) post(path string, fields ...string) page {
 }
 
 func (v *visitor) upload(path, name, content string, fields ...string) page {
+	return v.uploadAs("sheet", path, name, content, fields...)
+}
+
+func (v *visitor) uploadAs(field, path, name, content string, fields ...string) page {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for i := 0; i < len(fields); i += 2 {
 		_ = form.WriteField(fields[i], fields[i+1])
 	}
-	file, _ := form.CreateFormFile("sheet", name)
+	file, _ := form.CreateFormFile(field, name)
 	_, _ = io.WriteString(file, content)
 	form.Close()
 	return v.do(http.MethodPost, path, form.FormDataContentType(), &body)
@@ -137,7 +141,7 @@ func TestSite(t *testing.T) {
 		}
 		keys[scope] = key.Secret
 	}
-	signedIn(t, s, keys[access.Read]).get("/").has(http.StatusOK, "No labels yet", "labelwire ingest")
+	signedIn(t, s, keys[access.Read]).get("/").has(http.StatusOK, "No labels yet", "Ask an administrator")
 
 	s.Ingest(samples.Veltrazor(1), samples.Generic())
 	outdated := s.Ask(schemas.Request{Question: "What is the dose of Veltrazor in severe renal impairment?"})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/bulk"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
+	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -52,6 +53,8 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	post("/changes/{id}", s.review, s.redline)
 	get("/changes/{id}/uptake", s.uptake)
 	get("/labels", s.search)
+	get("/fetch", s.fetchForm)
+	post("/fetch", s.fetchLabels, s.fetchForm)
 	get("/labels/{id}", s.label)
 	get("/labels/{id}/compare", s.compare)
 	get("/ask", s.askForm)
@@ -64,6 +67,7 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	post("/bulk/{id}", s.endJob, s.job)
 	get("/guideline", s.guideline)
 	post("/guideline", s.converse, s.guideline)
+	upload("/guideline/editions", s.addEdition, s.guideline, attachment{access.Admin, edition.MaxBytes})
 	get("/guideline/recommendations", s.recommendations)
 	get("/guideline/conversations/{id}", s.guideline)
 	post("/guideline/conversations/{id}", s.converse, s.guideline)

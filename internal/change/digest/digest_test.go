@@ -151,6 +151,6 @@ func TestCoverageSaysWhatMayBeMissing(t *testing.T) {
 	d.Coverage.Gaps, d.Coverage.GapCount = []poll.PollGap{{SetID: "lost-set", Version: 4, Error: "status 500"}}, 1
 	d.Backlog.Failed = 3
 	for _, write := range []func(io.Writer) error{d.WriteHTML, d.WriteMarkdown} {
-		holds(t, written(t, write), "do not cover the whole period: 2.", "would not give: 1.", "lost-set version 4", "dlq list): 3.")
+		holds(t, written(t, write), "do not cover the whole period: 2.", "would not give: 1.", "lost-set version 4", "see the dead letters): 3.")
 	}
 }

@@ -76,7 +76,7 @@ func (d Digest) Cautions() (cautions []string) {
 		{c.Waiting, "Versions listed and not yet fetched"},
 		{c.Missing, "Labels found gone once, which the next poll confirms or clears"},
 		{d.Backlog.Waiting, "Documents not yet compared"},
-		{d.Backlog.Failed, "Documents that could not be read or compared (labelwire dlq list)"},
+		{d.Backlog.Failed, "Documents that could not be read or compared (see the dead letters)"},
 	} {
 		if count.n > 0 {
 			cautions = append(cautions, fmt.Sprintf("%s: %d.", count.what, count.n))

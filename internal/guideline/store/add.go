@@ -62,7 +62,7 @@ func insert(ctx context.Context, tx *topics.Tx, known []Edition, parsed *edition
 	if i := slices.IndexFunc(known, func(e Edition) bool { return e.Current }); i >= 0 {
 		current := known[i]
 		if code := current.parsed.Code; code != "" && parsed.Code != "" && code != parsed.Code {
-			return apierr.Conflict("this is %s, and %s is loaded: a database holds one guideline, so give this one its own --data", parsed.Code, code)
+			return apierr.Conflict("this is %s, and %s is loaded: a database holds one guideline; give this one its own --data", parsed.Code, code)
 		}
 		if e.SetID, e.Current = current.SetID, parsed.Supersedes(current.parsed); e.Current {
 			e.Change = changeBetween(current, e)

@@ -30,6 +30,8 @@ async function refresh(part) {
     const page = await poll(location.href);
     if (page === null) continue;
     const fresh = new DOMParser().parseFromString(page, "text/html").getElementById(part.id);
+    // A reload would break off a form that is being sent, such as a fetch of labels.
+    if (document.querySelector("form[aria-busy]")) continue;
     if (!fresh) return location.reload();
     if (fresh.outerHTML === served || part.querySelector("details[open]")) continue;
     const focused = part.contains(document.activeElement) && document.activeElement.id;
