@@ -171,7 +171,7 @@ func (f *productField) worded(text string) bool {
 func (d *Document) wordingOf(f *productField) []Ref {
 	var choices [][]Ref
 	if kind := kindByKey[f.Wording.Whole]; kind != nil {
-		body, summary := d.unitsOf(kind)
+		body, summary, _ := d.find(kind)
 		choices = append(choices, body, summary)
 	}
 	choices = append(choices, d.sentences(f.Wording.In, f.worded))
