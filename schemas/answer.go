@@ -125,7 +125,7 @@ type Citation struct {
 	SetID            string   `json:"set_id,omitempty"`
 	RootID           string   `json:"root_id,omitempty" doc:"the document id"`
 	Version          int      `json:"version,omitempty"`
-	EffectiveDate    string   `json:"effective_date,omitempty"`
+	EffectiveDate    string   `json:"effective_date,omitempty" doc:"YYYY-MM-DD; YYYY-MM or YYYY if the source says no more, and absent if it gives no date"`
 	LastUpdated      string   `json:"last_updated,omitempty"`
 	LOINCCode        string   `json:"loinc_code"`
 	LOINCSection     string   `json:"loinc_section"`
@@ -170,7 +170,7 @@ type Method struct {
 	Index     string `json:"index,omitempty"`
 	Extractor string `json:"extractor,omitempty"`
 	Prompt    string `json:"prompt,omitempty"`
-	Renderer  string `json:"renderer,omitempty"`
+	Renderer  string `json:"renderer,omitempty" doc:"several, parted by commas, if the labels were stored by different ones"`
 	Vectors   string `json:"vectors,omitempty" doc:"says so when only some of the label's vectors were there"`
 }
 

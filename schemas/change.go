@@ -54,8 +54,8 @@ type Change struct {
 	Labeler     string          `json:"labeler"`
 	FromVersion int             `json:"from_version" doc:"0 for a new label"`
 	ToVersion   int             `json:"to_version" doc:"0 for a removed or replaced label"`
-	FromDate    string          `json:"from_date,omitempty" doc:"effective date of from_version"`
-	ToDate      string          `json:"to_date,omitempty" doc:"effective date of to_version"`
+	FromDate    string          `json:"from_date,omitempty" doc:"effective date of from_version, as exact as the label gives it"`
+	ToDate      string          `json:"to_date,omitempty" doc:"effective date of to_version, as exact as the label gives it"`
 	Category    string          `json:"category" enum:"safety,use,other,packaging,editorial,none"`
 	Severity    int             `json:"severity" doc:"0 to 100; higher is more severe"`
 	Summary     string          `json:"summary,omitempty" doc:"one line that says where the label changed"`
@@ -69,7 +69,7 @@ type Change struct {
 	Truncated        bool   `json:"truncated,omitempty" doc:"edits were left out for size; href has them"`
 	Href             string `json:"href,omitempty" doc:"the API path of the whole change"`
 
-	Date       string    `json:"date,omitempty" doc:"the day it was announced (UTC), or for backfill the day it took effect"`
+	Date       string    `json:"date,omitempty" doc:"the day it was announced (UTC), or for backfill the day it took effect: the first of a bare month or year, and with no date the day it was recorded"`
 	DetectedAt time.Time `json:"detected_at,omitzero" doc:"when it was recorded"`
 	Alerted    bool      `json:"alerted,omitempty" doc:"it was announced, unlike backfill and late versions"`
 	ReplacedBy []string  `json:"replaced_by,omitempty" doc:"ids of the changes into which a late version split this one"`

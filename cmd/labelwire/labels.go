@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 )
@@ -20,7 +21,7 @@ func labelsCommand(c *cli) *cobra.Command {
 			t := c.table("SET ID", "DRUG", "LABELER", "EFFECTIVE", "VERSIONS")
 			t.ifEmpty = "No loaded label matches. `labelwire poll --once --drug NAME` fetches a drug's labels."
 			return list(c, cmd, "/labels", url.Values{"name": {strings.Join(name, " ")}}, t, func(s labelstore.Set) {
-				t.row(s.SetID, shorten(s.DrugName, 40), shorten(s.Labeler, 32), s.EffectiveDate, strings.Trim(fmt.Sprint(s.Versions), "[]"))
+				t.row(s.SetID, shorten(s.DrugName, 40), shorten(s.Labeler, 32), wording.Date(s.EffectiveDate), strings.Trim(fmt.Sprint(s.Versions), "[]"))
 			})
 		},
 	}
@@ -43,7 +44,7 @@ func labelCommand(c *cli) *cobra.Command {
 }
 
 func (c *cli) printLabel(label *spl.Label) {
-	c.printf("%s (%s)\n%s\nset %s, version %d, effective %s\n", label.DrugName, label.GenericName, label.Labeler, label.SetID, label.Version, label.EffectiveDate)
+	c.printf("%s (%s)\n%s\nset %s, version %d, %s\n", label.DrugName, label.GenericName, label.Labeler, label.SetID, label.Version, wording.EffectiveOn(label.EffectiveDate))
 	for _, section := range label.Sections {
 		if section.Title != "" || section.Text != "" {
 			c.printf("\n## %s\n", section.Path)

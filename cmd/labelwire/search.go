@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/phrasesearch"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
@@ -76,7 +77,7 @@ func (c *cli) printHit(hit phrasesearch.SearchHit) {
 	if hit.AbsentVersion != 0 {
 		before = fmt.Sprintf("not in version %d", hit.AbsentVersion)
 	}
-	c.printf("\nfirst in version %d of %s; %s\n", hit.FirstVersion, hit.FirstDate, before)
+	c.printf("\nfirst in %s; %s\n", wording.Version(hit.FirstVersion, hit.FirstDate), before)
 	for _, section := range hit.Sections {
 		c.printf("  %s", section.Path)
 		if section.Kind == spl.Highlight && !strings.Contains(strings.ToLower(section.Path), "highlights") {

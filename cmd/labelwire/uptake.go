@@ -49,7 +49,7 @@ func uptakeCommand(c *cli) *cobra.Command {
 }
 
 func (c *cli) printUptake(u uptake.Uptake, oneLabel bool) {
-	c.printf("%s, %s, %s\n%s\n", u.DrugName, u.Labeler, u.Date, u.ChangeID)
+	c.printf("%s, %s, %s\n%s\n", u.DrugName, u.Labeler, wording.Date(u.Date), u.ChangeID)
 	switch {
 	case len(u.Edits) == 0:
 		c.printf("This change has no edit of substance that other labels could share.\n")
@@ -96,7 +96,7 @@ func (c *cli) printUptakeOfLabels(u uptake.Uptake) {
 		case len(u.Edits) == 1:
 			state = verdictOn(label, u.Edits[0])
 		}
-		t.row(state, label.Date, shorten(label.Labeler, 36), shorten(label.DrugName, 24), label.SetID)
+		t.row(state, wording.Date(label.Date), shorten(label.Labeler, 36), shorten(label.DrugName, 24), label.SetID)
 	}
 	t.flush()
 	for _, kind := range slices.Sorted(maps.Keys(otherKinds)) {
@@ -115,7 +115,7 @@ func verdictOn(label uptake.PeerLabel, e uptake.AdoptedEdit) string {
 }
 
 func (c *cli) printUptakeBy(label uptake.PeerLabel, edits []uptake.AdoptedEdit) {
-	c.printf("\n%s, %s, version %d of %s\n", label.DrugName, label.Labeler, label.Version, label.Date)
+	c.printf("\n%s, %s, %s\n", label.DrugName, label.Labeler, wording.Version(label.Version, label.Date))
 	if label.NotJudged != "" {
 		c.printf("This label cannot be judged (%s).\n", label.NotJudged)
 		return

@@ -16,6 +16,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/archive"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/decode"
+	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -113,10 +114,13 @@ func (c *cli) verifier(cmd *cobra.Command, answers []schemas.Answer, paths []str
 
 // citedSources keeps only the labels that are cited, so that a whole release can serve as the source.
 func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths []string, encoding string) (sources []*spl.Label, unread int, err error) {
-	cited := map[string]bool{}
+	// cited holds the renderers by which each set was quoted.
+	cited := map[string][]string{}
 	for _, answer := range answers {
 		for _, q := range answer.Quotes {
-			cited[q.Metadata.SetID] = true
+			for _, renderer := range quote.Renderers(answer) {
+				cited[q.Metadata.SetID] = words.AppendNew(cited[q.Metadata.SetID], renderer)
+			}
 		}
 	}
 	for entry := range archive.Walk(paths...) {
@@ -135,9 +139,19 @@ func (c *cli) citedSources(cmd *cobra.Command, answers []schemas.Answer, paths [
 			if file.Err != nil {
 				c.notef("%s: %v", file.Name, file.Err)
 				unread++
-			} else if doc.Label != nil && cited[doc.Label.SetID] {
-				doc.Label.SourceSHA256 = sha
-				sources = append(sources, doc.Label)
+			}
+			if doc.Label == nil {
+				continue
+			}
+			for _, renderer := range cited[doc.Label.SetID] {
+				label := doc.Label
+				if renderer != label.Renderer {
+					if label, err = spl.ParseBy(file.Data, renderer); err != nil {
+						return nil, 0, fmt.Errorf("%s: %w", file.Name, err)
+					}
+				}
+				label.SourceSHA256 = sha
+				sources = append(sources, label)
 			}
 		}
 	}

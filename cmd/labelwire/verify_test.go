@@ -43,3 +43,31 @@ func TestASourceWhoseEncodingWasGuessedVerifiesOnceItIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerOfAnEarlierRendererVerifies(t *testing.T) {
+	const file = "../../internal/label/spl/testdata/fraction-with-split-underline.xml"
+	source, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	label, err := spl.ParseBy(source, "spl-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	quotes, err := quote.Cut(label, []quote.Selection{{Section: 1, Evidence: []int{0}}}, nil, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for renderer, want := range map[string]string{
+		"spl-1": ": verified", "spl-1,spl-2": ": verified", spl.Renderer: "MISMATCH", "spl-99": "verify it with the release that made it",
+	} {
+		answer, _ := json.Marshal(schemas.Answer{
+			Status: schemas.StatusValidated, Quotes: quotes, Answer: quote.Render(quotes), Metadata: quotes[0].Metadata, Method: schemas.Method{Renderer: renderer},
+		})
+		verify := exec.CommandContext(t.Context(), "labelwire", "verify", "-", file)
+		verify.Stdin = bytes.NewReader(answer)
+		if out, _ := verify.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Errorf("by %s, want %q in: %s", renderer, want, out)
+		}
+	}
+}

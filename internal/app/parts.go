@@ -107,6 +107,9 @@ func (a *App) build(context.Context) (err error) {
 	a.labelQA = labelqa.New(labelqa.Config{
 		Planner: plan.NewPlanner(a.catalog), Labels: a.labels, Searcher: index.NewSearcher(a.vectors, preferred),
 		Reranker: a.models.Reranker, Extractor: extractor, Threshold: c.Threshold,
+		Undated: func(ctx context.Context, setID string, above int) (int, error) {
+			return labelstore.Undated(ctx, a.Pool, setID, above)
+		},
 	})
 	a.editions = guidelinestore.Editions{Pool: a.Pool}
 	a.conversations = guidelinestore.Conversations{Pool: a.Pool, Retention: c.CaseRetention}

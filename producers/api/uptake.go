@@ -12,6 +12,7 @@ import (
 	"github.com/labelwire/labelwire/internal/change/uptake"
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -44,7 +45,9 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 		if err != nil {
 			return none, err
 		}
-		return uptake.Measure(ctx, change, old, new, entries, labels.Label)
+		return uptake.Measure(ctx, change, old, new, entries, func(ctx context.Context, setID string, version int) (*spl.Label, error) {
+			return labels.LabelBy(ctx, setID, version, new.Renderer)
+		})
 	})
 }
 

@@ -38,6 +38,8 @@ var functions = template.FuncMap{
 	"when":              wording.Time,
 	"step":              wording.Step,
 	"effective":         wording.Effective,
+	"effectiveOn":       wording.EffectiveOn,
+	"date":              wording.Date,
 	"category":          wording.Category,
 	"summary":           wording.Summary,
 	"imagesNotCompared": wording.ImagesNotCompared,

@@ -51,6 +51,8 @@ type Config struct {
 	Extractor rank.Extractor
 	// Threshold is the least confidence that is answered, rank.DefaultThreshold if zero.
 	Threshold float64
+	// Undated, if not nil, returns a set's highest version above one that gives no effective date, or zero.
+	Undated func(ctx context.Context, setID string, above int) (int, error)
 }
 
 // Corpus is the corpus.Corpus of drug labels. It is safe for concurrent use.

@@ -19,6 +19,9 @@ func (c *Corpus) annotate(ctx context.Context, topic string, v *verdict) (consul
 	if v.reason != "" {
 		v.Notes = append(v.Notes, v.IfRefused...)
 	}
+	if err := c.noteDates(ctx, v); err != nil {
+		return nil, err
+	}
 	switch v.reason {
 	case "":
 		// Each labeler's products have their own data, so the brand's is no check on it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/plan"
+	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -67,7 +68,7 @@ func (c *Corpus) retrieved(ctx context.Context, plan plan.Plan, retrievals []Ret
 	var missing, total int
 	for i, r := range retrievals {
 		s.Findings = append(s.Findings, r.finding)
-		s.Method.Renderer = r.Document.Label.Renderer
+		quote.AddRenderer(&s.Method, r.Document.Label)
 		if r.dense.Embedder != "" {
 			s.Method.Embedder, s.Method.Index, s.Method.Reranker = r.dense.Embedder, r.dense.Index, c.config.Reranker.ID()
 			missing, total = missing+r.dense.Missing, total+len(r.Document.Chunks)

@@ -38,11 +38,14 @@ func (c *Corpus) validate(ctx context.Context, s state) (corpus.Result, error) {
 	basis := corpus.Basis{Subjects: s.Plan.Subjects}
 	trace := validateTrace{Threshold: c.config.Threshold}
 	var verdicts []verdict
+	// A recheck brings the method of an answer from other versions.
+	s.Method.Renderer = ""
 	for i, f := range s.Findings {
 		v, err := c.judge(ctx, s.Plan.Targets[i], f)
 		if err != nil {
 			return corpus.Result{}, err
 		}
+		quote.AddRenderer(&s.Method, v.doc.Label)
 		consulted, err := c.annotate(ctx, s.Plan.Topic, &v)
 		if err != nil {
 			return corpus.Result{}, err

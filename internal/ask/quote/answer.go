@@ -24,13 +24,13 @@ type Verification struct {
 	Unquoted []string `json:"unquoted,omitempty"`
 }
 
-// VerifyAnswer checks an answer against labels that were parsed afresh: each quote, and then that the text which
-// people read, and the citation at its top, are made of those quotes.
+// VerifyAnswer checks an answer against labels that were parsed afresh by its Renderers: each quote, and then that
+// the text which people read, and the citation at its top, are made of those quotes.
 func VerifyAnswer(answer schemas.Answer, sources []*spl.Label) Verification {
 	v := Verification{ID: answer.ID, Ref: answer.Ref, Status: answer.Status, Quotes: len(answer.Quotes), Faults: []Check{}}
-	v.Faults = append(v.Faults, Faults(Verify(answer.Quotes, sources))...)
+	v.Faults = append(v.Faults, Faults(Verify(answer.Quotes, asRendered(answer, sources)))...)
 	fail := func(name, fault string) { v.Faults = append(v.Faults, Check{Name: name, Fault: fault}) }
-	if renderer := answer.Method.Renderer; len(v.Faults) > 0 && renderer != "" && renderer != spl.Renderer {
+	if renderer := answer.Method.Renderer; len(v.Faults) > 0 && renderer != "" && renderer != strings.Join(Renderers(answer), ",") {
 		fail("renderer", fmt.Sprintf("it was cut from text rendered by %s, and this release renders by %s; verify it with the release that made it", renderer, spl.Renderer))
 	}
 	first := slices.IndexFunc(answer.Quotes, func(q schemas.Quote) bool { return q.Role == schemas.RoleEvidence })

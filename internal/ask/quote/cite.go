@@ -3,7 +3,6 @@ package quote
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/loinc"
@@ -23,13 +22,9 @@ func cite(label *spl.Label, section *spl.Section) schemas.Citation {
 		top, _, _ := strings.Cut(section.Path, spl.PathSeparator)
 		name = strings.ToUpper(spl.PlainTitle(top))
 	}
-	updated := label.EffectiveDate
-	if day, err := time.Parse(time.DateOnly, updated); err == nil {
-		updated = day.Format("January 2, 2006")
-	}
 	return schemas.Citation{
 		DrugName: label.DrugName, Labeler: label.Labeler, SetID: label.SetID, RootID: label.DocumentID, Version: label.Version,
-		EffectiveDate: label.EffectiveDate, LastUpdated: updated,
+		EffectiveDate: label.EffectiveDate, LastUpdated: spl.DateInWords(label.EffectiveDate),
 		LOINCCode: code, LOINCSection: name, SectionPath: section.Path,
 		ValidationScore: 100, SourceSHA256: label.SourceSHA256, URL: label.URL(),
 	}

@@ -90,7 +90,7 @@ func (r *Recorder) replacement(ctx context.Context, tx *topics.Tx, claim changes
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	change, err := r.compare(ctx, tx, claim.SetID, claim.Version, claim.SuccessorSetID, version)
+	change, err := changestore.Compare(ctx, tx, r.Labels, claim.SetID, claim.Version, claim.SuccessorSetID, version)
 	if err != nil {
 		return change, err
 	}

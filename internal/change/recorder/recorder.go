@@ -81,7 +81,7 @@ func (r *Recorder) unrecorded(ctx context.Context, db postgres.DB, v event.Chunk
 			continue
 		}
 		if _, ok := compared[id]; !ok {
-			if compared[id], err = r.compare(ctx, db, v.SetID, step[0], v.SetID, step[1]); err != nil {
+			if compared[id], err = changestore.Compare(ctx, db, r.Labels, v.SetID, step[0], v.SetID, step[1]); err != nil {
 				delete(compared, id)
 				return nil, err
 			}
@@ -89,18 +89,6 @@ func (r *Recorder) unrecorded(ctx context.Context, db postgres.DB, v event.Chunk
 		changes = append(changes, compared[id])
 	}
 	return changes, nil
-}
-
-func (r *Recorder) compare(ctx context.Context, db postgres.DB, oldSet string, from int, newSet string, to int) (schemas.Change, error) {
-	old, err := r.Labels.LabelIn(ctx, db, oldSet, from)
-	if err != nil {
-		return schemas.Change{}, err
-	}
-	new, err := r.Labels.LabelIn(ctx, db, newSet, to)
-	if err != nil {
-		return schemas.Change{}, err
-	}
-	return redline.Compare(old, new), nil
 }
 
 func (r *Recorder) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) error {

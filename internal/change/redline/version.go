@@ -15,6 +15,9 @@ const labelerLine = "Labeler: "
 // titleKind marks the item that stands for a section's title.
 const titleKind spl.UnitKind = "title"
 
+// maxDepth is the level at which all deeper sections are compared, since each unit is read with every title above it.
+const maxDepth = 32
+
 // version is one side of a comparison.
 type version struct {
 	label      *spl.Label
@@ -29,6 +32,7 @@ type part struct {
 	*spl.Section
 	order    int
 	parent   *part
+	depth    int
 	topic    *topic
 	title    *item   // nil if it has none
 	items    []*item // the title, then the units
@@ -60,6 +64,12 @@ func newVersion(label *spl.Label, r *reader) *version {
 	byID := map[string]*part{}
 	for _, section := range sectionsOf(label) {
 		p := &part{Section: section, order: len(v.parts), parent: byID[section.ParentID]}
+		if p.parent != nil && p.parent.depth == maxDepth {
+			p.parent = p.parent.parent
+		}
+		if p.parent != nil {
+			p.depth = p.parent.depth + 1
+		}
 		if section.ID != "" {
 			byID[section.ID] = p
 		}

@@ -46,17 +46,30 @@ func Between(ctx context.Context, db postgres.DB, labels *labelstore.Store, setI
 	if recorded, err := Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, apierr.ErrNotFound) {
 		return recorded, err
 	}
+	if from != 0 {
+		return Compare(ctx, db, labels, setID, from, setID, to)
+	}
+	// A set that came as backfill has no record of being new, yet a revision may name that as its cause.
 	new, err := labels.LabelIn(ctx, db, setID, to)
 	if err != nil {
 		return none, err
 	}
-	// A set that came as backfill has no record of being new, yet a revision may name that as its cause.
-	if from == 0 {
-		return redline.Added(new), nil
-	}
-	old, err := labels.LabelIn(ctx, db, setID, from)
+	return redline.Added(new), nil
+}
+
+// Compare compares two stored versions, both as the renderer of the second reads them.
+func Compare(ctx context.Context, db postgres.DB, labels *labelstore.Store, oldSet string, from int, newSet string, to int) (none schemas.Change, err error) {
+	new, err := labels.LabelIn(ctx, db, newSet, to)
 	if err != nil {
 		return none, err
 	}
-	return redline.Compare(old, new), nil
+	old, err := labels.LabelIn(ctx, db, oldSet, from)
+	if err != nil {
+		return none, err
+	}
+	reread, err := labels.RenderedBy(ctx, db, old, new.Renderer)
+	if err != nil {
+		return none, err
+	}
+	return redline.CompareReread(old, reread, new), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -77,7 +78,7 @@ func Put(ctx context.Context, tx postgres.DB, c schemas.Change) error {
 		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
 		c.ID, c.Event, c.SetID, c.FromVersion, c.ToVersion, c.Category, c.Severity, c.Fingerprint, summary, body,
-		cmp.Or(c.ToDate, today()), step)
+		cmp.Or(spl.FirstDay(c.ToDate), today()), step)
 	if err != nil {
 		return fmt.Errorf("record change %s: %w", c.ID, err)
 	}

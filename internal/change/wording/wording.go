@@ -5,6 +5,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,12 +56,31 @@ func Title(c schemas.Change) string {
 	return fmt.Sprintf("%s (%s): %s", c.DrugName, c.Labeler, what)
 }
 
-// Effective gives the days on which the two versions took effect, or "" unless both are known.
+// Effective gives the dates on which the two versions took effect, or "" unless both are known.
 func Effective(c schemas.Change) string {
 	if c.FromDate == "" || c.ToDate == "" {
 		return ""
 	}
 	return "effective " + c.FromDate + " to " + c.ToDate
+}
+
+// Date gives a version's effective date for a column or a list.
+func Date(date string) string { return cmp.Or(date, "undated") }
+
+// EffectiveOn gives a version's effective date for a byline.
+func EffectiveOn(date string) string {
+	if date == "" {
+		return "no effective date"
+	}
+	return "effective " + date
+}
+
+// Version names a version with its effective date.
+func Version(number int, date string) string {
+	if date == "" {
+		return fmt.Sprintf("version %d, which is undated", number)
+	}
+	return fmt.Sprintf("version %d of %s", number, date)
 }
 
 // Category names a category.

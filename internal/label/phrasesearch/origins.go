@@ -67,10 +67,11 @@ func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, ver
 	}
 	newer := placesOf(label)
 	for _, v := range slices.Backward(earlier) {
-		if label, err = labels.Label(ctx, setID, v); err != nil {
+		then, err := labels.LabelBy(ctx, setID, v, label.Renderer)
+		if err != nil {
 			return o, err
 		}
-		older := placesOf(label)
+		older := placesOf(then)
 		trails = slices.DeleteFunc(trails, func(t *trail) bool { return !t.follow(older[t.wording], newer[t.wording]) })
 		for _, t := range trails {
 			*t.since = v

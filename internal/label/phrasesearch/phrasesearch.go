@@ -19,6 +19,7 @@ import (
 // Labels gives the stored versions.
 type Labels interface {
 	Label(ctx context.Context, setID string, version int) (*spl.Label, error)
+	LabelBy(ctx context.Context, setID string, version int, renderer string) (*spl.Label, error)
 }
 
 // Query is a search.
@@ -111,7 +112,7 @@ func confirm(ctx context.Context, labels Labels, p phrase.Phrase, c candidate) (
 	}
 	// Every version is read, since a phrase may have gone and come back.
 	for _, version := range slices.Backward(c.Versions[:last]) {
-		older, err := labels.Label(ctx, c.SetID, version)
+		older, err := labels.LabelBy(ctx, c.SetID, version, label.Renderer)
 		if err != nil {
 			return hit, err
 		}

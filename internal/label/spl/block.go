@@ -28,7 +28,13 @@ type line struct {
 	style      style
 	// underlined is the last underlined stretch, which may be the numerator of a drawn fraction.
 	underlined span
-	notes      []note
+	// typed, if set, is that stretch with its signs as they were typed: in a numerator an underlined + is no ±.
+	typed string
+	notes []note
+}
+
+func (l *line) numerator() string {
+	return cmp.Or(l.typed, l.text[l.underlined.start:l.underlined.end])
 }
 
 func (l *line) allEmphasized() bool {
@@ -74,6 +80,7 @@ func styleOf(n *node) (s style) {
 
 // renderer holds what the sections of one document share.
 type renderer struct {
+	rules
 	// targets holds the footnotes and images that others refer to, by ID.
 	targets map[string]*node
 	// spare is how many more bytes may be spent on repeating spanned cells, shared footnotes and image names.
@@ -85,8 +92,8 @@ type renderer struct {
 	noteTexts map[*node]string
 }
 
-func newRenderer(root *node, size int) *renderer {
-	r := &renderer{targets: map[string]*node{}, spare: 1<<20 + size, noteTexts: map[*node]string{}}
+func newRenderer(root *node, size int, by rules) *renderer {
+	r := &renderer{rules: by, targets: map[string]*node{}, spare: 1<<20 + size, noteTexts: map[*node]string{}}
 	walk(root, func(n *node) bool {
 		if n.Data == "footnote" || n.Data == "observationMedia" {
 			r.targets[attr(n, "ID")] = n
@@ -114,7 +121,7 @@ func (r *renderer) blocks(n *node, inherited style) []block {
 	s := scanner{renderer: r, style: inherited | styleOf(n), line: line{opens: true}}
 	s.children(n)
 	s.endLine()
-	return joinFractions(s.out)
+	return r.joinFractions(s.out)
 }
 
 // title renders a title on one line. It begins a section, so it starts that section's marks afresh.
@@ -197,7 +204,7 @@ func (it *item) takeMarker() {
 
 // cut drops the first bytes of the line.
 func (l *line) cut(size int) {
-	l.text, l.emphasized, l.underlined = l.text[size:], max(0, l.emphasized-size), span{}
+	l.text, l.emphasized, l.underlined, l.typed = l.text[size:], max(0, l.emphasized-size), span{}, ""
 }
 
 func ordinal(n int, styleCode string) string {

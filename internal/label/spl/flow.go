@@ -73,7 +73,10 @@ func (f *flow) writeList(items []item) {
 	}
 	needs := join(f.base, f.lead...)
 	// Labelers often close a list and open another where they mean to nest one.
-	inner := scope{needs: join(needs, f.subLead...), indent: f.indent + "  ", inItem: true}
+	inner := scope{needs: join(needs, f.subLead...), indent: f.indent, inItem: true}
+	if len(f.indent) < 2*f.nesting {
+		inner.indent += "  "
+	}
 	for _, it := range items {
 		first := len(f.units)
 		f.marker = it.marker

@@ -11,7 +11,7 @@ const maxTerm = 120
 
 // joinFractions rewrites a fraction that is drawn as an underlined numerator above its denominator as (a) / (b).
 // Read as two lines, a division would pass for a multiplication.
-func joinFractions(blocks []block) []block {
+func (r rules) joinFractions(blocks []block) []block {
 	kept := blocks[:0]
 	for i := 0; i < len(blocks); i++ {
 		b := blocks[i]
@@ -20,10 +20,10 @@ func joinFractions(blocks []block) []block {
 			if len(kept) > 0 {
 				above = kept[len(kept)-1].text
 			}
-			if below := &blocks[i+1].line; isFraction(above, &b.line, below) {
+			if below := &blocks[i+1].line; r.isFraction(above, &b.line, below) {
 				u := b.underlined
-				b.text = b.text[:u.start] + divide(b.text[u.start:u.end], below.text) + b.text[u.end:]
-				b.emphasized, b.underlined, b.notes = 0, span{}, append(b.notes, below.notes...)
+				b.text = b.text[:u.start] + divide(b.numerator(), below.text) + b.text[u.end:]
+				b.emphasized, b.underlined, b.typed, b.notes = 0, span{}, "", append(b.notes, below.notes...)
 				i++
 			}
 		}
@@ -56,7 +56,7 @@ func overBar(top, bar, bottom string) (string, bool) {
 }
 
 // joinCellFractions rewrites a fraction that is drawn in a table: a ruled cell above the only text of the next row.
-func joinCellFractions(rows []row) {
+func (r rules) joinCellFractions(rows []row) {
 	for i := 1; i < len(rows); i++ {
 		above, cells := rows[i-1].slots, rows[i].cells
 		at := slices.IndexFunc(cells, func(c *cell) bool { return c.text != "" })
@@ -77,8 +77,8 @@ func joinCellFractions(rows []row) {
 				l.underlined = span{0, len(l.text)}
 			}
 		}
-		if u := l.underlined; u.end > 0 && isFraction(left, &l, &bottom.blocks[0].line) {
-			top.text = l.text[:u.start] + divide(l.text[u.start:u.end], bottom.text) + l.text[u.end:]
+		if u := l.underlined; u.end > 0 && r.isFraction(left, &l, &bottom.blocks[0].line) {
+			top.text = l.text[:u.start] + divide(l.numerator(), bottom.text) + l.text[u.end:]
 			top.blocks = []block{{line: line{text: top.text, opens: true, notes: append(l.notes, bottom.blocks[0].notes...)}}}
 			bottom.text, bottom.blocks = "", nil
 		}
@@ -88,9 +88,9 @@ func joinCellFractions(rows []row) {
 func divide(top, bottom string) string { return "(" + top + ") / (" + bottom + ")" }
 
 // isFraction tells a numerator from an underlined heading by the arithmetic in and around it.
-func isFraction(above string, l, below *line) bool {
+func (r rules) isFraction(above string, l, below *line) bool {
 	u := l.underlined
-	before, top, after := strings.TrimSpace(l.text[:u.start]), l.text[u.start:u.end], strings.TrimSpace(l.text[u.end:])
+	before, top, after := strings.TrimSpace(l.text[:u.start]), l.numerator(), strings.TrimSpace(l.text[u.end:])
 	if len(top) > maxTerm || !isTerm(below.text) || below.kind != "" || below.underlined.end > 0 || lastRune(top) == ':' {
 		return false
 	}
@@ -101,11 +101,18 @@ func isFraction(above string, l, below *line) bool {
 		before = above
 	}
 	// "Dose in mL" over "100" needs no operator: a bare number under a heading would mean nothing.
-	if isBareNumber(below.text) && !below.opens && strings.ContainsAny(top, "(/") && !strings.ContainsAny(below.text, "%(") {
+	reckons := strings.ContainsAny(top, "(/") || r.joinsUnderlines && addsNumber(top)
+	if isBareNumber(below.text) && !below.opens && reckons && !strings.ContainsAny(below.text, "%(") {
 		return true
 	}
 	return lastRune(before) == '=' || lastWord(before) == "x" || lastRune(before) == '×' || after != "" && hasOperator(l.text) ||
 		hasOperator(top) && (hasDigit(top) || hasOperator(below.text) || isDigit(firstRune(below.text))) && !isTitleCase(top)
+}
+
+// addsNumber recognizes "level + 20", but not the "Drug + Placebo" that heads a count.
+func addsNumber(text string) bool {
+	last := lastWord(text)
+	return isBareNumber(last) && strings.HasSuffix(text, " + "+last)
 }
 
 func isTerm(text string) bool {

@@ -23,6 +23,7 @@ type scanner struct {
 	gap  gap
 	// plain is true once the line has a word without emphasis.
 	plain bool
+	under underlines
 }
 
 // gap is white space that is written only if more text follows on the line.
@@ -80,8 +81,6 @@ func (s *scanner) node(n *node) {
 	}
 }
 
-var underlinedSigns = strings.NewReplacer(">", "≥", "<", "≤", "+", "±")
-
 func (s *scanner) styled(n *node) {
 	outer, start, lines := s.style, len(s.buf), len(s.out)
 	before, plain := s.line, s.plain
@@ -93,10 +92,18 @@ func (s *scanner) styled(n *node) {
 		return
 	}
 	// An underlined sign on its own is a typist's ≥, ≤ or ±. In an underlined phrase it is only itself.
-	if text := string(s.buf[start:]); !hasLetter(text) && len(text) <= 8 && strings.ContainsAny(text, "<>+") {
-		s.buf = append(s.buf[:start], underlinedSigns.Replace(text)...)
-		s.line.emphasized, s.line.style, s.line.underlined, s.plain = before.emphasized, before.style, before.underlined, plain
+	if !isSign(s.buf[start:]) {
+		return
 	}
+	s.line.emphasized, s.line.style, s.line.underlined, s.plain = before.emphasized, before.style, before.underlined, plain
+	if !s.joinsUnderlines {
+		s.buf = append(s.buf[:start], underlinedSigns.Replace(string(s.buf[start:]))...)
+		return
+	}
+	if s.buf[start] == ' ' {
+		start++
+	}
+	s.under.signs = append(s.under.signs, span{start, len(s.buf)})
 }
 
 func (s *scanner) caption(n *node) {
@@ -108,14 +115,16 @@ func (s *scanner) caption(n *node) {
 
 func (s *scanner) endLine() {
 	if len(s.buf) > 0 {
-		s.line.text = string(s.buf)
+		if s.line.text = string(s.buf); s.joinsUnderlines {
+			s.under.resolve(&s.line)
+		}
 		s.out = append(s.out, block{line: s.line})
 		s.line = line{}
 	} else {
 		// An empty line parts paragraphs.
 		s.line = line{opens: true, notes: s.line.notes}
 	}
-	s.buf, s.gap, s.plain = s.buf[:0], noGap, false
+	s.buf, s.gap, s.plain, s.under = s.buf[:0], noGap, false, underlines{}
 }
 
 func (s *scanner) endParagraph() {
@@ -152,6 +161,7 @@ func (s *scanner) text(data string) {
 			} else {
 				s.gap = space
 			}
+			s.under.inGap = s.under.inGap || s.style&underline != 0
 			continue
 		case c < utf8.RuneSelf:
 			start := i
@@ -175,7 +185,7 @@ func isInnerSpace(data string, i int) bool {
 func (s *scanner) special(r rune, written, rest string) {
 	switch {
 	case unicode.IsSpace(r) || r == '\uf020':
-		s.gap = space
+		s.gap, s.under.inGap = space, s.under.inGap || s.style&underline != 0
 	case r == '\u00ad':
 		if s.gap == noGap && isRealHyphen(s.last(), rest) {
 			s.put("-")
@@ -213,12 +223,17 @@ func (s *scanner) last() rune {
 
 // put adds text that neither starts nor ends with a space.
 func (s *scanner) put(text string) {
+	s.write(text, s.style&underline != 0, text[0] >= utf8.RuneSelf && fromRaised[firstRune(text)] != 0)
+}
+
+func (s *scanner) write(text string, underlined, mark bool) {
 	if len(s.buf) > 0 && (s.gap == space || s.gap == indent && !hugs(s.last(), text)) {
 		s.buf = append(s.buf, ' ')
 	}
 	start := len(s.buf)
+	s.under.add(span{start, start + len(text)}, s.gap, underlined, mark)
 	s.buf, s.gap = append(s.buf, text...), noGap
-	if s.style&underline != 0 {
+	if s.style&underline != 0 && !s.joinsUnderlines {
 		if u := &s.line.underlined; u.end == 0 || u.end < start-1 {
 			u.start = start
 		}
@@ -239,9 +254,9 @@ func hugs(before rune, text string) bool {
 }
 
 // putMark adds a sign that belongs to the word before it, without ending that word's emphasis.
-func (s *scanner) putMark(text string) {
+func (s *scanner) putMark(text string, underlined bool) {
 	plain, whole := s.plain, s.line.emphasized == len(s.buf) && len(s.buf) > 0
-	s.put(text)
+	s.write(text, underlined || s.style&underline != 0, true)
 	if s.plain = plain; whole {
 		s.line.emphasized = len(s.buf)
 	}

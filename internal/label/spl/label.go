@@ -6,7 +6,7 @@ type Label struct {
 	SetID         string    `json:"set_id"`
 	DocumentID    string    `json:"document_id"`
 	Version       int       `json:"version"`
-	EffectiveDate string    `json:"effective_date" doc:"YYYY-MM-DD"`
+	EffectiveDate string    `json:"effective_date" doc:"YYYY-MM-DD; YYYY-MM or YYYY if the label says no more, and empty if it gives no date"`
 	DrugName      string    `json:"drug_name"`
 	GenericName   string    `json:"generic_name"`
 	Labeler       string    `json:"labeler"`

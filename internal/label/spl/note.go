@@ -33,7 +33,7 @@ func (s *scanner) footnote(n *node) {
 	if s.gap = noGap; s.last() == firstRune(mark) {
 		mark = "," + mark
 	}
-	s.putMark(mark)
+	s.putMark(mark, false)
 	if isAlnum(firstRune(textAfter(n))) {
 		s.gap = space
 	}

@@ -9,17 +9,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
-
-// Renderer names the rules that make a section's text and units. Raise it whenever they give a different result
-// for some label, because stored quotes are byte ranges of that text.
-const Renderer = "spl-1"
 
 const classIndexType = "60685-5"
 
 // Read reads an SPL document of any type.
-func Read(data []byte) (Document, error) {
+func Read(data []byte) (Document, error) { return read(data, current) }
+
+func read(data []byte, by rules) (Document, error) {
 	root, err := load(data)
 	if err != nil {
 		return Document{}, err
@@ -30,7 +27,7 @@ func Read(data []byte) (Document, error) {
 	case code == classIndexType:
 		doc.ClassIndex, err = readClassIndex(root)
 	case known.label, !listed && looksLikeLabel(name, bodyOf(root)):
-		doc.Label, err = readLabel(root, data)
+		doc.Label, err = readLabel(root, data, by)
 	case code == "":
 		err = fmt.Errorf("%w: it has no document type", ErrNotSPL)
 	}
@@ -46,7 +43,7 @@ func Render(data []byte) (*Label, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readLabel(root, data)
+	return readLabel(root, data, current)
 }
 
 func typeOf(root *node) (code, name string) {
@@ -58,8 +55,15 @@ func typeOf(root *node) (code, name string) {
 func bodyOf(root *node) *node { return child(root, "component", "structuredBody") }
 
 // Parse reads a product label. Any other SPL document is an ErrNotLabel.
-func Parse(data []byte) (*Label, error) {
-	doc, err := Read(data)
+func Parse(data []byte) (*Label, error) { return ParseBy(data, Renderer) }
+
+// ParseBy is Parse by the rules of the named renderer, for text that must match what an earlier release stored.
+func ParseBy(data []byte, renderer string) (*Label, error) {
+	by, ok := renderers[renderer]
+	if !ok {
+		return nil, fmt.Errorf("this release does not have the renderer %.40q", renderer)
+	}
+	doc, err := read(data, by)
 	if err == nil && doc.Label == nil {
 		err = fmt.Errorf("%w: its type is %q", ErrNotLabel, doc.TypeName)
 	}
@@ -90,26 +94,26 @@ func (l *Label) URL() string {
 	return "https://dailymed.nlm.nih.gov/dailymed/lookup.cfm?setid=" + url.QueryEscape(l.SetID) + "&version=" + strconv.Itoa(l.Version)
 }
 
-func readLabel(root *node, data []byte) (*Label, error) {
+func readLabel(root *node, data []byte, by rules) (*Label, error) {
 	setID, version, err := readIdentity(root)
 	if err != nil {
 		return nil, err
 	}
-	written := attr(child(root, "effectiveTime"), "value")
-	date, err := time.Parse("20060102", written[:min(len(written), 8)])
+	date, err := readDate(child(root, "effectiveTime"))
 	if err != nil {
-		return nil, fmt.Errorf("%w: the effectiveTime of %s is %.40q, not YYYYMMDD", ErrNotSPL, setID, written)
+		return nil, fmt.Errorf("%w: the effectiveTime of %s %w", ErrNotSPL, setID, err)
 	}
-	r, sum := newRenderer(root, len(data)), sha256.Sum256(data)
+	unnest(root, by.nesting)
+	r, sum := newRenderer(root, len(data), by), sha256.Sum256(data)
 	labeler := child(root, "author", "assignedEntity", "representedOrganization")
 	label := &Label{
 		SetID:         setID,
 		DocumentID:    strings.ToLower(attr(child(root, "id"), "root")),
 		Version:       version,
-		EffectiveDate: date.Format(time.DateOnly),
+		EffectiveDate: date,
 		Labeler:       plain(child(labeler, "name")),
 		SourceSHA256:  hex.EncodeToString(sum[:]),
-		Renderer:      Renderer,
+		Renderer:      by.name,
 		Products:      []Product{},
 		Sections:      []Section{},
 	}

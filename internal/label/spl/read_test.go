@@ -39,7 +39,7 @@ func TestGoldenRendering(t *testing.T) {
 		}
 		want, err := os.ReadFile(path)
 		if diff := cmp.Diff(string(want), got.String()); err != nil || diff != "" {
-			t.Errorf("%s (%v): if the rules changed, raise spl.Renderer and run with -update\n%s", path, err, diff)
+			t.Errorf("%s (%v): if the rules changed, add a renderer in rules.go and run with -update\n%s", path, err, diff)
 		}
 	}
 }
@@ -148,10 +148,6 @@ func TestLimitsCostLittleMemory(t *testing.T) {
 		if used := allocated(func() { _, err = spl.Parse(c.data) }); !errors.Is(err, c.want) || used > budget {
 			t.Errorf("%s: %v after %d bytes", name, err, used)
 		}
-	}
-	// The text element lies 6 deep.
-	if got := section(t, strings.Repeat("<content>", 250)+"deep"+strings.Repeat("</content>", 250)).Text; got != "deep" {
-		t.Errorf("at the greatest depth: %q", got)
 	}
 }
 

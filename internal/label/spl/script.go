@@ -38,8 +38,12 @@ func translate(text string, table map[rune]rune) (string, bool) {
 func (s *scanner) script(n *node) {
 	// The placeholder makes the inner scanner keep a space at the start.
 	inner := scanner{renderer: s.renderer, buf: append(make([]byte, 0, 16), '\x00')}
+	// The charge of an underlined Na⁺ is under the same line, and is no ±.
+	if s.joinsUnderlines && s.gap != space && s.under.reaches(len(s.buf)) && strings.Contains(plain(n), "+") {
+		inner.style = underline
+	}
 	inner.children(n)
-	trailing := inner.gap
+	trailing, underlined := inner.gap, len(inner.under.stretches) > 0
 	inner.endLine()
 	text, notes := flatten(inner.out, true)
 	text = text[1:]
@@ -68,7 +72,7 @@ func (s *scanner) script(n *node) {
 			text = subscript(text, s.last(), after)
 		}
 	}
-	s.putMark(text)
+	s.putMark(text, underlined)
 	if s.gap = trailing; text[0] == '^' && lastRune(text) != ')' && isAlnum(firstRune(after)) {
 		s.gap = space
 	}

@@ -13,6 +13,8 @@ const (
 	PathSeparator = " > "
 	// maxPathTitle keeps paths short where a labeler has put whole paragraphs in a title.
 	maxPathTitle = 200
+	// maxPath is the length past which a path takes in no more levels, so that paths do not grow with the depth.
+	maxPath = 10 * maxPathTitle
 )
 
 // outline flattens the tree of sections into a label.
@@ -102,7 +104,7 @@ func (o *outline) add(n *node, parent Section) Section {
 	if parent.ID == "" {
 		s.TopLOINCCode = topCode(&s)
 	}
-	s.Path = extendPath(parent.Path, &s)
+	s.Path = o.extendPath(parent.Path, &s)
 	o.label.Sections = append(o.label.Sections, s)
 	o.addHighlights(n, s)
 	o.addAll(n, s)
@@ -135,7 +137,7 @@ func (o *outline) uniqueID(id string) string {
 }
 
 // extendPath adds the section's title, or the name of its code if it has no title.
-func extendPath(parent string, s *Section) string {
+func (r rules) extendPath(parent string, s *Section) string {
 	name := clip(s.Title, maxPathTitle)
 	code := s.LOINCCode
 	if s.ParentID == "" {
@@ -144,8 +146,14 @@ func extendPath(parent string, s *Section) string {
 	if name == "" && code != loinc.Unclassified {
 		name = loinc.Name(code)
 	}
-	if name == "" || parent == "" || len(parent) > 10*maxPathTitle {
+	if name == "" || parent == "" || len(parent) > maxPath && !r.endsPaths {
 		return cmp.Or(parent, name)
+	}
+	if len(parent) > maxPath {
+		// The first levels and the last say most about a section.
+		head := parent[:max(0, strings.LastIndex(parent[:maxPath/4], PathSeparator))]
+		tail := parent[len(parent)-maxPath/4:]
+		parent = head + PathSeparator + "…" + tail[max(0, strings.Index(tail, PathSeparator)):]
 	}
 	return parent + PathSeparator + name
 }

@@ -14,10 +14,11 @@ import (
 	"github.com/labelwire/labelwire/internal/text/decode"
 )
 
-// Limits on one XML file. The largest real label seen has 1.5 MB and a depth of 30.
+// Limits on one XML file. Real labels have up to a few MB, and most a depth below 30, but some pass 256.
 const (
 	MaxBytes = 64 << 20
-	MaxDepth = 256
+	// MaxDepth bounds the stack, of which a level takes a few kB.
+	MaxDepth = 10_000
 	// maxNodes bounds the tree's memory, which follows the number of elements and attributes, not of bytes.
 	maxNodes = 2_000_000
 )

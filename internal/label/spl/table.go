@@ -19,7 +19,7 @@ func (w *writer) writeTable(t *table, sc scope) {
 	if !t.framed {
 		w.place(t.rows)
 	}
-	joinCellFractions(t.rows)
+	w.joinCellFractions(t.rows)
 	width := dropEmptyColumns(t.rows)
 	rows := slices.DeleteFunc(t.rows, func(r row) bool { return !r.ownText() })
 	// Notes that were due before the table have marks of their own, which the table's may repeat.

@@ -53,6 +53,24 @@ func walk(n *node, visit func(*node) bool) {
 	}
 }
 
+// unnest strips the meaning from each element that has too many below it whose text is copied at every level, since
+// that costs their depth times their size. Such an element is only a frame, and is then read as an unknown one: it
+// keeps its words, and the innermost keep their form. unnest returns the greatest count of them on a way down from n.
+func unnest(n *node, limit int) (height int) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if isElement(c) {
+			height = max(height, unnest(c, limit))
+		}
+	}
+	switch n.Data {
+	case "table", "caption", "sup", "sub", "name", "value":
+		if height++; height > limit {
+			n.Data = "frame"
+		}
+	}
+	return height
+}
+
 func attr(n *node, name string) string {
 	if n != nil {
 		for i := range n.Attr {

@@ -77,7 +77,8 @@ func (w *writer) inheritNeeds() {
 		u := &w.units[i]
 		for _, need := range u.Needs {
 			for _, further := range w.units[need].Needs {
-				if !slices.Contains(u.Needs, further) {
+				// A full list keeps its latest, so join would drop an earlier one again.
+				if full := len(u.Needs) == maxNeeds; (!full || further > u.Needs[0]) && !slices.Contains(u.Needs, further) {
 					u.Needs = join(u.Needs, further)
 				}
 			}

@@ -90,7 +90,7 @@ func FullID(ctx context.Context, db postgres.DB, id string) (string, error) {
 }
 
 // Pick returns the given version if it is not zero, else the highest effective on or before asOf if that is not
-// empty, else the current one.
+// empty, else the current one. A month or a year counts from its first day, and a version with no date never.
 func Pick(ctx context.Context, db postgres.DB, setID string, version int, asOf string) (int, error) {
 	found, err := postgres.Value[int](ctx, db, `
 		SELECT version FROM label_versions WHERE set_id = $1 AND $2::bigint IN (0, version) AND ($3 = '' OR effective_date BETWEEN '0' AND $3)
@@ -99,10 +99,24 @@ func Pick(ctx context.Context, db postgres.DB, setID string, version int, asOf s
 	case !errors.Is(err, pgx.ErrNoRows):
 		return found, err
 	case asOf != "":
+		undated, err := Undated(ctx, db, setID, 0)
+		if err != nil {
+			return 0, err
+		}
+		if undated != 0 {
+			return 0, apierr.NotFound("no loaded version of label %s is known to have been effective on or before %s; "+
+				"version %d gives no effective date, so ask for it by number", setID, asOf, undated)
+		}
 		return 0, apierr.NotFound("no loaded version of label %s was effective on or before %s", setID, asOf)
 	default:
 		return 0, apierr.NotFound("version %d of label %s is not loaded; `labelwire labels %[2]s` lists those that are", version, setID)
 	}
+}
+
+// Undated returns a set's highest version above one that gives no effective date, or zero.
+func Undated(ctx context.Context, db postgres.DB, setID string, above int) (int, error) {
+	return postgres.Value[int](ctx, db, `
+		SELECT coalesce(max(version), 0) FROM label_versions WHERE set_id = $1 AND version > $2 AND effective_date = ''`, setID, above)
 }
 
 // Current returns a set's current version, or zero if it is not loaded.

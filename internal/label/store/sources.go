@@ -93,7 +93,7 @@ type Text struct {
 
 // Prepare encodes a label, which is slow enough to be kept out of a transaction.
 func (s *Store) Prepare(label *spl.Label) (Text, error) {
-	s.texts.Add(label.SourceSHA256, label)
+	s.texts.Add(rendering{label.SourceSHA256, label.Renderer}, label)
 	packed, err := pack(label)
 	return Text{label, packed}, err
 }
@@ -107,27 +107,22 @@ func (s *Store) Add(ctx context.Context, tx postgres.DB, text Text) (Outcome, er
 	if err != nil || added.RowsAffected() == 1 {
 		return o, err
 	}
-	// The stored source is parsed again, since an earlier release may have rendered it otherwise.
-	var hash string
-	err = tx.QueryRow(ctx, `SELECT source_sha256 FROM label_texts WHERE set_id = $1 AND version = $2`, label.SetID, label.Version).Scan(&hash)
+	// An earlier release may have rendered the stored version otherwise. If its source can no longer be read, the
+	// two meet under its renderer.
+	stored, err := s.LabelIn(ctx, tx, label.SetID, label.Version)
+	if err == nil {
+		stored, err = s.RenderedBy(ctx, tx, stored, label.Renderer)
+	}
+	if err == nil {
+		label, err = s.RenderedBy(ctx, tx, label, stored.Renderer)
+	}
 	if err != nil {
 		return o, err
-	}
-	source, err := Source(ctx, tx, hash)
-	if err != nil {
-		return o, err
-	}
-	stored, err := spl.Parse(source)
-	if err != nil {
-		// An earlier release read some files that this one refuses. The text that it stored stands in.
-		if stored, err = s.LabelIn(ctx, tx, label.SetID, label.Version); err != nil {
-			return o, err
-		}
 	}
 	o.State = Duplicate
 	if !sameText(stored, label) {
 		o.State = Conflict
-		o.Detail = fmt.Sprintf("version %d of label %s is stored already with different text (from the file with SHA-256 %s), and was left as it is", label.Version, label.SetID, hash)
+		o.Detail = fmt.Sprintf("version %d of label %s is stored already with different text (from the file with SHA-256 %s), and was left as it is", label.Version, label.SetID, stored.SourceSHA256)
 	}
 	return o, nil
 }

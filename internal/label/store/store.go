@@ -34,17 +34,17 @@ type key struct {
 type Store struct {
 	pool      *pgxpool.Pool
 	tokenizer func() (Tokenizer, error)
-	// texts is keyed by source hash, so that a document which proves to be a conflict is never served.
-	texts  *lru.Cache[string, *spl.Label]
-	hashes *lru.Cache[key, string]
+	// texts is keyed by source hash and renderer, so that a document which proves to be a conflict is never served.
+	texts  *lru.Cache[rendering, *spl.Label]
+	stored *lru.Cache[key, rendering]
 	chunks *lru.Cache[key, []chunk.Chunk]
 }
 
 // New returns a store. tokenizer is called only when chunks are needed.
 func New(pool *pgxpool.Pool, tokenizer func() (Tokenizer, error)) *Store {
 	s := &Store{pool: pool, tokenizer: tokenizer}
-	s.texts, _ = lru.New[string, *spl.Label](cached)
-	s.hashes, _ = lru.New[key, string](cached * 16)
+	s.texts, _ = lru.New[rendering, *spl.Label](cached)
+	s.stored, _ = lru.New[key, rendering](cached * 16)
 	s.chunks, _ = lru.New[key, []chunk.Chunk](cached)
 	return s
 }
@@ -57,18 +57,19 @@ func (s *Store) Label(ctx context.Context, setID string, version int) (*spl.Labe
 // LabelIn is Label for a caller that holds a transaction, and so must not wait for a second connection.
 func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, version int) (*spl.Label, error) {
 	k := key{setID, version}
-	hash, ok := s.hashes.Get(k)
+	text, ok := s.stored.Get(k)
 	if !ok {
-		err := db.QueryRow(ctx, `SELECT source_sha256 FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).Scan(&hash)
+		err := db.QueryRow(ctx, `SELECT source_sha256, renderer FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).
+			Scan(&text.sha256, &text.renderer)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil, apierr.NotFound("version %d of label %s is not loaded", version, setID)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
 		}
-		s.hashes.Add(k, hash)
+		s.stored.Add(k, text)
 	}
-	if label, ok := s.texts.Get(hash); ok {
+	if label, ok := s.texts.Get(text); ok {
 		return label, nil
 	}
 	var packed []byte
@@ -80,7 +81,7 @@ func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, versi
 	if err != nil {
 		return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
 	}
-	s.texts.Add(hash, label)
+	s.texts.Add(text, label)
 	return label, nil
 }
 

@@ -58,8 +58,8 @@ func (v Version) points() []*qdrant.PointStruct {
 		if v.RxCUI != "" {
 			payload["rxcui"] = qdrant.NewValueString(v.RxCUI)
 		}
-		if label.EffectiveDate != "" {
-			payload["effective_date"] = qdrant.NewValueString(label.EffectiveDate + "T00:00:00Z")
+		if day := spl.FirstDay(label.EffectiveDate); day != "" {
+			payload["effective_date"] = qdrant.NewValueString(day + "T00:00:00Z")
 		}
 		points[i] = &qdrant.PointStruct{
 			Id:      qdrant.NewID(uuid.NewSHA1(uuid.NameSpaceURL, fmt.Appendf(nil, "labelwire:%s/%d/%d", label.SetID, label.Version, i)).String()),
