@@ -61,7 +61,7 @@ func verifyQuotes(t *testing.T, s *apptest.System, answer schemas.Answer) {
 	t.Helper()
 	source, err := labelstore.Source(t.Context(), s.Pool, answer.Metadata.SourceSHA256)
 	must(t, err)
-	label, err := spl.Parse(source)
+	label, err := spl.ParseBy(source, answer.Method.Renderer)
 	must(t, err)
 	if v := quote.VerifyAnswer(answer, []*spl.Label{label}); !v.Verified || v.Quotes == 0 {
 		t.Errorf("the answer to %q does not match its source: %+v", answer.Question, v)
