@@ -59,7 +59,7 @@ linters:
             - "**/internal/platform/apierr/*.go"
             - "**/internal/label/{archive,chunk,drug,loinc,samples,spl}/*.go"
             - "**/internal/change/{redline,uptake,wording}/*.go"
-            - "**/internal/ask/{corpus,cue,gate,plan,quote,rank}/*.go"
+            - "**/internal/ask/{corpus,gate,plan,quote,rank,tagger}/*.go"
             - "**/internal/guideline/{casefacts,clinical,criteria,edition,intent,lookup,triage}/*.go"
             - "**/internal/guideline/*.go"
             - "!$test"
@@ -77,11 +77,11 @@ linters:
             - github.com/labelwire/labelwire/internal/change/uptake
             - github.com/labelwire/labelwire/internal/change/wording
             - github.com/labelwire/labelwire/internal/ask/corpus
-            - github.com/labelwire/labelwire/internal/ask/cue
             - github.com/labelwire/labelwire/internal/ask/gate
             - github.com/labelwire/labelwire/internal/ask/plan
             - github.com/labelwire/labelwire/internal/ask/quote
             - github.com/labelwire/labelwire/internal/ask/rank
+            - github.com/labelwire/labelwire/internal/ask/tagger
             - github.com/labelwire/labelwire/internal/guideline/casefacts
             - github.com/labelwire/labelwire/internal/guideline/clinical
             - github.com/labelwire/labelwire/internal/guideline/criteria

@@ -90,4 +90,4 @@ release: ## build an archive for this platform, and its checksum, in dist/
 	rm -r dist/$(ARCHIVE)
 	cd dist && sha256sum *.tar.gz > SHA256SUMS
 
-include bench/bench.mk faults/faults.mk
+include bench/bench.mk faults/faults.mk tools/train/train.mk

@@ -167,6 +167,7 @@ type LabelChoice struct {
 type Method struct {
 	Embedder  string `json:"embedder,omitempty"`
 	Reranker  string `json:"reranker,omitempty"`
+	Tagger    string `json:"tagger,omitempty" doc:"the network that gated the question and found its drug"`
 	Index     string `json:"index,omitempty"`
 	Extractor string `json:"extractor,omitempty"`
 	Prompt    string `json:"prompt,omitempty"`

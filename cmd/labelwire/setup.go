@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app/setup"
-	"github.com/labelwire/labelwire/internal/semantic/model"
 )
 
 func setupCommand(c *cli) *cobra.Command {
@@ -53,14 +52,12 @@ func (c *cli) setUp(ctx context.Context, options setup.Options) ([]setup.Piece, 
 	if c.config.Cache == "" {
 		return nil, usagef("there is no home folder to keep a cache in: name one with --cache")
 	}
-	config := c.config.Model
-	config.Cache = c.config.Cache
-	models, err := model.Open(config)
+	models, err := c.config.OpenModels()
 	if err != nil {
 		return nil, err
 	}
 	defer models.Close()
-	options.Cache, options.Models, options.Progress = config.Cache, models, c.err
+	options.Cache, options.Models, options.Progress = c.config.Cache, models, c.err
 	options.SkipPostgres = c.config.Postgres != ""
 	return setup.Run(ctx, options)
 }

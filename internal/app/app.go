@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/labelwire/labelwire/internal/ask/recall"
+	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
@@ -94,6 +95,12 @@ func (a *App) run(ctx context.Context) error {
 	}
 	if len(stages) > 0 && (a.needs.Models || a.needs.Serve && len(a.needs.Stages) == 0) {
 		if err := a.models.Missing(); err != nil {
+			return err
+		}
+	}
+	// A server refiles in the background. A command would answer, and end, by an earlier release's keys.
+	if a.alone() && a.needs.runs("retrieve") {
+		if err := catalog.Refile(ctx, a.Pool, a.labels.LabelIn); err != nil {
 			return err
 		}
 	}

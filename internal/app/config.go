@@ -115,7 +115,7 @@ func (c *Config) bindModels(flags *pflag.FlagSet) {
 
 // OpenModels returns the models that the settings choose. It loads nothing.
 func (c Config) OpenModels() (*model.Set, error) {
-	c.Model.Cache = c.Cache
+	c.Model.Cache, c.Model.Encoder = c.Cache, model.DefaultEmbedder
 	return model.Open(c.Model)
 }
 

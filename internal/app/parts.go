@@ -105,7 +105,7 @@ func (a *App) build(context.Context) (err error) {
 
 	// Questions.
 	a.labelQA = labelqa.New(labelqa.Config{
-		Planner: plan.NewPlanner(a.catalog), Labels: a.labels, Searcher: index.NewSearcher(a.vectors, preferred),
+		Planner: plan.NewPlanner(a.catalog, a.models.Encoder), Labels: a.labels, Searcher: index.NewSearcher(a.vectors, preferred),
 		Reranker: a.models.Reranker, Extractor: extractor, Threshold: c.Threshold,
 		Undated: func(ctx context.Context, setID string, above int) (int, error) {
 			return labelstore.Undated(ctx, a.Pool, setID, above)

@@ -65,7 +65,7 @@ func TestPollsByDrugAndSetID(t *testing.T) {
 
 	w.server.Publish(fake.Version{SetID: fake.SetID(3), Version: 1, Published: "2026-01-02", Title: "Otherol"})
 	w.publish("2026-01-02", 1, 4)
-	w.expect(otherol, "3.1")
+	w.expect(dailymed.Request{Drugs: []string{"OTHEROL HCL 5 MG TAB"}}, "3.1")
 
 	// Version 4 is newer than the stored one, so not even a poll for history may hush it.
 	w.server.Ignore("setid")

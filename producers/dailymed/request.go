@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/labelwire/labelwire/internal/label/dailymed"
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
@@ -41,11 +42,11 @@ func (r Request) scopes() ([]scope, error) {
 	for _, kind := range []struct {
 		name   string
 		values []string
-		filter func(string) dailymed.Filter
+		scopes func(string) []scope
 	}{
-		{"drug", r.Drugs, func(v string) dailymed.Filter { return dailymed.Filter{Drug: v} }},
-		{"labeler", r.Labelers, func(v string) dailymed.Filter { return dailymed.Filter{Labeler: v} }},
-		{"ndc", r.NDCs, func(v string) dailymed.Filter { return dailymed.Filter{NDC: v} }},
+		{"drug", r.Drugs, drugScopes},
+		{"labeler", r.Labelers, labelerScopes},
+		{"ndc", r.NDCs, ndcScopes},
 	} {
 		for _, given := range kind.values {
 			// An empty name, as from an unset shell variable, must not turn into a poll of everything.
@@ -53,7 +54,7 @@ func (r Request) scopes() ([]scope, error) {
 			if value == "" || len(value) > 200 || !utf8.ValidString(given) || strings.ContainsFunc(value, unicode.IsControl) {
 				return nil, apierr.Invalid("%.60q is no %s", given, kind.name)
 			}
-			scopes = append(scopes, scope{name: kind.name + ":" + value, filter: kind.filter(value)})
+			scopes = append(scopes, kind.scopes(value)...)
 		}
 	}
 	for _, given := range r.SetIDs {
@@ -68,4 +69,29 @@ func (r Request) scopes() ([]scope, error) {
 	}
 	slices.SortFunc(scopes, func(a, b scope) int { return strings.Compare(a.name, b.name) })
 	return slices.Compact(scopes), nil
+}
+
+// drugScopes searches for what all the product's labels have in their names. DailyMed finds only the text as it is given.
+func drugScopes(name string) []scope {
+	if drug.NDCKeys(name) != nil {
+		return ndcScopes(name)
+	}
+	term := drug.ReadName(name).SearchTerm()
+	return []scope{{name: "drug:" + term, filter: dailymed.Filter{Drug: term}}}
+}
+
+func labelerScopes(name string) []scope {
+	return []scope{{name: "labeler:" + name, filter: dailymed.Filter{Labeler: name}}}
+}
+
+// ndcScopes searches for a code as a label prints it. What is no whole code, such as a labeler's part alone, is sent as it is.
+func ndcScopes(code string) (scopes []scope) {
+	printed := drug.PrintedNDCs(code)
+	if len(printed) == 0 || slices.Contains(printed, code) {
+		printed = []string{code}
+	}
+	for _, ndc := range printed {
+		scopes = append(scopes, scope{name: "ndc:" + ndc, filter: dailymed.Filter{NDC: ndc}})
+	}
+	return scopes
 }

@@ -24,7 +24,7 @@ type wanted struct {
 	History bool
 }
 
-var fetchCommand = regexp.MustCompile(`--(?:drug|set-id) (?:NAME|SET_ID|"([^"]*)"|(\S+))( --history)?$`)
+var fetchCommand = regexp.MustCompile(`--(?:drug|set-id|ndc) (?:NAME|SET_ID|"([^"]*)"|(\S+))( --history)?$`)
 
 func wantedBy(a schemas.Answer) *wanted {
 	m := fetchCommand.FindStringSubmatch(a.FetchCommand)

@@ -45,7 +45,7 @@ func (c *drugCheck) add(r schemas.Request) {
 }
 
 func (c *drugCheck) missing(ctx context.Context, tx postgres.DB, catalog drug.Catalog) ([]string, error) {
-	planner, names := plan.NewPlanner(catalog), map[string]string{}
+	planner, names := plan.NewPlanner(catalog, nil), map[string]string{}
 	active := time.Now()
 	for request := range c.requests {
 		// On a busy machine, the submission's transaction would otherwise be ended as idle.

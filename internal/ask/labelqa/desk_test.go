@@ -40,7 +40,7 @@ func newDesk(t *testing.T, documents ...[]byte) *desk {
 		t.Fatal(err)
 	}
 	d := &desk{shelf: shelf.New(window), searcher: index.NewSearcher(vectors.New(models.Embedder, nil), nil)}
-	d.config = labelqa.Config{Planner: plan.NewPlanner(d.shelf.Catalog), Labels: d.shelf, Searcher: d, Reranker: models.Reranker}
+	d.config = labelqa.Config{Planner: plan.NewPlanner(d.shelf.Catalog, models.Encoder), Labels: d.shelf, Searcher: d, Reranker: models.Reranker}
 	d.Corpus = labelqa.New(d.config)
 	d.add(t, documents...)
 	return d

@@ -13,13 +13,17 @@ import (
 
 var _ corpus.Rechecker = (*Corpus)(nil)
 
-// Recheck tells, with no model, whether an answer or a refusal stands now that labels have changed: the same labels
+// Recheck tells, with no search, whether an answer or a refusal stands now that labels have changed: the same labels
 // would be searched, each quoted section reads as it did, and nothing that changed bears on the question. If so, the result
 // is that answer cited in the present versions. If not, only asking again can tell.
 func (c *Corpus) Recheck(ctx context.Context, q corpus.Question, old schemas.Answer) (result corpus.Result, stands bool, err error) {
 	plan, err := c.config.Planner.Plan(ctx, q.Request)
 	if err != nil {
 		return result, false, fmt.Errorf("choose the labels: %w", err)
+	}
+	// The second drug's label may have come to answer what was refused.
+	if plan.Fallback != nil && old.Status != schemas.StatusValidated {
+		return result, false, nil
 	}
 	s := state{Plan: plan, Method: old.Method}
 	if plan.Refusal == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/ask/tagger"
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/semantic/index"
@@ -60,7 +61,7 @@ func (c *Corpus) Inspect(ctx context.Context, q corpus.Question) (schemas.Answer
 }
 
 func (c *Corpus) retrieved(ctx context.Context, plan plan.Plan, retrievals []Retrieval) (corpus.Step, error) {
-	s := state{Plan: plan}
+	s := state{Plan: plan, Method: schemas.Method{Tagger: tagger.ID()}}
 	trace := retrieveTrace{Intent: plan.Intent}
 	if plan.Refusal != nil {
 		trace.Refused = plan.Refusal.Reason
@@ -94,20 +95,26 @@ func (c *Corpus) retrieveAll(ctx context.Context, q corpus.Question) (plan.Plan,
 	if err != nil {
 		return plan, nil, fmt.Errorf("choose the labels: %w", err)
 	}
-	if plan.Refusal != nil {
-		return plan, nil, nil
+	retrievals, err := c.retrieveEach(ctx, q, plan)
+	if err != nil || plan.Fallback == nil {
+		return plan, retrievals, err
 	}
-	retrievals := make([]Retrieval, len(plan.Targets))
-	for i, target := range plan.Targets {
+	return c.fallBack(ctx, q, plan, retrievals)
+}
+
+func (c *Corpus) retrieveEach(ctx context.Context, q corpus.Question, plan plan.Plan) (retrievals []Retrieval, err error) {
+	for _, target := range plan.Targets {
 		budget := vectorBudget / len(plan.Targets)
 		if q.Thorough {
 			budget = vectors.All
 		}
-		if retrievals[i], err = c.retrieve(ctx, q.Request, plan.Topic, target, budget); err != nil {
-			return plan, nil, err
+		r, err := c.retrieve(ctx, q.Request, plan.Topic, target, budget)
+		if err != nil {
+			return nil, err
 		}
+		retrievals = append(retrievals, r)
 	}
-	return plan, retrievals, nil
+	return retrievals, nil
 }
 
 func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, topic string, target plan.Target, budget int) (Retrieval, error) {

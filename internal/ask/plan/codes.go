@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -25,8 +24,8 @@ var (
 	setIDInText = regexp.MustCompile(`(?i)(?:\bset[ _-]?id[ :=#]*)?\b([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\b`)
 	rxcuiInText = regexp.MustCompile(`(?i)\b(?:rxcui|rxnorm(?: id| code)?)[ :=#]*(\d{1,8})\b`)
 	// Unannounced, only a package code is taken for an NDC: "1000-2000" is a range of doses.
-	ndcInText = regexp.MustCompile(`(?i)\bndc(?: code| number)?[ :=#]*(\d{4,5}[- ]\d{3,4}(?:[- ]\d{1,2})?|\d{8,11})\b|` +
-		`\b(\d{4,5}-\d{3,4}-\d{1,2}|\d{10,11}|0\d{3}-\d{4}|\d{5}-\d{3,4})\b`)
+	ndcInText = regexp.MustCompile(`(?i)\bndc(?: code| number)?[ :=#]*(\*?\d{4,5}[- ]\*?\d{3,4}(?:[- ]\*?\d{1,2})?|[\d*]{7,10}\d)\b|` +
+		`((?:\*|\b)\d{4,5}-\*?\d{3,4}-\*?\d{1,2}|\b(?:\d{10,11}|0\d{3}-\d{4}|\d{5}-\*?\d{3,4}|\d{5} \d{3,4} \d{1,2}|0\d{3} \d{4} \d\d))\b`)
 	uuid    = regexp.MustCompile(`^[0-9a-f-]{36}$`)
 	hyphens = strings.NewReplacer("‐", "-", "‑", "-", "–", "-")
 )
@@ -51,8 +50,20 @@ func takeCodes(text string) (string, []code) {
 	text = hyphens.Replace(text)
 	take(setIDInText, setCode)
 	take(rxcuiInText, func(id string) code { return code{"RxCUI " + id, []string{drug.RxCUIKey(id)}, "--drug NAME", true} })
-	take(ndcInText, func(ndc string) code { return code{"NDC " + ndc, drug.NDCKeys(ndc), "--drug NAME", false} })
+	take(ndcInText, ndcCode)
 	return text, codes
+}
+
+func ndcCode(ndc string) code {
+	return code{"NDC " + ndc, drug.NDCKeys(ndc), "--ndc " + shellWord(strings.Replace(ndc, "*", "0", 1)), false}
+}
+
+// takeGivenCodes is takeCodes for a field that names a drug. An NDC that fills it needs no announcement, however it is written.
+func takeGivenCodes(field string) (string, []code) {
+	if field = strings.TrimSpace(hyphens.Replace(field)); drug.NDCKeys(field) != nil {
+		return "", []code{ndcCode(field)}
+	}
+	return takeCodes(field)
 }
 
 // planCodes answers from the labels that identifiers pick, whatever drugs the question names.
@@ -60,7 +71,7 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 	var drugs []string
 	for _, c := range codes[:min(len(codes), mostMembers)] {
 		w.lookedUp(c.keys...)
-		index, err := w.find(ctx, slices.Clone(c.keys))
+		index, err := drug.LookUp(ctx, w.catalog, c.keys)
 		if err != nil {
 			return err
 		}
@@ -82,7 +93,7 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 	}
 	own := func(m mention) bool {
 		return !m.class && slices.ContainsFunc(drugs, func(coded string) bool {
-			return slices.Contains(m.drugs(), coded) || slices.ContainsFunc(w.index[m.key], func(k drug.Match) bool { return k.Drug == coded })
+			return slices.Contains(m.drugs(), coded) || w.index.Leads(m.key, coded) || w.index.Leads(m.product.Key, coded)
 		})
 	}
 	s := w.subjectLike(own)
@@ -96,7 +107,7 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 
 // checkSameDrug stops a question about one drug from being answered out of another's label, picked by a wrong code.
 func (w *planning) checkSameDrug(m mention, coded string) {
-	if m.guessed || m.weak || m.role() != drug.RoleGeneric && m.role() != drug.RoleBrand || !w.owns(m) || cue.Has("together", w.plain) {
+	if m.guessed || m.weak || m.role() != drug.RoleGeneric && m.role() != drug.RoleBrand || w.isObject(m) || matches("together", w.words) {
 		return
 	}
 	w.plan.Refusal = &Refusal{schemas.StatusClarification, schemas.ReasonAmbiguousDrug,

@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/cue"
+	"github.com/labelwire/labelwire/internal/ask/tagger"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
@@ -17,14 +17,16 @@ type subject struct {
 	mentions []mention
 	// others are further names for the one product, such as a brand beside its generic name.
 	others []mention
-	// standIn is a drug that is not loaded, asked about together with the one whose label will answer.
-	standIn *mention
+	// partner is a loaded drug that is named beside the one asked about. Its label may have the point too.
+	partner *mention
 }
+
+// surelyNamed is the tagger's probability from which a word that no list vouches for is taken for a name.
+const surelyNamed = 0.6
 
 // findSubject returns false when the question names no drug or class.
 func (r *parsed) findSubject() (subject, bool) {
-	r.splitCombination()
-	named := r.named()
+	named := slices.DeleteFunc(slices.Clone(r.mentions), func(m mention) bool { return !r.isNamed(m) })
 	if len(named) == 0 {
 		return subject{}, false
 	}
@@ -32,83 +34,91 @@ func (r *parsed) findSubject() (subject, bool) {
 	if compared := r.compared(drugs); len(compared) > 1 {
 		return subject{intent: schemas.IntentComparative, mentions: compared}, true
 	}
-	best := slices.MaxFunc(drugs, func(a, b mention) int { return r.prominence(a) - r.prominence(b) })
-	s := subject{intent: schemas.IntentProduct, mentions: []mention{best}}
-	if best.class {
-		s.intent = schemas.IntentClass
-		return s, true
+	slices.SortStableFunc(drugs, func(a, b mention) int { return cmp.Compare(r.prominence(b), r.prominence(a)) })
+	if drugs[0].class {
+		return subject{intent: schemas.IntentClass, mentions: drugs[:1]}, true
 	}
-	if first := drugs[0]; !first.loaded() && !first.guessed && !first.class && best.loaded() && !r.isObject(first) {
-		s.standIn = &first
+	s := r.about(drugs[0])
+	isPartner := func(m mention) bool {
+		return m.loaded() && !m.class && !m.weak && !m.sharesDrug(drugs[0]) && !slices.ContainsFunc(drugs[0].product.Found, func(near drug.Match) bool {
+			return slices.Contains(m.drugs(), near.Drug)
+		})
 	}
-	for _, m := range r.mentions {
-		if m.from != best.from && !m.class && m.sharesDrug(best) && (!m.weak || r.meantAsName(m) || m.to == best.from && !grammar[r.words[m.from]]) {
-			s.others = append(s.others, m)
-		}
+	if i := slices.IndexFunc(drugs, isPartner); i > 0 {
+		s.partner = &drugs[i]
 	}
 	return s, true
 }
 
-// unknownName takes for a drug a word that no list knows, if it stands where a drug's name does.
-func (r *parsed) unknownName() (subject, bool) {
-	if !cue.Has("about_drugs", r.plain) && !cue.Has("fact", r.plain) {
-		return subject{}, false
-	}
-	for i, word := range r.words {
-		if !isSuspect(word) || cue.MisspellsKeyword(word) {
-			continue
-		}
-		m := r.span(i, i+1)
-		if r.tokens[i].Capital && len(word) > 4 || cue.Has("slot_before", r.before(m, 4)) || cue.Has("owner_after", r.after(m, 3)) {
-			return subject{intent: schemas.IntentProduct, mentions: []mention{m}}, true
+// about makes one product the subject, with its further names.
+func (r *parsed) about(product mention) subject {
+	s := subject{intent: schemas.IntentProduct, mentions: []mention{product}}
+	for _, m := range r.mentions {
+		if m.from != product.from && !m.class && (m.sharesDrug(product) && (!m.weak || r.meantAsName(m)) || m.isTradeNameOf(product)) {
+			s.others = append(s.others, m)
 		}
 	}
-	return subject{}, false
+	return s
 }
 
-// named returns the mentions that were surely meant as names, or failing those the likely ones.
-func (r *parsed) named() []mention {
-	keep := func(test func(mention) bool) []mention {
-		return slices.DeleteFunc(slices.Clone(r.mentions), func(m mention) bool { return !test(m) })
+// tagged returns the tagger's highest probabilities, over a name's words, that it is the drug asked about and that it is any drug.
+func (r *parsed) tagged(m mention) (subject, name float64) {
+	for _, tag := range r.tags[m.from:m.to] {
+		subject, name = max(subject, tag.Subject), max(name, tag.Subject+tag.Other)
+	}
+	return subject, name
+}
+
+// isNamed reports whether a mention was meant as a name. The less a list vouches for it, the more the tagger must.
+func (r *parsed) isNamed(m mention) bool {
+	switch _, name := r.tagged(m); {
+	case m.weak:
+		return m.loaded() && !m.class && r.meantAsName(m)
+	case m.guessed:
+		return name >= surelyNamed && !tagger.IsTopic(r.words[m.from]) || len(m.lookAlikes) > 0 || m.near != "" || drug.HasStem(r.words[m.from])
 	}
 	// In "Brand (generic)", the asker has said that the generic name will do.
-	sure := keep(func(m mention) bool {
-		return !m.weak && (r.compares() || !slices.ContainsFunc(r.mentions, m.isTradeNameOf))
-	})
-	if slices.ContainsFunc(sure, func(m mention) bool { return !m.class && !m.guessed }) {
-		return sure
-	}
-	// "Acid Reducer" may be a class and a product, and an unlisted word beside a product's name is seldom a second drug.
-	if likely := keep(func(m mention) bool { return m.weak && m.loaded() && !m.class && r.meantAsName(m) }); len(likely) > 0 {
-		return likely
-	}
-	return slices.DeleteFunc(sure, func(m mention) bool {
-		return m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !cue.Has("about_drugs", r.plain)
-	})
+	return r.compares() || !slices.ContainsFunc(r.mentions, m.isTradeNameOf)
 }
 
 // meantAsName decides whether ordinary words stand for the product of that name.
 func (r *parsed) meantAsName(m mention) bool {
 	words := grammar.Strip(r.words[m.from:m.to])
-	capitals := 0
-	for _, t := range r.tokens[m.from:m.to] {
-		if t.Capital {
+	capitals, least := 0, 1.0
+	for i := m.from; i < m.to; i++ {
+		if r.tokens[i].Capital {
 			capitals++
 		}
+		least = min(least, r.tags[i].Subject+r.tags[i].Other)
 	}
 	switch {
-	case m.role() == drug.RolePart || len(words) == 0:
+	case m.role() == drug.RolePart || len(words) == 0 || m.role() == drug.RoleFragment && len(words) == 1:
 		return false
 	case len(words) == len(grammar.Strip(r.words)):
-		return m.role() != drug.RoleFragment || len(words) > 1
-	case m.role() == drug.RoleGeneric:
-		return !r.isObject(m) && cue.Has("about_drugs", r.plain) && (r.owns(m) || capitals > 0 || !slices.Contains(r.words, "it"))
-	case len(words) == 1:
-		return m.role() == drug.RoleBrand && capitals > 0 && r.owns(m)
-	case capitals > 0 && r.tokens[m.to-1].Capital || capitals > 1:
 		return true
 	}
-	return len(words) > 2 && (r.word(m.from-1) != "for" || r.owns(m)) && (m.role() == drug.RoleBrand || len(m.drugs()) == 1)
+	return least >= surelyJoined || capitals > 1 || len(words) > 2 && m.role() == drug.RoleBrand && r.word(m.from-1) != "for"
+}
+
+// prominence ranks the names of a question. Of equals, the first is its subject.
+func (r *parsed) prominence(m mention) float64 {
+	score, _ := r.tagged(m)
+	for _, factor := range []struct {
+		holds  bool
+		points float64
+	}{
+		{m.loaded() || len(m.product.Found) > 0, 0.3},
+		{m.guessed && len(m.product.Found) == 0, -0.3},
+		{m.guessed && len(m.product.Found) == 0 && !drug.HasStem(r.words[m.from]), -0.3},
+		{m.weak, -0.5},
+		{m.class && (r.word(m.start-1) == "which" || r.word(m.start-1) == "what"), 1},
+		{m.class, -0.1},
+	} {
+		if factor.holds {
+			score += factor.points
+		}
+	}
+	return score
 }
 
 // distinct keeps the first name of each drug, or a later one that is loaded under a closer role.
@@ -143,7 +153,7 @@ func (r *parsed) splitCombination() {
 			sure = append(sure, i)
 		}
 	}
-	if len(sure) != 1 || !r.compares() && !cue.Has("opposed", r.plain) {
+	if len(sure) != 1 || !r.compares() && !matches("opposed", r.words) {
 		return
 	}
 	m := r.mentions[sure[0]]
@@ -152,7 +162,7 @@ func (r *parsed) splitCombination() {
 		return
 	}
 	left, right := r.span(m.from, m.from+at), r.span(m.from+at+1, m.to)
-	left.found, right.found = closest(r.index[left.key]), closest(r.index[right.key])
+	left.found, right.found = r.index.Closest(left.key), r.index.Closest(right.key)
 	if left.role() == drug.RoleGeneric || right.role() == drug.RoleGeneric {
 		r.mentions = slices.Replace(r.mentions, sure[0], sure[0]+1, left, right)
 	}
@@ -160,7 +170,7 @@ func (r *parsed) splitCombination() {
 
 // compared returns the drugs whose labels are to be set side by side.
 func (r *parsed) compared(drugs []mention) []mention {
-	if cue.Has("study", r.plain) && !cue.Has("each_label", r.plain) {
+	if matches("study", r.words) && !matches("each_label", r.words) {
 		return nil // a trial of one drug against another is reported in one label
 	}
 	for i := range drugs {
@@ -172,15 +182,15 @@ func (r *parsed) compared(drugs []mention) []mention {
 			continue
 		}
 		allLoaded := !slices.ContainsFunc(run, func(m mention) bool { return !m.loaded() })
-		if r.compares() && (allLoaded || !cue.Has("outcome", r.plain)) && !r.isObject(run[0]) {
+		if r.compares() && (allLoaded || !matches("outcome", r.words)) && !r.isObject(run[0]) {
 			return run
 		}
-		if allLoaded && !cue.Has("together", r.plain) && !cue.Has("taking", r.plain) && !r.isObject(run[0]) {
+		if allLoaded && !matches("together", r.words) && !matches("taking", r.words) && !slices.ContainsFunc(run, r.isObject) {
 			return run
 		}
 	}
-	loaded := slices.DeleteFunc(slices.Clone(drugs), func(m mention) bool { return !m.loaded() || m.class })
-	if r.compares() && !cue.Has("together", r.plain) {
+	loaded := slices.DeleteFunc(slices.Clone(drugs), func(m mention) bool { return !m.loaded() || m.class || r.isObject(m) })
+	if r.compares() && !matches("together", r.words) {
 		return loaded
 	}
 	return nil
@@ -188,9 +198,9 @@ func (r *parsed) compared(drugs []mention) []mention {
 
 // coordinated reports whether only a conjunction, with any forms and strengths, stands between two names.
 func (r *parsed) coordinated(a, b mention) bool {
-	between := words.NewSet("the", "generic", "label", "brand", "that", "of").Strip(drug.BareWords(r.words[a.to:b.from]))
+	between := words.NewSet("the", "generic", "label", "brand", "that", "of").Strip(drug.BareWords(r.words[a.end:b.start]))
 	if len(between) == 0 {
-		return strings.ContainsAny(r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start], ",&")
+		return strings.ContainsAny(r.text[r.tokens[a.end-1].End:r.tokens[b.start].Start], ",&")
 	}
 	if r.compares() {
 		between = words.NewSet("to", "with", "from", "against", "v").Strip(compareWords.Strip(between))
@@ -198,85 +208,20 @@ func (r *parsed) coordinated(a, b mention) bool {
 	return len(words.NewSet("and", "or").Strip(between)) == 0
 }
 
-func (r *parsed) before(m mention, n int) string {
-	return strings.Join(r.words[max(0, m.from-n):m.from], " ")
-}
-
-func (r *parsed) after(m mention, n int) string {
-	return strings.Join(r.words[m.to:min(len(r.words), m.to+n)], " ")
-}
-
-// isObject reports whether a name stands where the other drug of an interaction does.
+// isObject reports whether a name stands where the other drug of an interaction, or a trial's comparator, does.
 func (r *parsed) isObject(m mention) bool {
-	return cue.Has("object_before", r.before(m, 4)) && !cue.Has("owner_before", r.before(m, 4))
+	subject, name := r.tagged(m)
+	return subject < name/2
 }
 
-// owns reports whether the question asks for something of this drug's: "dose of X", "X warnings".
-func (r *parsed) owns(m mention) bool {
-	return cue.Has("owner_before", r.before(m, 4)) || !r.isObject(m) && cue.Has("owner_after", r.after(m, 3))
-}
-
-// prominence ranks the names of a question. Of equals, the first is its subject.
-func (r *parsed) prominence(m mention) int {
-	score := 0
-	for _, factor := range []struct {
-		holds  bool
-		points int
-	}{
-		{m.loaded(), 4},
-		{m.guessed && len(m.lookAlikes) == 0 && !drug.HasStem(r.words[m.from]) && !r.tokens[m.from].Capital, -8},
-		{m.guessed, -1},
-		{m.role() == drug.RolePart || m.role() == drug.RoleFragment, -1},
-		{r.owns(m), 6},
-		{r.isObject(m), -2},
-		{cue.Has("label_after", r.after(m, 2)), 6},
-		{m.class, -3},
-		{m.class && cue.Has("members_before", r.before(m, 3)), 6},
-		{m.class && cue.Has("article_before", r.before(m, 1)), -8},
-	} {
-		if factor.holds {
-			score += factor.points
-		}
-	}
-	return score
-}
-
-// overviewTopic is searched when a question has no topic.
-const overviewTopic = "indications and usage"
-
-var (
-	looseMarks = regexp.MustCompile(`\(\s*\)|\s+([,?.:;])`)
-	spaces     = regexp.MustCompile(`\s+`)
-)
-
-// topic is the text without the subject's names, or empty if nothing else is asked.
-func (r *parsed) topic(s subject) string {
-	drop := make([]bool, len(r.tokens))
-	for i, m := range append(slices.Clone(s.mentions), s.others...) {
-		from := m.from
-		if i > 0 && i < len(s.mentions) && r.coordinated(s.mentions[i-1], m) {
-			from = s.mentions[i-1].to
-		}
-		for at := from; at < m.to; at++ {
-			drop[at] = true
-		}
-	}
-	var text strings.Builder
-	var kept []string
-	last := 0
-	for i, t := range r.tokens {
-		if drop[i] || s.intent == schemas.IntentComparative && compareWords[t.Word] {
-			if i == 0 || !drop[i-1] {
-				text.WriteString(r.text[last:t.Start])
+// labelerOf returns the tokens of the longest name, anywhere in the text, of a labeler who sells a mention's drug.
+func (r *parsed) labelerOf(m mention) (from, to int) {
+	for at := range r.words {
+		for _, sold := range m.drugs() {
+			if end := r.labelerAt(at, sold); !m.class && end-at > to-from && (end <= m.from || at >= m.to) {
+				from, to = at, end
 			}
-			last = t.End
-		} else {
-			kept = append(kept, t.Word)
 		}
 	}
-	if len(fillers.Strip(grammar.Strip(drug.BareWords(kept)))) == 0 && !slices.ContainsFunc(drug.FindQualifiers(kept), func(q drug.Qualifier) bool { return q.Aspect == drug.AspectHint }) {
-		return ""
-	}
-	text.WriteString(r.text[last:])
-	return strings.Trim(spaces.ReplaceAllString(looseMarks.ReplaceAllString(text.String(), "$1"), " "), " ,:;-–—")
+	return from, to
 }

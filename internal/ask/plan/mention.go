@@ -1,12 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/cue"
+	"github.com/labelwire/labelwire/internal/ask/tagger"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
@@ -14,9 +13,10 @@ import (
 
 // mention is a run of words that names a drug or a class.
 type mention struct {
-	from, to int    // tokens, to excluded
-	written  string // as the asker wrote it
-	key      string
+	// from and to (excluded) are the tokens of the name that was recognized, and start and end those of the whole name around it.
+	from, to, start, end int
+	written              string // as the asker wrote it
+	key                  string
 	// found holds what the catalogue has under the key in its closest role. It is empty when nothing is loaded.
 	found []drug.Match
 	class bool
@@ -27,6 +27,15 @@ type mention struct {
 	// corrected is the name that a misspelling was read as. lookAlikes are the names between which it could not be decided.
 	corrected  string
 	lookAlikes []string
+	// near is a name that the word may misspell, but too loosely to be read as it.
+	near string
+
+	// extended is set once start and end are settled, and merged if they hold several recognized names.
+	extended, merged bool
+	// product is what the whole name resolves to, if that is more than the recognized name.
+	product drug.Product
+	// doubts are neighbors that were left out of the name, though they may belong to it.
+	doubts []string
 }
 
 func (m mention) loaded() bool { return len(m.found) > 0 }
@@ -52,19 +61,23 @@ func (m mention) sharesDrug(other mention) bool {
 
 // parsed is a text with the names in it.
 type parsed struct {
-	text   string
-	plain  string
-	tokens []drug.Token
-	words  []string
+	text      string
+	tokens    []drug.Token
+	words     []string
+	tags      []tagger.Word
+	strengths []drug.Strength
 	// index holds what the catalogue has for each run of words.
-	index    map[string][]drug.Match
+	index    drug.Index
 	mentions []mention
 }
 
-func (p *Planner) parse(ctx context.Context, text string) (*parsed, error) {
-	text = drug.WithoutTrademarks(text)
-	r := &parsed{text: text, plain: cue.Normalize(text), tokens: drug.Tokenize(text)}
-	r.words = drug.WordsOf(r.tokens)
+// parse finds the names in a text, without widening them yet.
+func (p *Planner) parse(ctx context.Context, text string, reading tagger.Reading) (*parsed, error) {
+	r := &parsed{text: text, tokens: drug.Tokenize(text)}
+	r.words, r.strengths = drug.WordsOf(r.tokens), drug.FindStrengths(text, r.tokens)
+	for _, t := range r.tokens {
+		r.tags = append(r.tags, reading.Words[t.Start])
+	}
 	if err := p.lookUp(ctx, r); err != nil {
 		return nil, err
 	}
@@ -85,31 +98,11 @@ func (p *Planner) lookUp(ctx context.Context, r *parsed) (err error) {
 	var keys []string
 	r.eachRun(func(from, to int) {
 		words := drug.WithoutJoiners(r.words[from:to])
-		keys = append(keys, drug.NameWordsKey(words), drug.LabelerWordsKey(words))
+		keys = append(append(keys, drug.NameWordsKey(words)), drug.LabelerKeys(r.text, r.tokens[from:to])...)
 		keys = append(keys, drug.ClassSynonyms(drug.ClassWordsKey(words))...)
 	})
-	r.index, err = p.find(ctx, keys)
+	r.index, err = drug.LookUp(ctx, p.catalog, keys)
 	return err
-}
-
-var closeness = []drug.Role{drug.RoleGeneric, drug.RolePart, drug.RoleBrand, drug.RoleAlias, drug.RoleFragment, drug.RoleCode, drug.RoleClass, drug.RoleIngredient, drug.RoleLabeler}
-
-// find returns each key's matches: the closest role first, and within it the drug with most labels.
-func (p *Planner) find(ctx context.Context, keys []string) (map[string][]drug.Match, error) {
-	slices.Sort(keys)
-	found, err := p.catalog.Find(ctx, slices.Compact(keys))
-	slices.SortFunc(found, func(a, b drug.Match) int {
-		return cmp.Or(slices.Index(closeness, a.Role)-slices.Index(closeness, b.Role), b.Labels-a.Labels, cmp.Compare(a.Drug, b.Drug))
-	})
-	index := map[string][]drug.Match{}
-	for _, match := range found {
-		index[match.Text] = append(index[match.Text], match)
-	}
-	return index, err
-}
-
-func closest(found []drug.Match) []drug.Match {
-	return slices.DeleteFunc(slices.Clone(found), func(m drug.Match) bool { return m.Role != found[0].Role })
 }
 
 // eachRun visits every run of words that could be a name.
@@ -129,7 +122,12 @@ func (r *parsed) eachRun(visit func(from, to int)) {
 
 func (r *parsed) span(from, to int) mention {
 	written := drug.WithoutPossessive(r.text[r.tokens[from].Start:r.tokens[to-1].End])
-	return mention{from: from, to: to, written: written, key: drug.NameWordsKey(drug.WithoutJoiners(r.words[from:to]))}
+	for _, pair := range []string{"()", "[]"} {
+		if strings.Count(written, pair[:1]) > strings.Count(written, pair[1:]) {
+			written += pair[1:]
+		}
+	}
+	return mention{from: from, to: to, start: from, end: to, written: written, key: drug.NameWordsKey(drug.WithoutJoiners(r.words[from:to]))}
 }
 
 func (r *parsed) word(i int) string {
@@ -148,10 +146,12 @@ func (r *parsed) findMentions(corrections map[int]correction) {
 		}
 	})
 	slices.SortStableFunc(all, func(a, b mention) int { return (b.to - b.from) - (a.to - a.from) })
-	for _, weak := range []bool{false, true} {
+	for _, doubtful := range []bool{false, true} {
 		for _, m := range all {
 			overlaps := func(kept mention) bool { return m.from < kept.to && kept.from < m.to }
-			if m.weak == weak && !slices.ContainsFunc(r.mentions, overlaps) {
+			// A brand of ordinary words may hold a class's name, as "Acme Antibiotic" does.
+			brand := m.role() == drug.RoleBrand && m.to-m.from > 1 && r.meantAsName(m)
+			if (m.weak && !brand) == doubtful && !slices.ContainsFunc(r.mentions, overlaps) {
 				r.mentions = append(r.mentions, m)
 			}
 		}
@@ -163,33 +163,6 @@ func (r *parsed) findMentions(corrections map[int]correction) {
 				r.mentions[i].corrected = strings.Join(r.words[m.from:m.to], " ")
 			}
 		}
-		r.mentions[i] = r.checkVariant(r.mentions[i])
-	}
-	r.joinCombinations()
-}
-
-// joinCombinations reads "a/b", and "dose of a and b" where one has no label, as one product. That is not loaded,
-// or it would have been the longer name, and the label of one ingredient must not answer for it.
-func (r *parsed) joinCombinations() {
-	if r.compares() || cue.Has("opposed", r.plain) {
-		return
-	}
-	for i := len(r.mentions) - 1; i > 0; i-- {
-		a, b := r.mentions[i-1], r.mentions[i]
-		if a.weak || b.weak || a.class || b.class || a.guessed || b.guessed || a.sharesDrug(b) || a.isTradeNameOf(b) || b.isTradeNameOf(a) {
-			continue
-		}
-		both := r.span(a.from, b.to)
-		for drug.IsSalt(r.word(both.to)) {
-			both = r.span(a.from, both.to+1)
-		}
-		switch between := r.text[r.tokens[a.to-1].End:r.tokens[b.from].Start]; {
-		case between == "-" || strings.TrimSpace(between) == "/":
-		case (between == " " || strings.EqualFold(between, " and ")) && a.loaded() != b.loaded() && r.owns(both) && !cue.Has("together", r.plain):
-		default:
-			continue
-		}
-		r.mentions = slices.Replace(r.mentions, i-1, i+1, both)
 	}
 }
 
@@ -201,7 +174,7 @@ func (m mention) isTradeNameOf(other mention) bool {
 
 func (r *parsed) mentionAt(from, to int, spelling correction) (mention, bool) {
 	m, words := r.span(from, to), drug.WithoutJoiners(r.words[from:to])
-	m.found = closest(r.index[m.key])
+	m.found = r.index.Closest(m.key)
 	m.weak = drug.AllOrdinary(words) && !r.isSubstance(m, words)
 	class, isClass := r.classAt(m, words)
 	listed, isDrug := drug.Find(strings.Join(words, " "))
@@ -217,7 +190,7 @@ func (r *parsed) mentionAt(from, to int, spelling correction) (mention, bool) {
 	case len(words) > 1:
 		return m, false
 	}
-	m.lookAlikes, m.guessed = spelling.lookAlikes, true
+	m.lookAlikes, m.near, m.guessed = spelling.lookAlikes, spelling.near, true
 	return m, len(m.lookAlikes) > 0 || spelling.unknown
 }
 
@@ -246,18 +219,4 @@ func (r *parsed) classAt(m mention, words []string) (mention, bool) {
 	// FDA's classes include "Calcium" and "Antidote", so a single unlisted word must be a plural.
 	m.weak = !known && len(words) == 1 && !strings.HasSuffix(last, "s")
 	return m, (known || m.loaded()) && !drug.IsClassNoun(strings.TrimSuffix(words[0], "s"))
-}
-
-// checkVariant unloads a name that the next word turns into another product's, as a different salt or "PM" does.
-func (r *parsed) checkVariant(m mention) mention {
-	next := r.word(m.to)
-	if m.guessed || m.class || m.weak || next == "" || strings.Trim(r.text[r.tokens[m.to-1].End:r.tokens[m.to].Start], " -") != "" {
-		return m
-	}
-	// A cation after a name may be the topic ("lisinopril potassium levels"), and "hydrochloride" is often added by habit.
-	otherSalt := (m.role() == drug.RoleGeneric || !m.loaded()) && drug.IsSalt(next) && !drug.IsRadical(next) && !drug.IsEveryday(next) && next != "hydrochloride"
-	if otherSalt || variants[next] && r.word(m.to+1) != "c" {
-		return r.span(m.from, m.to+1)
-	}
-	return m
 }

@@ -15,6 +15,9 @@ type Plan struct {
 	// Related holds, for a request for advice or for one patient's dose, the labels that would have been searched.
 	// The refusal may point to their sections, and quotes nothing from them.
 	Related []Target `json:"related,omitempty"`
+	// Fallback is the label of a second drug that the question names. It answers in place of the one target, or of the
+	// refusal, if it speaks of the drug asked about and that drug's own label cannot answer.
+	Fallback *Fallback `json:"-"`
 	// Fetch is the command that would fetch a label which is not loaded.
 	Fetch string `json:"fetch,omitempty"`
 	// Preface must be read before any quote, as when only a combination product is loaded.
@@ -24,6 +27,14 @@ type Plan struct {
 	FollowUps    []string              `json:"follow_ups,omitempty"`
 	// Subjects are the catalogue keys that were looked up. A new label under one of them may alter the plan.
 	Subjects []string `json:"subjects,omitempty"`
+}
+
+// Fallback is a plan for another drug's label, and the names of which its answer must hold one.
+type Fallback struct {
+	Plan
+	About []string
+	// Leads is set if its refusal is the one to give, as when an interaction is asked about and only this label is loaded.
+	Leads bool
 }
 
 // Refusal is a refusal or a request for clarification.
@@ -37,7 +48,7 @@ type Refusal struct {
 type Target struct {
 	// Drug is the name to use for it in sentences.
 	Drug string `json:"drug"`
-	// Names are all the names that the label may use for its own product.
+	// Names are all the names that the label may use for its own product, and any strength that was given with its name.
 	Names  []string            `json:"names,omitempty"`
 	RxCUI  string              `json:"rxcui,omitempty"`
 	Choice schemas.LabelChoice `json:"choice"`

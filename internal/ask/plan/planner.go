@@ -1,24 +1,29 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/ask/cue"
 	"github.com/labelwire/labelwire/internal/ask/gate"
+	"github.com/labelwire/labelwire/internal/ask/tagger"
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // Planner turns requests into plans. It keeps no state, and is safe for concurrent use.
-type Planner struct{ catalog drug.Catalog }
+type Planner struct {
+	catalog drug.Catalog
+	encoder tagger.Encoder
+}
 
-// NewPlanner returns a planner over a catalogue.
-func NewPlanner(catalog drug.Catalog) *Planner { return &Planner{catalog: catalog} }
+// NewPlanner returns a planner over a catalogue. With a nil encoder it runs no model: it then gates only by rule, and takes
+// the first known name for the subject. That is enough to tell which drugs have no label, and not to answer.
+func NewPlanner(catalog drug.Catalog, encoder tagger.Encoder) *Planner {
+	return &Planner{catalog, encoder}
+}
 
 // planning is the work on one request.
 type planning struct {
@@ -33,44 +38,74 @@ type planning struct {
 	offered []string
 }
 
-// Plan works out what a request asks and which labels should answer it. An error is the catalogue's outage.
+// Plan works out what a request asks and which labels should answer it. An error is an outage of the catalogue or the model.
 func (p *Planner) Plan(ctx context.Context, request schemas.Request) (Plan, error) {
 	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct}}
-	if reason := gate.Check(request.Question); reason != "" {
-		w.plan.Refusal = gated(reason)
-	} else if err := w.run(ctx, request); err != nil {
-		return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
+	text, codes := takeCodes(w.takeTime(request))
+	text = drug.WithoutTrademarks(text)
+	reading, err := p.read(ctx, request.Question)
+	if err != nil {
+		return Plan{}, err
 	}
-	if refusal := w.plan.Refusal; refusal != nil {
-		w.plan.Targets, w.plan.Preface = nil, ""
-		if refusal.Reason == schemas.ReasonMedicalAdvice || refusal.Reason == schemas.ReasonPatientSpecific {
-			w.note(gate.UrgentNote)
-			if err := w.relate(ctx, request); err != nil {
-				return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
-			}
+	reason := gate.Check(request.Question, reading, len(codes) > 0 || strings.TrimSpace(request.Drug+request.SetID) != "")
+	if reason == schemas.ReasonEmergency {
+		return Plan{Intent: schemas.IntentProduct, Refusal: gated(reason)}, nil
+	}
+	if text != request.Question {
+		if reading, err = p.read(ctx, text); err != nil {
+			return Plan{}, err
 		}
+	}
+	if w.plan.Refusal == nil {
+		if err := w.run(ctx, request, text, codes, reading); err != nil {
+			return Plan{}, fmt.Errorf("look up the question's drug: %w", err)
+		}
+	}
+	if reason != "" && (reason != schemas.ReasonOutOfScope || !w.namesOnlyAProduct()) {
+		return w.plan.gatedAs(reason), nil
+	}
+	if w.plan.Refusal != nil {
+		w.plan.Targets, w.plan.Preface = nil, ""
 	}
 	slices.Sort(w.plan.Subjects)
 	return w.plan, nil
 }
 
-// relate finds the labels of a personal question. It plans apart, so that no note or subject of that plan joins the refusal.
-func (w *planning) relate(ctx context.Context, request schemas.Request) error {
-	ungated := &planning{Planner: w.Planner}
-	err := ungated.run(ctx, request)
-	if ungated.plan.Refusal == nil {
-		w.plan.Topic, w.plan.Related = ungated.plan.Topic, ungated.plan.Targets
+func (p *Planner) read(ctx context.Context, text string) (tagger.Reading, error) {
+	if p.encoder == nil {
+		var passes tagger.Reading
+		passes.Kinds[tagger.Label] = 1
+		return passes, nil
 	}
-	return err
+	return tagger.Read(ctx, p.encoder, text)
 }
 
-func (w *planning) run(ctx context.Context, request schemas.Request) (err error) {
-	text := w.takeTime(request)
-	text, codes := takeCodes(text)
-	given, givenCodes := takeCodes(request.Drug)
-	if w.parsed, err = w.parse(ctx, text); err != nil || w.plan.Refusal != nil {
+// namesOnlyAProduct reports whether the question is a loaded product's name and no more. "Rapid Repair Balm" is in scope.
+func (w *planning) namesOnlyAProduct() bool {
+	return len(w.plan.Targets) > 0 && len(w.mentions) > 0 && w.plan.Topic == overviewTopic
+}
+
+// gatedAs returns the gate's refusal. Of the plan it keeps only the labels to which a personal question can be pointed.
+func (p Plan) gatedAs(reason string) Plan {
+	refused := Plan{Intent: schemas.IntentProduct, Refusal: gated(reason)}
+	if reason != schemas.ReasonOutOfScope {
+		refused.Notes = []string{gate.UrgentNote}
+		if p.Refusal == nil {
+			refused.Topic, refused.Related = p.Topic, p.Targets
+		}
+	}
+	return refused
+}
+
+func (w *planning) run(ctx context.Context, request schemas.Request, text string, codes []code, reading tagger.Reading) (err error) {
+	if w.parsed, err = w.parse(ctx, text, reading); err != nil {
 		return err
 	}
+	w.splitCombination()
+	if err := w.extendNames(ctx, w.parsed); err != nil {
+		return err
+	}
+	given, givenCodes := takeGivenCodes(request.Drug)
 	switch codes = append(givenCodes, codes...); {
 	case strings.TrimSpace(request.SetID) != "":
 		return w.planCodes(ctx, []code{setCode(request.SetID)})
@@ -81,14 +116,14 @@ func (w *planning) run(ctx context.Context, request schemas.Request) (err error)
 	}
 	s, ok := w.findSubject()
 	if !ok {
-		s, ok = w.unknownName()
-	}
-	if !ok {
 		w.refuseUnnamed()
 		return nil
 	}
 	w.setTopic(s)
-	return w.planSubject(ctx, s)
+	if err := w.planSubject(ctx, s); err != nil || s.partner == nil {
+		return err
+	}
+	return w.planFallback(ctx, s.mentions[0], *s.partner)
 }
 
 func (w *planning) planSubject(ctx context.Context, s subject) error {
@@ -96,43 +131,33 @@ func (w *planning) planSubject(ctx context.Context, s subject) error {
 	if s.intent != schemas.IntentProduct {
 		return w.planSeveral(ctx, s)
 	}
-	m := s.mentions[0]
-	outcome, err := w.resolve(ctx, m, s.others, w.criteriaFor(m, nil))
+	outcome, err := w.resolve(ctx, s.mentions[0], s.others, w.criteriaFor(s.mentions[0]))
 	if err != nil {
 		return err
-	}
-	if s.standIn != nil {
-		w.lookedUp(s.standIn.key)
-		w.preface("No label is loaded for '%s'. This is what the label of %s says.", s.standIn.written, outcome.target.Drug)
 	}
 	return w.accept(ctx, outcome)
 }
 
-// planGiven serves a request that names its drug apart from the question, as a sheet's drug column does.
-func (w *planning) planGiven(ctx context.Context, name string) error {
-	asked := w.parsed
-	given, err := w.parse(ctx, name)
-	if err != nil {
+// planFallback prepares the partner's label: a limit on one drug's dose is often stated only in the other's.
+func (w *planning) planFallback(ctx context.Context, asked, partner mention) error {
+	refusal := w.plan.Refusal
+	if refusal != nil && refusal.Reason != schemas.ReasonDrugNotFound || w.when.Version != 0 {
+		return nil
+	}
+	second, s := &planning{Planner: w.Planner, parsed: w.parsed, when: w.when}, w.about(partner)
+	second.setTopic(s)
+	if err := second.planSubject(ctx, s); err != nil || second.plan.Refusal != nil {
 		return err
 	}
-	s, ok := given.findSubject()
-	// The field holds nothing but a name, so a word left over means another product than the one found.
-	if !ok || s.intent == schemas.IntentProduct && given.leavesName(s) {
-		s = subject{intent: schemas.IntentProduct, mentions: []mention{given.span(0, len(given.tokens))}}
+	why := fmt.Sprintf("No label is loaded for '%s'.", asked.written)
+	if refusal == nil {
+		why = fmt.Sprintf("No answer was found in the label of %s.", w.plan.Targets[0].Drug)
 	}
-	w.setTopic(asked.subjectLike(func(m mention) bool {
-		return slices.ContainsFunc(s.mentions, func(g mention) bool { return g.key == m.key || !g.class && g.sharesDrug(m) })
-	}))
-	w.parsed = given
-	w.elsewhere = drug.FindQualifiers(asked.words)
-	return w.planSubject(ctx, s)
-}
-
-// leavesName reports whether the text names a drug besides the subject.
-func (r *parsed) leavesName(s subject) bool {
-	return slices.ContainsFunc(r.mentions, func(m mention) bool {
-		return !m.weak && !m.guessed && !m.class && m.from != s.mentions[0].from && !m.sharesDrug(s.mentions[0]) && r.text[max(0, r.tokens[m.from].Start-1)] != '('
-	})
+	second.plan.Preface = strings.TrimSpace(fmt.Sprintf("%s This is what the label of %s says. %s", why, second.plan.Targets[0].Drug, second.plan.Preface))
+	w.lookedUp(second.plan.Subjects...)
+	second.plan.Subjects = slices.Sorted(slices.Values(w.plan.Subjects))
+	w.plan.Fallback = &Fallback{Plan: second.plan, About: w.words[asked.from:asked.to], Leads: refusal != nil && matches("together", w.words)}
+	return nil
 }
 
 // subjectLike collects the names that stand for a drug which was chosen by other means.
@@ -146,56 +171,19 @@ func (r *parsed) subjectLike(same func(mention) bool) subject {
 	return s
 }
 
-var otherTopics = []string{"dosage", "contraindications", "warnings", "adverse reactions", "drug interactions"}
-
-func (w *planning) setTopic(s subject) {
-	topic := w.topic(s)
-	w.plan.Topic = cmp.Or(topic, overviewTopic)
-	if topic != "" || len(s.mentions) == 0 {
-		return
-	}
-	var names []string
-	for _, m := range s.mentions {
-		names = append(names, cmp.Or(m.corrected, m.written))
-	}
-	w.note("The question names no topic, so the indications were searched.")
-	for _, topic := range otherTopics {
-		format := "What does the labeling say about the %s of %s?"
-		if s.intent == schemas.IntentComparative {
-			format = "Compare the %s of %s"
+// criteriaFor returns what a name says of its label, and the question's qualifiers that belong to no name.
+func (w *planning) criteriaFor(m mention) criteria {
+	wanted := criteria{adjacent: m.product.Qualifiers, details: m.product.Details, elsewhere: slices.Clone(w.elsewhere)}
+	for _, q := range drug.FindQualifiers(w.words) {
+		inName := func(other mention) bool {
+			rival := other.from != m.from && !other.weak && (w.plan.Intent == schemas.IntentComparative || !other.sharesDrug(m))
+			return rival && other.start < q.To && q.From < other.end
 		}
-		w.plan.FollowUps = append(w.plan.FollowUps, fmt.Sprintf(format, topic, words.Series(names, "and")))
-	}
-}
-
-// criteriaFor sorts the question's qualifiers into those beside a name and the rest, leaving out those beside its rivals.
-func (w *planning) criteriaFor(m mention, rivals []mention) criteria {
-	wanted := criteria{elsewhere: slices.Clone(w.elsewhere)}
-	qualifiers := drug.FindQualifiers(w.words)
-	for _, q := range qualifiers {
-		besideOther := func(other mention) bool {
-			return other.from != m.from && !other.weak && (rivals != nil || !other.sharesDrug(m)) && w.beside(q, other)
-		}
-		switch {
-		case q.Aspect != drug.AspectHint && w.beside(q, m):
-			wanted.adjacent = append(wanted.adjacent, q)
-		case !slices.ContainsFunc(w.mentions, besideOther) && !cue.Has("not_qualifier", strings.Join(w.words[q.From:min(q.To+1, len(w.words))], " ")):
+		if !slices.ContainsFunc(w.mentions, inName) && w.qualifies(q) {
 			wanted.elsewhere = append(wanted.elsewhere, q)
 		}
 	}
 	return wanted
-}
-
-// beside reports whether only strengths and other qualifiers part a qualifier from a name.
-func (r *parsed) beside(q drug.Qualifier, m mention) bool {
-	from, to := min(q.To, m.to), max(q.From, m.from)
-	if from > to {
-		return true
-	}
-	crosses := slices.ContainsFunc(r.tokens[from:to+1], func(t drug.Token) bool { return t.Opens })
-	between := r.words[from:to]
-	return !crosses && len(drug.BareWords(between)) == 0 && !slices.Contains(between, "for") &&
-		!cue.Has("not_qualifier", strings.Join(r.words[q.From:min(q.To+1, len(r.words))], " "))
 }
 
 func (w *planning) note(format string, args ...any) {

@@ -11,30 +11,32 @@ import (
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/semantic/model/modeltest"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // made is an invented label. Its id stands for its set id.
 type made struct {
 	id, name, actives, form, route, document, category, ndc, source, date, replaces, indications string
+	generic, strength, labeler                                                                   string
 	version                                                                                      int
 	stub                                                                                         bool
 }
 
 func (m made) label() *spl.Label {
 	product := spl.Product{
-		Name: cmp.Or(m.name, m.actives), GenericName: m.actives, Form: cmp.Or(m.form, "TABLET"), Routes: []string{cmp.Or(m.route, "ORAL")},
+		Name: cmp.Or(m.name, m.actives), GenericName: cmp.Or(m.generic, m.actives), Form: cmp.Or(m.form, "TABLET"), Routes: []string{cmp.Or(m.route, "ORAL")},
 		MarketingCategory: cmp.Or(m.category, "ANDA"), NDC: m.ndc, SourceNDC: m.source,
 	}
 	if m.ndc != "" {
 		product.PackageNDCs = []string{m.ndc + "-01"}
 	}
 	for name := range strings.SplitSeq(m.actives, " and ") {
-		product.Ingredients = append(product.Ingredients, spl.Ingredient{Name: name, Active: true})
+		product.Ingredients = append(product.Ingredients, spl.Ingredient{Name: name, Active: true, Strength: m.strength})
 	}
 	label := &spl.Label{
-		SetID: m.id, Version: max(1, m.version), EffectiveDate: cmp.Or(m.date, "2020-01-01"), DrugName: product.Name, GenericName: m.actives,
-		Labeler: "Example Labs", DocumentName: cmp.Or(m.document, "HUMAN PRESCRIPTION DRUG LABEL"), Products: []spl.Product{product},
+		SetID: m.id, Version: max(1, m.version), EffectiveDate: cmp.Or(m.date, "2020-01-01"), DrugName: product.Name, GenericName: product.GenericName,
+		Labeler: cmp.Or(m.labeler, "Example Labs"), DocumentName: cmp.Or(m.document, "HUMAN PRESCRIPTION DRUG LABEL"), Products: []spl.Product{product},
 		Replaces: strings.Fields(m.replaces),
 	}
 	if !m.stub {
@@ -120,6 +122,8 @@ func TestWhichLabelsAreSearched(t *testing.T) {
 		{"the other drug's label is not used for a dose", "dose of fluconazole with zelvaprant", notFound, ""},
 		{"package NDC", "warnings for 0001-0001-01", "brand", ""},
 		{"11-digit NDC", "warnings for NDC 00001000101", "brand", ""},
+		{"NDC with an asterisk", "warnings for 00002-*002-01", "maker", ""},
+		{"NDC with spaces", "warnings for 00001 0001 01", "brand", ""},
 		{"10-digit NDC", "warnings for 0001000101", "brand", ""},
 		{"an NDC is matched whole", "warnings for NDC 0001-0001-02", notFound, ""},
 		{"an NDC in two labels", "warnings for NDC 00002-002-01", "maker", "appears in 2 labels"},
@@ -145,7 +149,7 @@ func TestWhichLabelsAreSearched(t *testing.T) {
 
 func planFor(t *testing.T, catalog drug.Catalog, request schemas.Request) Plan {
 	t.Helper()
-	plan, err := NewPlanner(catalog).Plan(t.Context(), request)
+	plan, err := NewPlanner(catalog, modeltest.Open(t).Encoder).Plan(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -214,7 +218,7 @@ func (p *probed) Spellings(ctx context.Context, signatures []string) ([]string, 
 func TestLookAlikesAreFetchedOnlyForAnUnknownName(t *testing.T) {
 	for name, fetched := range map[string]bool{"zelvaprant": false, "zelvaprent": true} {
 		catalog := &probed{Catalog: shelf()}
-		plan, err := NewPlanner(catalog).Plan(t.Context(), schemas.Request{Question: name + " dose"})
+		plan, err := NewPlanner(catalog, modeltest.Open(t).Encoder).Plan(t.Context(), schemas.Request{Question: name + " dose"})
 		if err != nil || searched(plan) != "maker" || (len(catalog.signatures) > 0) != fetched {
 			t.Errorf("%s: searched %q (%v) after fetching %q", name, searched(plan), err, catalog.signatures)
 		}
@@ -259,5 +263,16 @@ func TestAPersonalQuestionKeepsItsLabelApart(t *testing.T) {
 	plan := ask(t, shelf(), "Should I stop my zelvaprant?")
 	if plan.Refusal == nil || len(plan.Targets)+len(plan.Subjects) > 0 || len(plan.Related) != 1 || plan.Related[0].Choice.SetID != "maker" || plan.Topic == "" {
 		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestADateOrVersionThatIsNotLoadedIsNamed(t *testing.T) {
+	for want, request := range map[string]schemas.Request{
+		"'Dorvexa (version 7)'":        {Question: "Dorvexa dose", Version: 7},
+		"'Dorvexa (as of 2001-01-01)'": {Question: "Dorvexa dose", AsOf: "2001-01-01"},
+	} {
+		if plan := planFor(t, shelf(), request); plan.Refusal == nil || !strings.Contains(plan.Refusal.Text, want) || !strings.HasSuffix(plan.Fetch, "--history") {
+			t.Errorf("want a refusal for %s, got %+v: %+v", want, plan.Refusal, plan)
+		}
 	}
 }

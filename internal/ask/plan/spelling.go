@@ -15,7 +15,8 @@ import (
 type correction struct {
 	word       string   // the one name that it can be read as
 	lookAlikes []string // the names of several drugs that it is equally near
-	unknown    bool     // near nothing, and shaped like a drug's name
+	unknown    bool     // shaped like a drug's name, and no typo of one
+	near       string   // the one name that an unknown word resembles
 }
 
 // mostChecked bounds the work that a text full of nonsense can cause.
@@ -45,7 +46,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 	for _, name := range names {
 		keys = append(keys, drug.NameKey(name))
 	}
-	index, err := p.find(ctx, keys)
+	index, err := drug.LookUp(ctx, p.catalog, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (p *Planner) checkSpelling(ctx context.Context, r *parsed) (map[int]correct
 				corrections[i] = correct(word, r.text[r.tokens[i].Start:r.tokens[i].End], names, index)
 			}
 			if corrections[i].word != "" {
-				r.words[i] = corrections[i].word
+				r.words[i], r.tokens[i].Word = corrections[i].word, corrections[i].word
 			}
 		}
 	}
@@ -72,7 +73,7 @@ func isSuspect(word string) bool {
 		!isDrug && !isClass && !qualifies && !dictionary.IsWord(word) && !drug.IsSalt(word) && !grammar[word] && !drug.IsEveryday(word)
 }
 
-func correct(word, written string, loaded []string, index map[string][]drug.Match) correction {
+func correct(word, written string, loaded []string, index drug.Index) correction {
 	loaded = slices.DeleteFunc(slices.Clone(loaded), func(name string) bool { return len(index[drug.NameKey(name)]) == 0 })
 	if usual := dictionary.American(word); usual != word {
 		if _, known := drug.Find(usual); known || slices.Contains(loaded, usual) {
@@ -98,8 +99,18 @@ func correct(word, written string, loaded []string, index map[string][]drug.Matc
 		return correction{unknown: drug.HasStem(word) || !english && !clinical && !acronym}
 	case fewest > 1 && (english || clinical), english && len(word) < 7:
 		return correction{}
+	case len(nearest) == 1 && !isTypo(word, nearest[0]):
+		return correction{unknown: true, near: nearest[0]}
 	case len(nearest) == 1:
 		return correction{word: cmp.Or(drug.GenericSpelling(nearest[0]), nearest[0])}
 	}
 	return correction{lookAlikes: nearest}
+}
+
+// isTypo tells a typo from a sibling. Drugs of one family share a stem and differ in a short prefix, often by no more than
+// two letters. So a name is corrected by one edit, or by more if it sounds the same and starts the same.
+func isTypo(word, name string) bool {
+	const prefix = 3
+	return dictionary.OneEdit(word, name) ||
+		dictionary.SoundAlike(word, name) && (word[:prefix] == name[:prefix] || len(word) == len(name) && word[1:] == name[1:])
 }

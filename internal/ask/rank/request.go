@@ -2,11 +2,13 @@ package rank
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
@@ -66,8 +68,9 @@ func (d *Document) understand(topic string, names []string) request {
 			a.notes = append(a.notes, fmt.Sprintf("Read '%s' as '%s'.", word, corrected))
 		}
 	}
+	strength := strengthWords(names)
 	a.sections, a.whole = namedSections(slices.DeleteFunc(slices.Clone(said), func(word string) bool {
-		return d.productRole(concept{role: binding}, word) == everyday
+		return strength[word] || d.productRole(concept{role: binding}, word) == everyday
 	}))
 	var text []string
 	var previous concept
@@ -88,6 +91,9 @@ func (d *Document) understand(topic string, names []string) request {
 		if (n == 0 || n == 1 && meaning.lay && !meaning.drug) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
 			c.floor = doubt
 		}
+		if strength[c.said] {
+			c.floor = doubt
+		}
 		if !slices.ContainsFunc(a.concepts, c.same) {
 			a.concepts = append(a.concepts, c)
 		}
@@ -102,6 +108,18 @@ func (d *Document) understand(topic string, names []string) request {
 		return d.understand("what is it used for", nil)
 	}
 	return a
+}
+
+// strengthWords returns the words of the strengths among a product's names. Such a strength says which product is meant:
+// a passage for that dose is the better answer, but most passages hold for all strengths and name none.
+func strengthWords(names []string) words.Set {
+	found := words.Set{}
+	for _, name := range names {
+		if strengths := drug.FindStrengths(name, drug.Tokenize(name)); len(strengths) == 1 && strengths[0].Written == name {
+			maps.Copy(found, words.NewSet(splitWords(name)...))
+		}
+	}
+	return found
 }
 
 func (c concept) same(other concept) bool {

@@ -67,6 +67,14 @@ func (s *Search) Unmet() []string {
 	return unmet
 }
 
+// SpeaksOf reports whether a unit, under its headings and lead-ins, names a drug of the question or that drug's class.
+func (s *Search) SpeaksOf(ref Ref, name []string) bool {
+	return slices.ContainsFunc(s.found, func(p presence) bool {
+		named := slices.ContainsFunc(strings.Fields(p.said), func(word string) bool { return word == name[0] })
+		return named && p.framed[s.doc.index(ref)] >= relatedLevel
+	})
+}
+
 // Lexical ranks chunks by BM25 over every wording of the question's concepts, favouring the topic's sections.
 func (s *Search) Lexical() []bm25.Hit {
 	const sectionBoost = 0.5

@@ -40,7 +40,7 @@ type WatchItem struct {
 func (i WatchItem) keys() []string {
 	switch i.Kind {
 	case Drug:
-		return []string{drug.NameKey(i.Value), drug.NameKey(drug.BareName(i.Value))}
+		return []string{drug.NameKey(i.Value), drug.NameKey(drug.ReadName(i.Value).Bare())}
 	case Ingredient:
 		return []string{drug.IngredientKey(i.Value)}
 	case Class:

@@ -2,6 +2,7 @@ package watchlist
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -53,7 +54,11 @@ func describe(ctx context.Context, db postgres.DB, list Watchlist, all, shown []
 		match := WatchMatch{WatchItem: item, Labels: counts[item.folded()]}
 		if match.Labels == 0 {
 			if report.Unmatched++; report.Unmatched <= maxHints {
-				match.Hint = hint(item)
+				resolved, err := products(ctx, db, []WatchItem{item})
+				if err != nil {
+					return WatchReport{}, err
+				}
+				match.Hint = hint(item, resolved[0])
 			}
 		}
 		report.Items = append(report.Items, match)
@@ -62,11 +67,14 @@ func describe(ctx context.Context, db postgres.DB, list Watchlist, all, shown []
 }
 
 // hint only suggests: to watch a look-alike drug in place of the one meant would be worse than to say nothing matched.
-func hint(item WatchItem) string {
+func hint(item WatchItem, nearest drug.Product) string {
 	if item.Kind != Drug && item.Kind != Ingredient {
 		return ""
 	}
-	name := drug.BareName(item.Value)
+	if len(nearest.Leftover) > 0 {
+		return fmt.Sprintf("labels for %s are loaded, but none accounts for '%s'", nearest.Written, strings.Join(nearest.Leftover, " "))
+	}
+	name := drug.ReadName(item.Value).Bare()
 	if known, ok := drug.Find(name); ok {
 		if known.Generic != name {
 			return "a name of " + known.Generic

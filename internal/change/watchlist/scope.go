@@ -11,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -54,16 +55,74 @@ const resolveSQL = `
 	)
 	SELECT item, set_id FROM found`
 
-// resolve returns the sets of each item.
-func resolve(ctx context.Context, db postgres.DB, items []WatchItem) ([][]string, error) {
-	var numbers []int
+// products resolves the drugs among items whose names are more than one word, by their positions.
+func products(ctx context.Context, db postgres.DB, items []WatchItem) (map[int]drug.Product, error) {
+	names := map[int]drug.Name{}
 	var keys []string
 	for i, item := range items {
-		for _, key := range item.keys() {
+		if item.Kind == Drug && len(drug.Tokenize(item.Value)) > 1 {
+			names[i] = drug.ReadName(item.Value)
+			keys = append(keys, names[i].Keys()...)
+		}
+	}
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	index, err := drug.LookUp(ctx, catalog.New(db), keys)
+	resolved := map[int]drug.Product{}
+	for i, name := range names {
+		resolved[i] = name.Resolve(index)
+	}
+	return resolved, err
+}
+
+// resolve returns the sets of each item.
+func resolve(ctx context.Context, db postgres.DB, items []WatchItem) ([][]string, error) {
+	resolved, err := products(ctx, db, items)
+	if err != nil {
+		return nil, fmt.Errorf("find the watched labels: %w", err)
+	}
+	// Each item has a search for its own keys, which a label may since have lost. Each key of a product has one more.
+	searches, required := make([][]string, len(items)), map[int][]int{}
+	for i, item := range items {
+		switch p := resolved[i]; {
+		case len(p.Leftover) > 0:
+			searches[i] = item.keys()[:1]
+		case p.Whole() && (len(p.Also) > 0 || !slices.Contains(item.keys(), p.Key)):
+			for _, key := range append([]string{p.Key}, p.Also...) {
+				required[i] = append(required[i], len(searches))
+				searches = append(searches, []string{key})
+			}
+			fallthrough
+		default:
+			searches[i] = item.keys()
+		}
+	}
+	sets, err := setsUnder(ctx, db, searches)
+	if err != nil {
+		return nil, err
+	}
+	for i, all := range required {
+		common := sets[all[0]]
+		for _, search := range all[1:] {
+			also := words.NewSet(sets[search]...)
+			common = slices.DeleteFunc(common, func(setID string) bool { return !also[setID] })
+		}
+		sets[i] = union([][]string{sets[i], common})
+	}
+	return sets[:len(items)], nil
+}
+
+// setsUnder returns, for each list of keys, the sets under any of them and the sets that replace those.
+func setsUnder(ctx context.Context, db postgres.DB, searches [][]string) ([][]string, error) {
+	var numbers []int
+	var keys []string
+	for i, search := range searches {
+		for _, key := range search {
 			numbers, keys = append(numbers, i), append(keys, key)
 		}
 	}
-	sets := make([][]string, len(items))
+	sets := make([][]string, len(searches))
 	var i int
 	var setID string
 	rows, _ := db.Query(ctx, resolveSQL, numbers, keys)

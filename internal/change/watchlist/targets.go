@@ -26,7 +26,7 @@ func PollTargets(ctx context.Context, db postgres.DB, names []string) (t Targets
 		for _, item := range items {
 			switch item.Kind {
 			case Drug:
-				t.Drugs = append(t.Drugs, pollName(item.Value))
+				t.Drugs = append(t.Drugs, item.Value)
 			case Ingredient:
 				t.Drugs = append(t.Drugs, strings.TrimPrefix(item.keys()[0], "ingredient:"))
 			case Class:
@@ -55,17 +55,6 @@ func PollTargets(ctx context.Context, db postgres.DB, names []string) (t Targets
 		ORDER BY 1`, classKeys, t.SetIDs)
 	t.Drugs = append(t.Drugs, slices.DeleteFunc(more, func(name string) bool { return name == "" || len(name) > maxValue })...)
 	return t, err
-}
-
-// pollName cuts the strength and form off the end of a name, and keeps the rest as typed, hyphens and all.
-func pollName(name string) string {
-	bare, words := drug.BareName(name), strings.Fields(name)
-	for n := range words {
-		if start := strings.Join(words[:n+1], " "); bare != "" && drug.BareName(start) == bare {
-			return strings.TrimRight(start, ",;")
-		}
-	}
-	return name
 }
 
 // Drugs returns a watchlist as one side of a bulk job's matrix: drugs and ingredients by name, each member of a class,

@@ -100,17 +100,22 @@ func (w world) covers(t *testing.T, specs ...samples.Spec) {
 func TestItemsFindTheirLabels(t *testing.T) {
 	w := start(t)
 	for it, want := range map[watchlist.WatchItem][]samples.Spec{
-		item(watchlist.Drug, "ORVEXA"):                      {brand},
-		item(watchlist.Drug, "orvastine"):                   {brand, generic},
-		item(watchlist.Drug, "Orvastine 10 mg tablets"):     {brand, generic},
-		item(watchlist.Drug, "33333-444"):                   {generic},
-		item(watchlist.Drug, "nothingol"):                   nil,
-		item(watchlist.Ingredient, "orvastine sodium"):      {brand, generic},
-		item(watchlist.Class, "zeta blockers"):              {brand, generic},
-		item(watchlist.Labeler, "alder"):                    {brand, other},
-		item(watchlist.NDC, "11111-0555"):                   {other},
-		item(watchlist.SetID, strings.ToUpper(other.SetID)): {other},
-		item(watchlist.SetID, brand.SetID[:8]):              {brand},
+		item(watchlist.Drug, "ORVEXA"):                               {brand},
+		item(watchlist.Drug, "orvastine"):                            {brand, generic},
+		item(watchlist.Drug, "Orvastine 10 mg tablets"):              {brand, generic},
+		item(watchlist.Drug, "33333-444"):                            {generic},
+		item(watchlist.Drug, "orvastine 10 MG Oral Tablet [Orvexa]"): {brand},
+		item(watchlist.Drug, "ORVASTINE TAB (Birch)"):                {generic},
+		item(watchlist.Drug, "33333 *444"):                           {generic},
+		item(watchlist.Drug, "liposomal orvastine"):                  nil,
+		item(watchlist.Drug, "orvastine 875-125"):                    nil,
+		item(watchlist.Drug, "nothingol"):                            nil,
+		item(watchlist.Ingredient, "orvastine sodium"):               {brand, generic},
+		item(watchlist.Class, "zeta blockers"):                       {brand, generic},
+		item(watchlist.Labeler, "alder"):                             {brand, other},
+		item(watchlist.NDC, "11111-0555"):                            {other},
+		item(watchlist.SetID, strings.ToUpper(other.SetID)):          {other},
+		item(watchlist.SetID, brand.SetID[:8]):                       {brand},
 	} {
 		t.Run(it.Kind+" "+it.Value, func(t *testing.T) {
 			w.only(t, it)
@@ -212,7 +217,7 @@ func TestTargets(t *testing.T) {
 	targets, err := watchlist.PollTargets(t.Context(), w, []string{"list"})
 	must(t, err)
 	equal(t, targets, watchlist.Targets{
-		Drugs: []string{"Depo-Orvex", "orvastine", "unloadine"}, Labelers: []string{"Birch"}, NDCs: []string{"11111-0555"}, SetIDs: []string{other.SetID},
+		Drugs: []string{"Depo-Orvex 40 mg/mL injection", "orvastine", "unloadine"}, Labelers: []string{"Birch"}, NDCs: []string{"11111-0555"}, SetIDs: []string{other.SetID},
 	})
 
 	must(t, catalog.SetListed(t.Context(), w, other.SetID, false))

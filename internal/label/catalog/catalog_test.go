@@ -79,9 +79,9 @@ func (p pair) addReal(names ...string) {
 // plan fails unless both catalogues give the same plan.
 func (p pair) plan(request schemas.Request) plan.Plan {
 	p.tb.Helper()
-	stored, err := plan.NewPlanner(catalog.New(p.pool)).Plan(p.tb.Context(), request)
+	stored, err := plan.NewPlanner(catalog.New(p.pool), nil).Plan(p.tb.Context(), request)
 	p.check(err)
-	held, err := plan.NewPlanner(p.memory).Plan(p.tb.Context(), request)
+	held, err := plan.NewPlanner(p.memory, nil).Plan(p.tb.Context(), request)
 	p.check(err)
 	got, _ := json.Marshal(stored)
 	if want, _ := json.Marshal(held); string(got) != string(want) {
@@ -160,7 +160,7 @@ func TestMetforminAmongAllItsLabels(t *testing.T) {
 func BenchmarkPlan(b *testing.B) {
 	p := newPair(b)
 	p.addReal("labels", "release.zip", "class-indexing.zip")
-	planner := plan.NewPlanner(catalog.New(p.pool))
+	planner := plan.NewPlanner(catalog.New(p.pool), nil)
 	for _, size := range []string{"x1", "x10"} {
 		for _, text := range []string{"Eliquis dose", "metformin dose", "xarelto dose", "statins warnings"} {
 			b.Run(size+"/"+text, func(b *testing.B) {

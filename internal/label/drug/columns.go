@@ -18,6 +18,6 @@ func Columns(key bool) []sheet.Column {
 	return []sheet.Column{
 		{Name: "drug", Aliases: []string{"drugs", "drug name", "product", "product name", "medication", "medicine"}, Kind: sheet.Drug, Key: key, MaxChars: maxCell},
 		{Name: "ndc", Aliases: []string{"ndc code", "ndc11", "ndc number"}, Kind: sheet.Drug, Key: key, MaxChars: maxCell},
-		{Name: "set_id", Aliases: []string{"spl set id"}, Key: key, MaxChars: maxCell},
+		{Name: "set_id", Aliases: []string{"spl set id"}, Kind: sheet.Code, Key: key, MaxChars: maxCell},
 	}
 }

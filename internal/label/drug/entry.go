@@ -31,9 +31,11 @@ type Entry struct {
 	// Originator marks a brand that is sold under its own NDA or BLA.
 	Originator bool `json:"originator,omitempty"`
 	// Incomplete marks a stub with no prescribing text.
-	Incomplete bool     `json:"incomplete,omitempty"`
-	Classes    []string `json:"classes,omitempty"`
-	Replaces   []string `json:"replaces,omitempty"`
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Variant is the generic name, where it says more than the ingredients do: a biosimilar's suffix, an ester or "liposomal".
+	Variant  string   `json:"variant,omitempty"`
+	Classes  []string `json:"classes,omitempty"`
+	Replaces []string `json:"replaces,omitempty"`
 	// Keys are stored apart, and are absent from a Candidate.
 	Keys []Key `json:"-"`
 }
@@ -69,10 +71,11 @@ const (
 	StatusHomeopathic = "homeopathic"
 	StatusOther       = "other"
 	ImmediateRelease  = "immediate-release"
+	extendedRelease   = "extended-release"
 )
 
 // Rules rises whenever NewEntry would file some label differently, so that stored entries are derived again.
-const Rules = 1
+const Rules = 2
 
 // NewEntry derives a label's catalogue entry.
 func NewEntry(label *spl.Label) Entry {
@@ -90,7 +93,7 @@ func NewEntry(label *spl.Label) Entry {
 	e.describeKind(label)
 	e.Source, e.Incomplete = sourceOf(label), isStub(label, e.Kind.Status)
 	if len(e.Ingredients) == 1 {
-		e.Classes = statedClasses(label)
+		e.Classes, e.Variant = statedClasses(label), e.variantIn(label)
 	}
 	e.fileUnderKeys(label)
 	return e

@@ -1,6 +1,8 @@
 package drug
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +20,14 @@ func (e *Entry) fileUnderKeys(label *spl.Label) {
 	e.file(SetKey(e.SetID), RoleCode)
 	e.file(SetKey(e.SetID[:min(len(e.SetID), shortSetID)]), RoleCode)
 	e.file(DrugKey(e.Drug), RoleCode)
-	labeler := companyWords.Strip(nameWords(e.Labeler))
+	if e.Variant == "" {
+		e.file(PlainKey, RoleCode)
+	}
+	labeler := Tokenize(e.Labeler)
 	for n := range labeler {
-		e.file(LabelerWordsKey(labeler[:n+1]), RoleLabeler)
+		for _, k := range LabelerKeys(e.Labeler, labeler[:n+1]) {
+			e.file(k, RoleLabeler)
+		}
 	}
 	for _, class := range e.Classes {
 		e.file(ClassKey(class), RoleClass)
@@ -36,6 +43,7 @@ func (e *Entry) fileUnderKeys(label *spl.Label) {
 			e.fileIngredients(active)
 			e.fileGeneric(product.GenericName)
 			e.fileBrand(product)
+			e.fileDetails(product, active)
 		}
 	}
 	e.fileBrand(spl.Product{Name: label.DrugName})
@@ -68,7 +76,8 @@ func (e *Entry) fileIngredients(active []spl.Ingredient) {
 	for _, ingredient := range active {
 		base, full := baseName(ingredient.Name, ingredient.Moiety), strings.Join(hydrates.Strip(nameWords(ingredient.Name)), " ")
 		names := words.AppendNew(nil, base, full)
-		spelled = append(spelled, names)
+		// In a combination's name, "clavulanic acid" serves for "clavulanate".
+		spelled = append(spelled, words.AppendNew(slices.Clone(names), cmp.Or(baseName(ingredient.Moiety, ""), base)))
 		for _, name := range names {
 			e.file(NameKey(name), role)
 			e.addName(name)
@@ -117,8 +126,12 @@ func (e *Entry) fileGeneric(name string) {
 			role = RoleGeneric
 		}
 		e.file(NameWordsKey(words), role)
+		e.file(ExactKey(NameWordsKey(words)), RoleCode)
 	}
 }
+
+// runTogether finds the join in a name such as "Mix75/25", where askers put a space.
+var runTogether = regexp.MustCompile(`(\pL{3})(\d)`)
 
 func (e *Entry) fileBrand(product spl.Product) {
 	e.addName(product.Name)
@@ -128,11 +141,15 @@ func (e *Entry) fileBrand(product spl.Product) {
 	// "Metformin ER 500 mg" is no brand: it would hide the same drug's other labels from whoever types it.
 	if len(salts.Strip(own.Strip(bare))) == 0 {
 		e.file(NameWordsKey(bare), RoleBrand)
+		e.file(ExactKey(NameWordsKey(bare)), RoleCode)
 		return
 	}
 	category := strings.ToUpper(product.MarketingCategory)
 	e.Originator = e.Originator || (category == "NDA" || category == "BLA") && !AllOrdinary(own.Strip(bare))
-	e.file(NameWordsKey(whole), RoleBrand)
+	for _, name := range []string{NameWordsKey(whole), NameKey(runTogether.ReplaceAllString(product.Name, "$1 $2"))} {
+		e.file(name, RoleBrand)
+		e.file(ExactKey(name), RoleCode)
+	}
 	e.file(NameWordsKey(bare), RoleBrand)
 	if len(bare) == 2 && !AllOrdinary(bare) {
 		e.file(namePrefix+bare[0]+bare[1], RoleBrand)
@@ -147,5 +164,21 @@ func (e *Entry) fileBrand(product spl.Product) {
 		if !own[bare[0]] && (i > 0 || IsOrdinary(word)) {
 			e.file(NameWordsKey(bare[:i+1]), RoleFragment)
 		}
+	}
+}
+
+// fileDetails files what tells a product from the others of its drug.
+func (e *Entry) fileDetails(product spl.Product, active []spl.Ingredient) {
+	for _, ingredient := range active {
+		for _, k := range strengthKeys(ingredient.Strength) {
+			e.file(k, RoleCode)
+		}
+	}
+	own := words.NewSet(nameWords(e.Drug)...)
+	for _, word := range BareWords(own.Strip(nameWords(strings.Join([]string{product.Name, product.GenericName, product.Form}, "; ")))) {
+		e.file(wordKey(word), RoleCode)
+	}
+	for _, word := range nameWords(strings.Join(product.Routes, "; ")) {
+		e.file(wordKey(word), RoleCode)
 	}
 }

@@ -1,7 +1,6 @@
 package drug
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ const MaxNameWords = 8
 // longestKey keeps a key within what a database index accepts.
 const longestKey = 400
 
-const namePrefix = "name:"
+const namePrefix, labelerPrefix = "name:", "labeler:"
 
 func key(prefix, text string) string {
 	if len(text) > longestKey {
@@ -37,9 +36,6 @@ func NameWordsKey(words []string) string { return wordsKey(namePrefix, words) }
 // NameOf returns the name in a key that NameKey made.
 func NameOf(key string) string { return strings.TrimPrefix(key, namePrefix) }
 
-// BareName is a product's name without its strength, form and route, as "lisinopril" is of "Lisinopril 10 mg tablet".
-func BareName(name string) string { return strings.Join(BareWords(nameWords(name)), " ") }
-
 // DrugKey is the key of all labels with this Entry.Drug.
 func DrugKey(drug string) string { return key("drug:", drug) }
 
@@ -47,10 +43,36 @@ func DrugKey(drug string) string { return key("drug:", drug) }
 func IngredientKey(name string) string { return key("ingredient:", baseName(name, "")) }
 
 // LabelerKey is the key of a labeler's name, or of its first words.
-func LabelerKey(name string) string { return LabelerWordsKey(companyWords.Strip(nameWords(name))) }
+func LabelerKey(name string) string {
+	return wordsKey(labelerPrefix, companyWords.Strip(nameWords(name)))
+}
 
-// LabelerWordsKey is the key of the labelers whose names start with exactly these words.
-func LabelerWordsKey(words []string) string { return wordsKey("labeler:", words) }
+// LabelerKeys returns the keys of the labelers whose names start with some tokens of a text.
+// "Mary's" is also written "Marys", so a possessive gives two.
+func LabelerKeys(text string, tokens []Token) []string {
+	var dropped, kept []string
+	for _, t := range tokens {
+		if !joiners[t.Word] && !companyWords[t.Word] {
+			dropped, kept = append(dropped, t.Word), append(kept, t.Word)
+			if possessive.MatchString(text[t.Start:t.End]) {
+				kept[len(kept)-1] += "s"
+			}
+		}
+	}
+	return words.AppendNew(nil, wordsKey(labelerPrefix, dropped), wordsKey(labelerPrefix, kept))
+}
+
+// IsLabelerKey reports whether a key is a labeler's.
+func IsLabelerKey(key string) bool { return strings.HasPrefix(key, labelerPrefix) }
+
+// ExactKey is the key of the labels whose product has just the name of a NameKey, and no longer one.
+func ExactKey(nameKey string) string { return key("exact:", NameOf(nameKey)) }
+
+// PlainKey is the key of the labels that have no Entry.Variant.
+const PlainKey = "variant:none"
+
+// wordKey is the key of the labels that have a word in a product's name, form or route.
+func wordKey(word string) string { return key("word:", word) }
 
 // SetKey is the key of one label.
 func SetKey(setID string) string { return key("set:", strings.ToLower(strings.TrimSpace(setID))) }
@@ -59,35 +81,6 @@ func SetKey(setID string) string { return key("set:", strings.ToLower(strings.Tr
 func RxCUIKey(rxcui string) string { return key("rxcui:", rxcui) }
 
 func uniiKey(unii string) string { return key("unii:", strings.ToUpper(unii)) }
-
-var ndcPattern = regexp.MustCompile(`^(\d{4,5})[- ](\d{3,4})(?:[- ](\d{1,2}))?$|^\d{8,11}$`)
-
-// NDCKeys returns the key of a product or package code, padded to 5-4 or 5-4-2 digits. Without its hyphens
-// a short code can be read in several ways, and each is returned. Anything else gives nil.
-func NDCKeys(code string) []string {
-	parts := ndcPattern.FindStringSubmatch(strings.TrimSpace(code))
-	if parts == nil {
-		return nil
-	}
-	padded := func(labeler, product, pack string) string {
-		pad := func(digits string, width int) string { return strings.Repeat("0", width-len(digits)) + digits }
-		if pack != "" {
-			pack = pad(pack, 2)
-		}
-		return "ndc:" + pad(labeler, 5) + pad(product, 4) + pack
-	}
-	if parts[1] != "" {
-		return []string{padded(parts[1], parts[2], parts[3])}
-	}
-	switch d := parts[0]; len(d) {
-	case 8:
-		return words.AppendNew(nil, padded(d[:4], d[4:], ""), padded(d[:5], d[5:], ""))
-	case 10:
-		return words.AppendNew(nil, padded(d[:4], d[4:8], d[8:]), padded(d[:5], d[5:8], d[8:]), padded(d[:5], d[5:9], d[9:]))
-	default:
-		return []string{"ndc:" + d}
-	}
-}
 
 // baseName is an ingredient without its salt. The active moiety serves only where it is part of the name,
 // because a prodrug's moiety is another drug.

@@ -10,7 +10,7 @@ func TestKeys(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{NameKey("Zélvaprant® HCl / Quenadrine"), "name:zelvaprant hydrochloride quenadrine"},
 		{NameKey("Children's Veltrazor"), "name:children veltrazor"},
-		{NameKey(BareName("Veltrazor ER 10 mg film coated tablets")), "name:veltrazor"},
+		{NameKey(ReadName("Veltrazor ER 10 mg film coated tablets").Bare()), "name:veltrazor"},
 		{IngredientKey("zelvaprant sodium monohydrate"), "ingredient:zelvaprant"},
 		{IngredientKey("Ferrous Sulfate"), "ingredient:ferrous sulfate"},
 		{LabelerKey("Example Pharmaceuticals, Inc."), "labeler:example"},

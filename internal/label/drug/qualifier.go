@@ -98,3 +98,17 @@ func IsQualifier(word string) bool {
 	_, ok := qualifierPhrases()[word]
 	return ok
 }
+
+// RulesOut reports whether a label is for another product than the one that the qualifier, as a part of its name, asks for.
+func (q Qualifier) RulesOut(e Entry) bool {
+	if q.Aspect != AspectForm {
+		return !q.Fits(e.Kind) && (q.Aspect == AspectRoute || q.Aspect == AspectRelease)
+	}
+	// A powder or a kit is made up as a liquid, and askers mix up tablets and capsules.
+	alike := map[string]string{"liquid": "powder", "powder": "liquid", "tablet": "capsule", "capsule": "tablet"}
+	forms := slices.DeleteFunc(FindQualifiers(WordsOf(Tokenize(e.Form+"; "+e.Name))), func(own Qualifier) bool { return own.Aspect != AspectForm })
+	if len(forms) == 0 {
+		return slices.Equal(e.Kind.Routes(), []string{"injected"}) && q.Value != "liquid" && q.Value != "powder"
+	}
+	return !slices.ContainsFunc(forms, func(own Qualifier) bool { return own.Value == q.Value || own.Value == alike[q.Value] })
+}

@@ -22,6 +22,7 @@ type Token struct {
 var (
 	wordPattern = regexp.MustCompile(`[\pL\pN][\pL\pN\pM]*(?:['’][sS]\b)?`)
 	sentenceEnd = regexp.MustCompile(`[?!;\n]|\. `)
+	titles      = words.NewSet("st", "dr")
 	possessive  = regexp.MustCompile(`['’][sS]$`)
 )
 
@@ -33,7 +34,7 @@ func Tokenize(text string) []Token {
 		written := text[span[0]:span[1]]
 		first, _ := utf8.DecodeRuneInString(written)
 		t := Token{Word: words.Fold(WithoutPossessive(written)), Start: span[0], End: span[1]}
-		t.Opens = last == 0 || sentenceEnd.MatchString(text[last:span[0]])
+		t.Opens = last == 0 || sentenceEnd.MatchString(text[last:span[0]]) && !titles[tokens[len(tokens)-1].Word]
 		t.Capital = unicode.IsUpper(first) && !t.Opens && !shouted
 		if read, ok := spellings[t.Word]; ok {
 			t.Word = read

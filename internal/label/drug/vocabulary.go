@@ -14,6 +14,8 @@ var (
 	wordFile string
 	//go:embed data/spellings.txt
 	spellingFile string
+	//go:embed data/abbreviations.txt
+	abbreviationFile string
 	//go:embed data/classes.txt
 	classFile string
 	//go:embed data/qualifiers.txt
@@ -31,8 +33,13 @@ var (
 	repackagerWords = rulefile.List(wordFile, "repackager")
 	companyWords    = rulefile.List(wordFile, "company")
 	drugStems       = rulefile.List(wordFile, "stem")
+	packaging       = rulefile.List(wordFile, "packaging")
+	exactRoutes     = rulefile.List(wordFile, "route")
+	greekLetters    = rulefile.List(wordFile, "greek")
+	labelerLeads    = rulefile.List(wordFile, "maker")
 
-	spellings = rulefile.Pairs(spellingFile)
+	spellings     = rulefile.Pairs(spellingFile)
+	abbreviations = rulefile.Pairs(abbreviationFile)
 )
 
 // IsSalt reports whether a word is the counter-ion or ester that follows a drug's name, such as "sodium".
@@ -49,6 +56,12 @@ func IsFamily(name string) bool { return families[name] }
 
 // IsJoiner reports whether a word, such as "and", may join the ingredients in a combination's name.
 func IsJoiner(word string) bool { return joiners[word] }
+
+// IsLabelerLead reports whether a word, such as "from", may stand before a labeler's name.
+func IsLabelerLead(word string) bool { return labelerLeads[word] }
+
+// IsPackaging reports whether a word, such as "vial", tells how a product is packed and not which product it is.
+func IsPackaging(word string) bool { return packaging[word] }
 
 // HasStem reports whether a word ends as generic names do, as in "-mab" or "-sartan".
 func HasStem(word string) bool { return drugStems.HasEnding(word) }

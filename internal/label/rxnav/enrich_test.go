@@ -86,7 +86,7 @@ func labels() [][]byte {
 
 func planOf(t *testing.T, system *apptest.System, text string) plan.Plan {
 	t.Helper()
-	planned, err := plan.NewPlanner(catalog.New(system.Pool)).Plan(t.Context(), schemas.Request{Question: text})
+	planned, err := plan.NewPlanner(catalog.New(system.Pool), nil).Plan(t.Context(), schemas.Request{Question: text})
 	if err != nil {
 		t.Fatal(err)
 	}

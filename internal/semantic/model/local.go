@@ -169,7 +169,7 @@ func (m *local) load() (*parts, error) {
 		err = m.compile(parts.checkpoint)
 	}
 	if err == nil {
-		m.session, err = openSession(m.graphPath(), parts.checkpoint.Width())
+		m.session, err = openSession(m.graphPath(), parts.checkpoint)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("load %s (`labelwire setup` repairs it): %w", m, err)
@@ -177,8 +177,8 @@ func (m *local) load() (*parts, error) {
 	return parts, nil
 }
 
-// compute runs n sequences, which encode makes on demand.
-func (m *local) compute(ctx context.Context, n int, encode func(t *wordpiece.Tokenizer, i int) (ids []int32, split int)) ([][]float32, error) {
+// compute runs n sequences, which encode makes on demand, and returns the named output of each.
+func (m *local) compute(ctx context.Context, output string, n int, encode func(t *wordpiece.Tokenizer, i int) (ids []int32, split int)) ([][]float32, error) {
 	if n == 0 {
 		return nil, nil
 	}
@@ -193,7 +193,8 @@ func (m *local) compute(ctx context.Context, n int, encode func(t *wordpiece.Tok
 		if m.closed {
 			return errClosed
 		}
-		results[i], err = m.session.run(encode(parts.tokenizer, i))
+		ids, split := encode(parts.tokenizer, i)
+		results[i], err = m.session.run(ids, split, output)
 		return err
 	})
 	if err != nil {
@@ -227,7 +228,7 @@ func (e localEmbedder) Key(text string) (string, error) {
 }
 
 func (e localEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors, err := e.model.compute(ctx, len(texts), func(t *wordpiece.Tokenizer, i int) ([]int32, int) {
+	vectors, err := e.model.compute(ctx, bert.Output, len(texts), func(t *wordpiece.Tokenizer, i int) ([]int32, int) {
 		ids := t.Single(texts[i])
 		return ids, len(ids)
 	})
@@ -250,7 +251,7 @@ func (r *Reranker) ID() string { return r.model.id() }
 
 // Score returns a logit for how well each passage answers the query. It does not depend on the other passages.
 func (r *Reranker) Score(ctx context.Context, query string, passages []string) ([]float32, error) {
-	results, err := r.model.compute(ctx, len(passages), func(t *wordpiece.Tokenizer, i int) ([]int32, int) {
+	results, err := r.model.compute(ctx, bert.Output, len(passages), func(t *wordpiece.Tokenizer, i int) ([]int32, int) {
 		return t.Pair(query, passages[i])
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/labelwire/labelwire/internal/platform/cores"
 	"github.com/labelwire/labelwire/internal/semantic/model/wordpiece"
@@ -29,6 +30,8 @@ type Config struct {
 	Preset string
 	// Embedder and Reranker replace the preset's, as Hugging Face names: owner/name or owner/name@revision.
 	Embedder, Reranker string
+	// Encoder, if set, names a checkpoint whose token vectors are wanted. If it is the embedder too, it is loaded once.
+	Encoder string
 	// Precision is FP32 or Int8. Empty is FP32, in which the weights were trained.
 	Precision string
 	// Threads is how many sequences are computed at once. The default is one for each core.
@@ -50,6 +53,8 @@ type Embedder interface {
 type Set struct {
 	Embedder Embedder
 	Reranker *Reranker
+	// Encoder is nil unless Config names one.
+	Encoder *Encoder
 
 	runtime string
 	locals  []*local
@@ -77,6 +82,9 @@ func Open(c Config) (*Set, error) {
 		if err != nil {
 			return nil, err
 		}
+		if i := slices.IndexFunc(s.locals, func(m *local) bool { return m.repo == repo && m.scores == scores }); i >= 0 {
+			return s.locals[i], nil
+		}
 		m := &local{
 			repo: repo, scores: scores, precision: cmp.Or(c.Precision, FP32), runtime: s.runtime, cores: gate,
 			dir: filepath.Join(c.Cache, "models", repo.folder()),
@@ -97,6 +105,10 @@ func Open(c Config) (*Set, error) {
 	} else {
 		s.window, err = add(cmp.Or(c.Embedder, preset.embedder), false)
 		s.Embedder = localEmbedder{s.window}
+	}
+	if err == nil && c.Encoder != "" {
+		s.Encoder = &Encoder{}
+		s.Encoder.model, err = add(c.Encoder, false)
 	}
 	if err != nil {
 		return nil, err

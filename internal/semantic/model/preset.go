@@ -7,21 +7,23 @@ import (
 	"strings"
 )
 
+// DefaultEmbedder is also the encoder on which the question tagger was trained.
+const DefaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
+
 const (
-	defaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
 	defaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
 	pubMedEmbedder  = "pritamdeka/S-PubMedBert-MS-MARCO"
 )
 
 var presets = map[string]struct{ embedder, reranker string }{
-	"default":    {defaultEmbedder, defaultReranker},
+	"default":    {DefaultEmbedder, defaultReranker},
 	"biomedical": {pubMedEmbedder, "ncbi/MedCPT-Cross-Encoder"},
 }
 
 // known holds what is known of a model beforehand. The defaults are pinned, so that every installation
 // runs the weights that were tested.
 var known = map[string]repository{
-	defaultEmbedder: {
+	DefaultEmbedder: {
 		revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 		weights:  "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 	},

@@ -59,10 +59,11 @@ func runtimeMissing(path string) error {
 // spins while idle, and the gate alone decides who gets the cores.
 type session struct {
 	graph *ort.DynamicAdvancedSession
-	width int
+	// tokenWidth is the length of a token's vector, if the graph gives those.
+	width, tokenWidth int
 }
 
-func openSession(path string, width int) (*session, error) {
+func openSession(path string, checkpoint *bert.Checkpoint) (*session, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -77,15 +78,18 @@ func openSession(path string, width int) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	graph, err := ort.NewDynamicAdvancedSession(path, []string{bert.InputTokens, bert.InputSegments}, []string{bert.Output}, options)
-	if err != nil {
+	s, outputs := &session{width: checkpoint.Width(), tokenWidth: checkpoint.TokenWidth()}, []string{bert.Output}
+	if s.tokenWidth > 0 {
+		outputs = append(outputs, bert.OutputTokens)
+	}
+	if s.graph, err = ort.NewDynamicAdvancedSession(path, []string{bert.InputTokens, bert.InputSegments}, outputs, options); err != nil {
 		return nil, err
 	}
-	return &session{graph, width}, nil
+	return s, nil
 }
 
-// run computes one sequence, whose second segment begins at split.
-func (s *session) run(ids []int32, split int) (result []float32, err error) {
+// run computes one sequence, whose second segment begins at split. It returns one of the graph's outputs.
+func (s *session) run(ids []int32, split int, output string) (result []float32, err error) {
 	segments := make([]int32, len(ids))
 	for i := split; i < len(ids); i++ {
 		segments[i] = 1
@@ -103,11 +107,15 @@ func (s *session) run(ids []int32, split int) (result []float32, err error) {
 		}
 		values = append(values, tensor)
 	}
-	result = make([]float32, s.width)
-	output, err := ort.NewTensor(ort.NewShape(1, int64(s.width)), result)
-	if err != nil {
-		return nil, err
+	results := map[string][]float32{bert.Output: make([]float32, s.width), bert.OutputTokens: make([]float32, len(ids)*s.tokenWidth)}
+	for _, name := range []string{bert.Output, bert.OutputTokens} {
+		if size := len(results[name]); size > 0 {
+			tensor, err := ort.NewTensor(ort.NewShape(1, int64(size)), results[name])
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, tensor)
+		}
 	}
-	values = append(values, output)
-	return result, s.graph.Run(values[:2], values[2:])
+	return results[output], s.graph.Run(values[:2], values[2:])
 }

@@ -33,6 +33,9 @@ func ends(word string, length int) []string {
 
 var sameSound = strings.NewReplacer("ph", "f", "th", "t", "ce", "se", "ci", "si", "cy", "si", "c", "k", "q", "k", "z", "s", "y", "i")
 
+// SoundAlike reports whether two words differ only in their vowels, doubled letters and letters of one sound.
+func SoundAlike(a, b string) bool { return sound(a) == sound(b) }
+
 // sound keeps a word's consonants, once each, and marks where vowels stand between them.
 func sound(word string) string {
 	var out []byte

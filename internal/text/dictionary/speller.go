@@ -92,7 +92,7 @@ func Resembles(a, b string) (edits int, ok bool) {
 	if min(len(a), len(b)) >= longName {
 		allowed++
 	}
-	if sound(a) == sound(b) {
+	if SoundAlike(a, b) {
 		allowed++
 	}
 	return edits, edits <= allowed

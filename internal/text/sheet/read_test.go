@@ -255,6 +255,14 @@ func TestNDCs(t *testing.T) {
 	}
 }
 
+func TestNotApplicableIsNoDrug(t *testing.T) {
+	for _, text := range []string{"N/A", "n/a", "NA", "(none)", "—"} {
+		if got, err := new(Reader).value(Column{Kind: Drug}, text); got != "" || err != nil {
+			t.Errorf("%s: got %q, %v", text, got, err)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, data := range sameSheets {
 		f.Add([]byte(data))

@@ -29,6 +29,8 @@ const (
 	Date
 	// Drug is Text, unless it is a number: then it is an NDC, and gets back the zeros that a spreadsheet dropped.
 	Drug
+	// Code is Text that identifies something. As in every kind but Text and ID, a filler such as "N/A" leaves it empty.
+	Code
 )
 
 // Column is a column that the caller understands. Case, spaces and punctuation in a header do not count.

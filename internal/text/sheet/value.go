@@ -13,6 +13,7 @@ var (
 	scientific  = regexp.MustCompile(`^(\d)[.,](\d+)[eE]\+?(\d{1,2})$`)
 	// textFormula is how exports keep a spreadsheet from dropping zeros: ="0071".
 	textFormula = regexp.MustCompile(`^="([^"]*)"$`)
+	noValue     = regexp.MustCompile(`(?i)^\(?(n ?[/.]? ?a\.?|not applicable|none|null|[-–—]+)\)?$`)
 	errorValue  = regexp.MustCompile(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)$`)
 )
 
@@ -26,7 +27,7 @@ func (r *Reader) value(col Column, cell string) (string, error) {
 	}
 	text := textFormula.ReplaceAllString(tidy(cell), "$1")
 	switch {
-	case text == "":
+	case text == "", col.Kind != Text && noValue.MatchString(text):
 		return "", nil
 	case errorValue.MatchString(text):
 		return "", fmt.Errorf("it holds the spreadsheet error %s", text)

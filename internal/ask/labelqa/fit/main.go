@@ -57,7 +57,7 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	defer models.Close()
-	embedding, err := model.Open(model.Config{Cache: cache, Precision: *precision})
+	embedding, err := model.Open(model.Config{Cache: cache, Precision: *precision, Encoder: model.DefaultEmbedder})
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, outputs.save(*memo)) }()
 	config := labelqa.Config{
-		Planner: plan.NewPlanner(labels.Catalog), Labels: labels,
+		Planner: plan.NewPlanner(labels.Catalog, embedding.Encoder), Labels: labels,
 		Searcher: index.NewSearcher(vectors.New(memoEmbedder{embedding.Embedder, outputs}, nil), nil),
 		Reranker: memoReranker{models.Reranker, outputs},
 	}

@@ -13,11 +13,13 @@ const (
 	InputTokens   = "input_ids"
 	InputSegments = "token_type_ids"
 	Output        = "output"
+	// OutputTokens has a row for each token: its vector in the middle layer, then in the last. See TokenWidth.
+	OutputTokens = "tokens_output"
 )
 
 // Revision rises whenever Compile's output changes, so that graphs are built again. A change that
 // alters the results, such as another way to quantize, needs new model ids too.
-const Revision = 1
+const Revision = 2
 
 // activations gives the operator that adds a bias and applies each of config.json's functions.
 var activations = map[string]string{"gelu": "BiasGelu", "gelu_new": "FastGelu", "gelu_pytorch_tanh": "FastGelu"}
@@ -31,13 +33,18 @@ func (c *Checkpoint) Compile(dataFile string, quantize bool) (model, data []byte
 	}
 	b := &builder{graph: graph{dataFile: dataFile}, config: c.config, weights: all, quantize: quantize}
 	x := b.embeddings()
+	var middle string
 	for i := 0; i < b.Layers && b.err == nil; i++ {
+		if i == b.Layers/2 {
+			middle = x
+		}
 		x = b.layer(fmt.Sprintf("encoder.layer.%d.", i), x, c.firstToken && i == b.Layers-1)
 	}
 	switch {
 	case c.Scores():
 		x = b.classifier(x)
 	case !c.firstToken:
+		b.output(OutputTokens, b.node("", "Concat", []string{middle, x}, 1, intAttribute("axis", 2))[0], -1)
 		x = b.op("ReduceMean", x, b.ints(1))
 	}
 	b.output(Output, x, c.Width())
@@ -45,6 +52,14 @@ func (c *Checkpoint) Compile(dataFile string, quantize bool) (model, data []byte
 		return nil, nil, b.err
 	}
 	return b.model(), b.data, nil
+}
+
+// TokenWidth is the length of a row of OutputTokens, or 0 if the graph lacks that output, as one that reads only the first token does.
+func (c *Checkpoint) TokenWidth() int {
+	if c.firstToken || c.Scores() {
+		return 0
+	}
+	return 2 * c.config.Hidden
 }
 
 // builder keeps the first error, so that the network reads as a formula.

@@ -119,10 +119,14 @@ func (g *graph) input(name string) {
 	g.body = g.body.bytes(11, valueInfo(name, typeInt32, message{}.text(2, "tokens")))
 }
 
-// output declares value, a row of width floats, as the result.
+// output declares value as a result: one row of width floats, or of any number if width is -1.
 func (g *graph) output(name, value string, width int) {
 	g.namedNode("", "Reshape", []string{value, g.ints(1, int64(width))}, []string{name})
-	g.body = g.body.bytes(12, valueInfo(name, typeFloat, message{}.number(1, width)))
+	length := message{}.number(1, width)
+	if width < 0 {
+		length = message{}.text(2, name+"_length")
+	}
+	g.body = g.body.bytes(12, valueInfo(name, typeFloat, length))
 }
 
 func valueInfo(name string, kind int, length message) message {

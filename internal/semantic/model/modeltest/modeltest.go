@@ -14,7 +14,7 @@ var shared = sync.OnceValues(func() (*model.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := model.Open(model.Config{Cache: cache})
+	set, err := model.Open(model.Config{Cache: cache, Encoder: model.DefaultEmbedder})
 	if err != nil {
 		return nil, err
 	}

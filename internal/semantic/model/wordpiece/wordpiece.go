@@ -92,6 +92,11 @@ func (t *Tokenizer) Single(text string) []int32 {
 	return append(ids[:min(len(ids), 1+t.Limit())], t.sep)
 }
 
+// Enclose returns the model's input for at most Limit tokens.
+func (t *Tokenizer) Enclose(ids []int32) []int32 {
+	return append(append(append(make([]int32, 0, len(ids)+2), t.cls), ids...), t.sep)
+}
+
 // Pair returns the model's input for two texts, and the position at which the second begins.
 // If they do not fit, the longer is cut first.
 func (t *Tokenizer) Pair(first, second string) (ids []int32, split int) {
