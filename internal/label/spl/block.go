@@ -23,6 +23,8 @@ type line struct {
 	kind UnitKind // set where the markup says what the line is
 	// opens is true for the first line of a paragraph.
 	opens bool
+	// inset is the width, in spaces, of the white space that was typed before the text.
+	inset int
 	// The first emphasized bytes of text are in some style; style is that of the first word.
 	emphasized int
 	style      style

@@ -25,7 +25,7 @@ func (w *writer) flow(blocks []block, sc scope) {
 		switch {
 		case b.table != nil:
 			f.flushMarker()
-			w.writeTable(b.table, scope{needs: join(f.base, f.lead...), indent: sc.indent})
+			w.writeTable(b.table, scope{needs: join(f.base, f.tableLead()...), indent: sc.indent})
 			f.lead, f.listed = nil, false
 		case b.list != nil:
 			f.flushMarker()
@@ -79,10 +79,16 @@ func (f *flow) writeList(items []item) {
 	}
 	for _, it := range items {
 		first := len(f.units)
+		if len(it.blocks) > 0 && f.leavesSubLead("", it.blocks[0].text) {
+			inner.needs, f.subLead = needs, nil
+		}
 		f.marker = it.marker
 		f.flow(it.blocks, inner)
 		(&flow{writer: f.writer, scope: inner, base: inner.needs}).flushMarker()
-		if last := len(f.units) - 1; last >= first && lastRune(f.unitText(last)) == ':' {
+		if last := len(f.units) - 1; last > first && f.liftHeading(it.blocks) {
+			needs, inner.needs = f.base, f.base
+		} else if last >= first && f.leadsItems(last) {
+			f.replaceSubLead(first)
 			inner.needs, f.subLead = join(needs, last), []int{last}
 		}
 	}
@@ -106,11 +112,19 @@ func (f *flow) writeLine(l *line, next *block) {
 	f.startLine(l, typed != "")
 	switch {
 	case l.kind == Image:
-		f.unit(Image, l.text, join(f.base, f.lead...))
+		if f.unit(Image, l.text, join(f.base, f.lead...)); f.ownContext {
+			f.endFigure(next)
+		}
+	case f.ownContext && l.kind == Caption && isFigureTitle(l.text):
+		f.writeFigureTitle(Caption, l.text, next)
+	case f.ownContext && isHead && isFigureTitle(l.text):
+		f.writeFigureTitle(Heading, l.text, next)
 	case l.kind == Caption, next != nil && isTableTitle(l.text):
 		f.lead, f.led = []int{f.unit(Caption, l.text, f.base)}, 0
 	case isHead && next.table != nil && len(f.lead) > 0 && f.units[f.lead[0]].Kind == Caption:
 		f.lead = join(f.lead, f.unit(Caption, l.text, f.base))
+	case isHead && f.ownContext && f.awaitsTable():
+		f.lead = join(f.lead, f.unit(Heading, l.text, join(f.base, f.lead...)))
 	case isHead:
 		end := lastRune(l.text)
 		f.openHeading(l.text, heading{style: l.style, brief: end != '?' && hasWord(l.text, verbs) || end == ':' && l.style == 0 && !namesPopulation(l.text)})
@@ -118,6 +132,9 @@ func (f *flow) writeLine(l *line, next *block) {
 		if typed != "" {
 			f.marker = typed
 			l.cut(size)
+			if f.leavesSubLead(typed, l.text) {
+				f.subLead = nil
+			}
 		}
 		f.writeProse(l, next, typed != "")
 	}
@@ -142,6 +159,13 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 		f.subLead = nil
 		f.closeInnermost(func(h heading) bool { return h.brief && f.listed })
 	}
+	var bare *heading
+	if f.ownContext && !isItem {
+		f.endLead(l)
+		if head := bareRunIn(l); head != "" && runIn(l) == 0 {
+			bare = new(f.closeForBareRunIn(head, l.style))
+		}
+	}
 	// A lead-in covers the line after it, and then only lines that look like items.
 	if !typed && (f.listed || f.led > 0 && closed(l.text) && !startsLower(l.text) && runIn(l) == 0) {
 		f.lead = nil
@@ -154,6 +178,7 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 		}
 	}
 	f.led++
+	first := len(f.units)
 	text, kind, whole := l.text, Sentence, isItem && len(l.text) <= maxItem
 	if isItem {
 		kind = ListItem
@@ -164,6 +189,9 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 		if l.emphasized > 0 && !typed && (wordCount(head) > 2 || !hasWord(head, asideWords)) {
 			f.openHeading(head, heading{style: l.style, runIn: true})
 		} else {
+			if !isItem {
+				f.closeOtherAges(head)
+			}
 			// A plain run-in heading is probably the sibling of an emphasized one before it.
 			f.closeInnermost(func(h heading) bool { return h.runIn && !typed && !hasWord(head, asideWords) })
 			own = join(own, f.unit(Heading, head, join(f.base, own...)))
@@ -186,7 +214,13 @@ func (f *flow) writeProse(l *line, next *block, typed bool) {
 				f.needs = join(f.needs, unit)
 				f.base = join(f.base, unit)
 			}
+		} else if bare != nil && i == 0 {
+			bare.unit, needs = unit, join(needs, unit)
+			f.setHeadings(append(f.headings, *bare))
 		}
+	}
+	if typed && f.leadsItems(len(f.units)-1) {
+		f.replaceSubLead(first)
 	}
 	f.noteLead(own, next, typed)
 }
@@ -198,7 +232,7 @@ func (f *flow) noteLead(own []int, next *block, typed bool) {
 	}
 	last := len(f.units) - 1
 	text := f.unitText(last)
-	colon := lastRune(strings.TrimRight(text, noteSymbols)) == ':'
+	colon := lastRune(strings.TrimRight(text, noteSymbols)) == ':' || f.leadsItems(last)
 	if typed {
 		if colon {
 			f.subLead = []int{last}

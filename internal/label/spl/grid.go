@@ -28,6 +28,8 @@ type cell struct {
 	text             string
 	colspan, rowspan int
 	ruledBelow       bool
+	// aligned is true if it is centered or set right, so that white space before its text is no indentation.
+	aligned bool
 	// row is where the cell starts.
 	row int
 }
@@ -87,6 +89,7 @@ func (s *scanner) scanRow(tr *node) row {
 		}
 		c := &cell{blocks: blocks, colspan: min(spanOf(n, "colspan"), maxColumns), rowspan: spanOf(n, "rowspan")}
 		c.text, _ = flatten(blocks, false)
+		c.aligned = attr(n, "align") == "center" || attr(n, "align") == "right"
 		code := attr(n, "styleCode")
 		c.ruledBelow = strings.Contains(code, "Botrule") || strings.Contains(code, "botrule")
 		r.cells, r.head = append(r.cells, c), r.head && n.Data == "th"

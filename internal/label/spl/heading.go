@@ -85,6 +85,8 @@ type heading struct {
 	route bool
 	// brief is true for a lead-in set as a heading, such as "Do not use if you:". It ends with its list.
 	brief bool
+	// ages is what agesOf says of its text.
+	ages int
 }
 
 // lastRoute returns the position of the last heading that names a route, or 0.
@@ -102,6 +104,8 @@ func (f *flow) openHeading(text string, h heading) {
 	if isCapitals(text) && len(text) > 6 {
 		h.style |= capitals
 	}
+	f.closeOtherAges(text)
+	h.ages = agesOf(text)
 	isRoute := !h.runIn && namesRoute(text)
 	h.route = isRoute && f.routeFollows
 	keep := f.ancestors(h)
@@ -128,7 +132,7 @@ func (f *flow) openHeading(text string, h heading) {
 func (f *flow) ancestors(h heading) int {
 	keep := len(f.headings)
 	// A heading directly under another is its child, whatever their styles.
-	if keep == 0 || f.headings[keep-1].unit == len(f.units)-1 {
+	if keep == 0 || f.headings[keep-1].unit == len(f.units)-1 && f.units[len(f.units)-1].Kind == Heading {
 		return keep
 	}
 	if same := slices.IndexFunc(f.headings, func(open heading) bool { return open.style == h.style && open.runIn == h.runIn }); same >= 0 {

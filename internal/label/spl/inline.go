@@ -152,9 +152,12 @@ func (s *scanner) text(data string) {
 		c := data[i]
 		switch {
 		case c <= ' ':
-			wraps := false
+			wraps, start := false, i
 			for ; i < len(data) && data[i] <= ' '; i++ {
 				wraps = wraps || data[i] == '\n'
+			}
+			if !wraps {
+				s.addInset(i - start)
 			}
 			if wraps && (atTag || i == len(data)) {
 				s.gap = max(s.gap, indent)
@@ -185,6 +188,7 @@ func isInnerSpace(data string, i int) bool {
 func (s *scanner) special(r rune, written, rest string) {
 	switch {
 	case unicode.IsSpace(r) || r == '\uf020':
+		s.addInset(spaceWidth(r))
 		s.gap, s.under.inGap = space, s.under.inGap || s.style&underline != 0
 	case r == '\u00ad':
 		if s.gap == noGap && isRealHyphen(s.last(), rest) {
@@ -194,6 +198,22 @@ func (s *scanner) special(r rune, written, rest string) {
 	default:
 		s.put(cmp.Or(replacements[r], written))
 	}
+}
+
+func (s *scanner) addInset(width int) {
+	if len(s.buf) == 0 {
+		s.line.inset += width
+	}
+}
+
+func spaceWidth(r rune) int {
+	switch r {
+	case '\u2001', '\u2003', '\u3000':
+		return 4
+	case '\u2000', '\u2002', '\u2007':
+		return 2
+	}
+	return 1
 }
 
 var wordEndings = wordList("ending")

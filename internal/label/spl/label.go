@@ -96,7 +96,7 @@ type Unit struct {
 	// Block numbers the paragraph, whole list or table that holds the unit, within its section.
 	Block int `json:"block"`
 	// Needs holds the indexes, ascending, of all the section's units without which this one cannot be read:
-	// lead-ins, captions, header rows, footnotes and the nearest heading.
+	// lead-ins, captions, header rows, parent rows, footnotes and the headings above it.
 	Needs []int `json:"needs,omitempty"`
 }
 

@@ -11,12 +11,15 @@ type rules struct {
 	joinsUnderlines bool
 	// endsPaths keeps a section's own title in a path that is too long.
 	endsPaths bool
+	// ownContext gives a row its parent rows, and ends a heading, caption or lead-in where another takes its place.
+	// It changes what units need, and at times their kind, but never the text or where a unit starts or ends.
+	ownContext bool
 	// nesting is how many lists are indented, and how many tables or scripts are read, one inside another.
 	nesting int
 }
 
 var (
-	current   = rules{name: Renderer, joinsUnderlines: true, endsPaths: true, nesting: 32}
+	current   = rules{name: Renderer, joinsUnderlines: true, endsPaths: true, ownContext: true, nesting: 32}
 	renderers = map[string]rules{"spl-1": {name: "spl-1", nesting: 256}, Renderer: current}
 )
 

@@ -151,6 +151,7 @@ func (w *writer) headerTexts(rows []row, width int) []string {
 // writeBody writes rows, each under the sub-headers that govern it.
 func (w *writer) writeBody(rows []row, width int, needs []int) {
 	var header, groups, parent []int
+	var body []bodyLine
 	written := map[*cell]bool{}
 	for i := range rows {
 		r := &rows[i]
@@ -162,8 +163,11 @@ func (w *writer) writeBody(rows []row, width int, needs []int) {
 		for n, texts := range lines {
 			line := markdownRow(texts, width)
 			w.newLine("")
+			look := lookOf(r, n)
+			look.unit = len(w.units)
 			switch {
 			case headed && n == 0, lone != nil && !last && len(lone.text) <= 2*maxHeading && !closed(lone.text):
+				look.group = true
 				// One sub-header directly under another is its child. Otherwise it replaces the innermost.
 				if len(groups) > 0 && groups[len(groups)-1] == len(w.units)-1 {
 					groups = groups[len(groups)-1:]
@@ -172,6 +176,7 @@ func (w *writer) writeBody(rows []row, width int, needs []int) {
 				}
 				groups, parent = join(groups, w.unit(TableHeader, line, join(needs, groups...))), nil
 			case !last && repeatsHeader(r):
+				look.header = true
 				if len(groups) > 0 && groups[len(groups)-1] != len(w.units)-1 {
 					groups = nil
 				}
@@ -182,7 +187,11 @@ func (w *writer) writeBody(rows []row, width int, needs []int) {
 			default:
 				parent = []int{w.unit(TableRow, line, join(needs, slices.Concat(header, groups)...))}
 			}
+			body = append(body, look)
 		}
+	}
+	if w.ownContext {
+		w.nestRows(body, needs)
 	}
 }
 

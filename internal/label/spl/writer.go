@@ -66,6 +66,9 @@ func (w *writer) unitText(i int) string { return w.text.String()[w.units[i].Star
 // finish hands the text, the units and the images to a section.
 func (w *writer) finish(s *Section) {
 	w.inheritNeeds()
+	if w.ownContext {
+		w.dropOtherTitles()
+	}
 	w.linkNotes()
 	s.Text, s.Units, s.Images = w.text.String(), w.units, w.images
 	w.images = nil
