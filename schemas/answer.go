@@ -95,6 +95,8 @@ type Quote struct {
 	Start     int      `json:"start"`
 	End       int      `json:"end"`
 	Metadata  Citation `json:"metadata"`
+	// MoreRows is absent from the answers of the first release, whether or not it holds.
+	MoreRows bool `json:"more_rows,omitempty" doc:"the quote ends inside a table whose next row is not quoted"`
 }
 
 // Pointer names a section that may bear on a refused question. It holds none of the section's text.

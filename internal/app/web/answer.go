@@ -35,6 +35,8 @@ type excerpt struct {
 
 	section string
 	marks   []mark
+	// cutShort is set if the last part ends with the sign for rows that are left out.
+	cutShort bool
 }
 
 // quoted is some prose, or some rows of a table.
@@ -128,7 +130,7 @@ func onlyRule(rows []row, between, columns int) bool {
 
 func (e *excerpt) add(q schemas.Quote) {
 	between := 0
-	if n := len(e.marks); n > 0 {
+	if n := len(e.marks); n > 0 && !e.cutShort {
 		between = q.Start - e.marks[n-1].end
 	}
 	e.marks = append(e.marks, mark{q.SectionID, q.Start, q.End})
@@ -146,8 +148,7 @@ func (e *excerpt) add(q schemas.Quote) {
 			if last < 0 || e.Parts[last].Rows == nil || startsTable {
 				e.Parts, last = append(e.Parts, quoted{Gap: gap}), last+1
 			} else if gap && !onlyRule(e.Parts[last].Rows, between, len(cells)) {
-				// Some rows of a dose table must not pass for all of it.
-				e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: []cell{{"[…]", len(cells)}}})
+				e.Parts[last].leaveOutRows(len(cells))
 			}
 			e.Parts[last].Rows = append(e.Parts[last].Rows, row{Cells: spanned(cells), Header: startsTable || context && e.Parts[last].Rows == nil})
 			continues = false
@@ -158,4 +159,13 @@ func (e *excerpt) add(q schemas.Quote) {
 		}
 		between = 0
 	}
+	columns := len(cellsOf(lines[len(lines)-1]))
+	if e.cutShort = q.MoreRows && columns > 0; e.cutShort {
+		e.Parts[len(e.Parts)-1].leaveOutRows(columns)
+	}
+}
+
+// leaveOutRows marks a gap, so that some rows of a dose table do not pass for all of it.
+func (q *quoted) leaveOutRows(columns int) {
+	q.Rows = append(q.Rows, row{Cells: []cell{{"[…]", columns}}})
 }

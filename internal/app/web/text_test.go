@@ -127,6 +127,19 @@ func TestQuotedTableShowsWhereRowsAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestQuotedTableShowsOnceThatItGoesOn(t *testing.T) {
+	var e excerpt
+	e.add(schemas.Quote{Role: schemas.RoleContext, Text: "| Stage | Dose |", End: 16, MoreRows: true})
+	e.add(schemas.Quote{Role: schemas.RoleEvidence, Text: "| Mild | 10 mg |", Start: 60, End: 76, MoreRows: true})
+	var got []string
+	for _, row := range e.Parts[0].Rows {
+		got = append(got, row.Cells[0].Text)
+	}
+	if want := []string{"Stage", "[…]", "Mild", "[…]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestGuidelineTableIsATable(t *testing.T) {
 	var e excerpt
 	e.add(schemas.Quote{Role: schemas.RoleContext, Text: "Table 1\nYears | Limit\nAbove 66 | More than 8", Metadata: schemas.Citation{Guideline: "XG1"}})

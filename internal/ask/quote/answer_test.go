@@ -28,9 +28,13 @@ func TestVerifyNamesEachForgery(t *testing.T) {
 		check string
 		forge func(a *schemas.Answer)
 	}{
-		"a digit":        {"bytes", func(a *schemas.Answer) { a.Quotes[row].Text = strings.Replace(a.Quotes[row].Text, "4", "40", 1) }},
-		"a range":        {"bytes", func(a *schemas.Answer) { a.Quotes[row].End = 1 << 30 }},
-		"half a row":     {"whole_units", func(a *schemas.Answer) { q := &a.Quotes[row]; q.Text, q.End = q.Text[:9], q.Start+9 }},
+		"a digit":    {"bytes", func(a *schemas.Answer) { a.Quotes[row].Text = strings.Replace(a.Quotes[row].Text, "4", "40", 1) }},
+		"a range":    {"bytes", func(a *schemas.Answer) { a.Quotes[row].End = 1 << 30 }},
+		"half a row": {"whole_units", func(a *schemas.Answer) { q := &a.Quotes[row]; q.Text, q.End = q.Text[:9], q.Start+9 }},
+		"a false mark": {"whole_units", func(a *schemas.Answer) {
+			a.Quotes[0].End, a.Quotes[0].Start, a.Quotes[0].Text, a.Quotes[0].MoreRows = 18, 0, "Take it with food.", true
+		}},
+		"no mark":        {"answer", func(a *schemas.Answer) { a.Answer = strings.Replace(a.Answer, "[…]\n", "", 1) }},
 		"no header":      {"context", func(a *schemas.Answer) { a.Quotes = a.Quotes[row:] }},
 		"a date":         {"citation", func(a *schemas.Answer) { a.Quotes[row].Metadata.EffectiveDate = "2030-01-01" }},
 		"a version":      {"label", func(a *schemas.Answer) { a.Quotes[row].Metadata.Version++ }},
@@ -47,5 +51,38 @@ func TestVerifyNamesEachForgery(t *testing.T) {
 	}
 	if v := VerifyAnswer(validated(), other); v.Verified || !strings.Contains(v.Faults[0].Fault, "SHA-256") {
 		t.Errorf("an edited source gives %+v", v.Faults)
+	}
+}
+
+func TestRowsLeftOutAtTheEndAreMarked(t *testing.T) {
+	label, section, unit := dosing(t)
+	for name, c := range map[string]struct {
+		evidence []int
+		want     string
+	}{
+		"the first row": {[]int{unit("4 mg")}, "| Clearance | Dose |\n| 30 to 59 | 4 mg |\n[…]\n[Source"},
+		"the last row":  {[]int{unit("2 mg")}, "| Clearance | Dose |\n[…]\n| Under 30"},
+		"every row":     {[]int{unit("4 mg"), unit("2 mg")}, "| Clearance | Dose |\n| 30 to 59 | 4 mg |\n| Under 30"},
+		"prose":         {[]int{unit("double")}, "Do not double a dose.\n[Source"},
+	} {
+		quotes, err := Cut(label, []Selection{{Section: section, Evidence: c.evidence}}, nil, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		answer := schemas.Answer{Status: schemas.StatusValidated, Quotes: quotes, Answer: Render(quotes), Metadata: quotes[0].Metadata}
+		if !strings.HasPrefix(answer.Answer, c.want) || strings.Count(answer.Answer, "[…]") != strings.Count(c.want, "[…]") {
+			t.Errorf("%s: got %q", name, answer.Answer)
+		}
+		if v := VerifyAnswer(answer, []*spl.Label{label}); !v.Verified {
+			t.Errorf("%s: %+v", name, v.Faults)
+		}
+		// This is how the first release stored it.
+		answer.Answer = strings.Replace(answer.Answer, "[…]\n[Source", "[Source", 1)
+		for i := range quotes {
+			quotes[i].MoreRows = false
+		}
+		if v := VerifyAnswer(answer, []*spl.Label{label}); !v.Verified {
+			t.Errorf("%s, without the mark: %+v", name, v.Faults)
+		}
 	}
 }

@@ -76,8 +76,13 @@ func unitsFault(q schemas.Quote, section *spl.Section) string {
 	if !slices.ContainsFunc(section.Units, func(u spl.Unit) bool { return u.Start == q.Start }) {
 		return "it starts inside a sentence, item or row"
 	}
-	if !slices.ContainsFunc(section.Units, func(u spl.Unit) bool { return u.End == q.End }) {
+	last := slices.IndexFunc(section.Units, func(u spl.Unit) bool { return u.End == q.End })
+	if last < 0 {
 		return "it ends inside a sentence, item or row"
+	}
+	// The mark is not required, because the first release did not set it.
+	if q.MoreRows && !rowFollows(section, last) {
+		return "it is marked as ending inside a table, but no row follows it"
 	}
 	return ""
 }

@@ -44,10 +44,18 @@ func Cut(label *spl.Label, selections []Selection, chunks []chunk.Chunk, rxcui s
 			citation.RxCUI, citation.SourceChunkIDs = rxcui, chunkIDs(chunks, s.Section, first, last)
 			quotes = append(quotes, schemas.Quote{
 				Role: roles[first], Text: section.Text[start:end], SectionID: section.ID, Start: start, End: end, Metadata: citation,
+				MoreRows: rowFollows(section, last) && roles[last+1] == "",
 			})
 		}
 	}
 	return quotes, nil
+}
+
+// rowFollows reports whether a unit is a line of a table, and not its last.
+func rowFollows(section *spl.Section, unit int) bool {
+	inTable := func(u spl.Unit) bool { return u.Kind == spl.TableRow || u.Kind == spl.TableHeader }
+	units := section.Units[unit:]
+	return len(units) > 1 && inTable(units[0]) && inTable(units[1]) && units[0].Block == units[1].Block
 }
 
 // roles returns the role in which each unit of the section is quoted, which is "" for one that is not.

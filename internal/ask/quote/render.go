@@ -8,14 +8,16 @@ import (
 )
 
 // Render writes quotes as an answer's text. Quotes from one section share a source line, and "[…]" stands
-// wherever text between them is left out.
+// wherever text between them is left out, or a table goes on past them.
 func Render(quotes []schemas.Quote) string {
 	const separator = 8 // bytes; anything longer between two quotes is more than white space and a list marker
 	var out strings.Builder
 	for i, q := range quotes {
-		out.WriteString(q.Text)
+		if out.WriteString(q.Text); q.MoreRows {
+			out.WriteString("\n[…]")
+		}
 		if i+1 < len(quotes) && sameSection(q, quotes[i+1]) {
-			if out.WriteString("\n"); quotes[i+1].Start-q.End > separator && !partedByRule(quotes, i) {
+			if out.WriteString("\n"); !q.MoreRows && quotes[i+1].Start-q.End > separator && !partedByRule(quotes, i) {
 				out.WriteString("[…]\n")
 			}
 			continue
