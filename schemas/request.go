@@ -13,7 +13,7 @@ type Request struct {
 	Question  string `json:"question" doc:"the question, at most 4,000 characters"`
 	Ref       string `json:"ref,omitempty" doc:"the caller's own id, returned in the answer"`
 	Drug      string `json:"drug,omitempty" doc:"the drug, where the question does not name it"`
-	SetID     string `json:"set_id,omitempty" doc:"answer from this label"`
+	SetID     string `json:"set_id,omitempty" doc:"answer from this label, or from each of up to 20 that are parted by commas"`
 	Version   int    `json:"version,omitempty" doc:"answer from this version of the label"`
 	AsOf      string `json:"as_of,omitempty" doc:"answer from the versions in effect on this day, YYYY-MM-DD"`
 	Standing  bool   `json:"standing,omitempty" doc:"keep the question alive if it is refused"`

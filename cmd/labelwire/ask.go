@@ -29,7 +29,7 @@ func askCommand(c *cli) *cobra.Command {
 			return send(c, cmd, app.Asking, http.MethodPost, "/questions", request, c.printAnswer)
 		},
 	}
-	cmd.Flags().StringVar(&request.SetID, "set-id", "", "answer from this label")
+	cmd.Flags().StringVar(&request.SetID, "set-id", "", "answer from this label, or from each of several parted by commas")
 	versionFlags(cmd, &request.Version, &request.AsOf)
 	cmd.Flags().BoolVar(&request.Standing, "standing", false, "if it is refused, keep it alive until a label answers it")
 	cmd.Flags().StringVar(&request.Ref, "ref", "", "your own id for the question, returned in the answer")

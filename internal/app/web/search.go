@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -22,6 +23,42 @@ type searchPage struct {
 	Next     string
 	// Question is to be put to whichever label is chosen.
 	Question string
+	// columns holds the set ids of the answer's labels, of which the chosen one is to replace that at column.
+	columns []string
+	column  int
+}
+
+// SetIDsWith returns the labels to ask if this one is chosen.
+func (p searchPage) SetIDsWith(setID string) string {
+	if !p.KeepsOthers() {
+		return setID
+	}
+	ids := slices.Clone(p.columns)
+	ids[p.column] = setID
+	return strings.Join(ids, ",")
+}
+
+// KeepsOthers reports whether the choice is for one column of several.
+func (p searchPage) KeepsOthers() bool { return len(p.columns) > 1 && p.column >= 0 }
+
+// chooseFor prepares the choice of another label for an answer. It starts from the replaced label's generic name,
+// because a brand's name would not find its generics.
+func (s *site) chooseFor(ctx context.Context, p *searchPage, query url.Values) error {
+	answer, err := fetch[schemas.Answer](ctx, s.api, at("/answers", query.Get("answer")), nil)
+	if err != nil {
+		return err
+	}
+	for _, choice := range answer.LabelChoices {
+		p.columns = append(p.columns, choice.SetID)
+	}
+	replaced := query.Get("replace")
+	p.Question, p.column = answer.Question, slices.Index(p.columns, replaced)
+	if replaced == "" || query.Has("q") {
+		return nil
+	}
+	set, err := s.set(ctx, replaced)
+	p.Text = cmp.Or(set.GenericName, set.DrugName)
+	return err
 }
 
 type hit struct {
@@ -42,14 +79,12 @@ const placesShown = 3
 func (s *site) search(r *http.Request) (view, error) {
 	ctx, query := r.Context(), r.URL.Query()
 	p := searchPage{Text: strings.TrimSpace(query.Get("q"))}
-	p.ByPhrase = p.Text != "" && query.Get("in") == "text"
-	if id := query.Get("answer"); id != "" {
-		answer, err := fetch[schemas.Answer](ctx, s.api, at("/answers", id), nil)
-		if err != nil {
+	if query.Get("answer") != "" {
+		if err := s.chooseFor(ctx, &p, query); err != nil {
 			return view{}, err
 		}
-		p.Question = answer.Question
 	}
+	p.ByPhrase = p.Text != "" && query.Get("in") == "text"
 	if !p.ByPhrase {
 		filter := url.Values{"name": {p.Text}, "cursor": {query.Get("cursor")}}
 		if p.Text != "" {

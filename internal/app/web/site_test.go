@@ -222,6 +222,24 @@ func TestSite(t *testing.T) {
 		v.get("/labels?q=00001-201").has(http.StatusOK, "Imaginary Generics LLC").lacks("Invented Pharma")
 	})
 
+	t.Run("another labeler in one column keeps the other columns", func(t *testing.T) {
+		s.Ingest(warned("Quorvanib", "Gamma", 1, "It may cause hiccups."))
+		v, other := signedIn(t, s, keys[access.Ask]), samples.SetID("QuorvanibGamma")
+		first := s.Ask(schemas.Request{Question: "Compare the warnings of Quorvanib and Veltrazor"})
+		link := regexp.MustCompile(`href="([^"]+)">Choose another`).FindStringSubmatch(v.get("/answers/" + first.ID).source)
+		if link == nil {
+			t.Fatalf("no column offers another label: %+v", first)
+		}
+		choices := v.get(html.UnescapeString(link[1])).has(http.StatusOK, "Imaginary Generics LLC", "Invented Pharma", "other columns keep")
+		button := regexp.MustCompile(`(?s)Imaginary Generics LLC.*?name="set_id" value="([^"]+)"`).FindStringSubmatch(choices.source)
+		if button == nil || !strings.HasPrefix(button[1], other+",") {
+			t.Fatalf("the generic's button is %q", button)
+		}
+		second := v.post("/ask", "question", first.Question, "set_id", button[1]).url.Path
+		testenv.Eventually(t, "the answer is shown", func() bool { return strings.Contains(v.get(second).text(), "Set id") })
+		v.get(second).has(http.StatusOK, "It may cause hiccups.", "Imaginary Generics LLC", "Set id"+other).lacks("Set id" + samples.VeltrazorSetID)
+	})
+
 	t.Run("an edit that labelers share stands once, and a review of it spares their other edits", func(t *testing.T) {
 		const old, shared, own = "It may cause a rash.", "Stop at once if the tongue swells.", "Fatal liver failure has occurred."
 		s.Ingest(warned("Testamol", "Alpha", 1, old), warned("Testamol", "Beta", 1, old))

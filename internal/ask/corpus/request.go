@@ -15,13 +15,19 @@ import (
 const (
 	MaxQuestion = 4000
 	MaxField    = 500
+	// maxSetIDs leaves room for the set ids of the largest class answer.
+	maxSetIDs = 1000
 )
 
 // Check returns what is wrong with a request, if anything. Its messages never repeat the question.
 func Check(r schemas.Request) error {
 	for name, value := range map[string]string{"ref": r.Ref, "drug": r.Drug, "set_id": r.SetID, "user_id": r.UserID, "session_id": r.SessionID} {
-		if utf8.RuneCountInString(value) > MaxField || strings.ContainsRune(value, 0) {
-			return apierr.Invalid("%s must be text of at most %d characters", name, MaxField)
+		limit := MaxField
+		if name == "set_id" && strings.Contains(value, ",") {
+			limit = maxSetIDs
+		}
+		if utf8.RuneCountInString(value) > limit || strings.ContainsRune(value, 0) {
+			return apierr.Invalid("%s must be text of at most %d characters", name, limit)
 		}
 	}
 	_, badDate := time.Parse(time.DateOnly, r.AsOf)

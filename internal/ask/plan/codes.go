@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,6 +65,34 @@ func takeGivenCodes(field string) (string, []code) {
 		return "", []code{ndcCode(field)}
 	}
 	return takeCodes(field)
+}
+
+// planSets answers from the labels in a request's set_id. With several, a comparison keeps the topic that it has without them.
+func (w *planning) planSets(ctx context.Context, field string) error {
+	var codes []code
+	for id := range strings.SplitSeq(field, ",") {
+		if id = strings.TrimSpace(id); id != "" {
+			codes = append(codes, setCode(id))
+		}
+	}
+	switch {
+	case len(codes) == 0:
+		return w.planCodes(ctx, []code{setCode(field)})
+	case len(codes) > mostMembers:
+		w.plan.Refusal = &Refusal{schemas.StatusError, schemas.ReasonBadRequest, fmt.Sprintf("set_id may name at most %d labels.", mostMembers)}
+		return nil
+	}
+	if err := w.planCodes(ctx, codes); err != nil || w.plan.Refusal != nil || len(codes) == 1 {
+		return err
+	}
+	w.plan.Alternatives = nil
+	if s, ok := w.findSubject(); ok && s.intent != schemas.IntentProduct {
+		w.setTopic(s)
+		if slices.ContainsFunc(s.mentions, func(m mention) bool { return m.class }) {
+			w.note("Only the labels that were given were searched. The class may have other members.")
+		}
+	}
+	return nil
 }
 
 // planCodes answers from the labels that identifiers pick, whatever drugs the question names.

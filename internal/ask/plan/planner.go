@@ -108,7 +108,7 @@ func (w *planning) run(ctx context.Context, request schemas.Request, text string
 	given, givenCodes := takeGivenCodes(request.Drug)
 	switch codes = append(givenCodes, codes...); {
 	case strings.TrimSpace(request.SetID) != "":
-		return w.planCodes(ctx, []code{setCode(request.SetID)})
+		return w.planSets(ctx, request.SetID)
 	case len(codes) > 0:
 		return w.planCodes(ctx, codes)
 	case len(drug.Tokenize(given)) > 0:

@@ -165,6 +165,25 @@ func TestAsOfHoldsForEveryIntent(t *testing.T) {
 	}
 }
 
+func TestSeveralSetIDsKeepTheTopic(t *testing.T) {
+	for _, question := range []string{
+		"Compare the warnings of Dorvexa and Veltrazor", "Compare the dose of morlaprant and zelvaprant ER", "warnings of zeta receptor antagonists",
+	} {
+		free := planFor(t, shelf(), schemas.Request{Question: question})
+		given := planFor(t, shelf(), schemas.Request{Question: question, SetID: "morla, twin,"})
+		if searched(given) != "morla twin" || given.Topic != free.Topic || len(given.Alternatives) > 0 {
+			t.Errorf("%s: got %+v, want the topic %q", question, given, free.Topic)
+		}
+	}
+	for field, want := range map[string]string{
+		"morla,none": schemas.ReasonDrugNotFound, ",": schemas.ReasonDrugNotFound, "morla,morla": "morla", strings.Repeat("morla,", 21): schemas.ReasonBadRequest,
+	} {
+		if got := searched(planFor(t, shelf(), schemas.Request{Question: "warnings", SetID: field})); got != want {
+			t.Errorf("%q: got %s, want %s", field, got, want)
+		}
+	}
+}
+
 func TestNearDuplicatesStayApart(t *testing.T) {
 	target := ask(t, shelf(), "zelvaprant dose").Targets[0]
 	if target.Brand == nil || target.Brand.SetID != "brand" || len(target.Siblings) == 0 || target.Choice.OtherLabels != 7 {
