@@ -40,12 +40,22 @@ func setCode(id string) code {
 }
 
 // takeCodes returns the identifiers in a text, and the text without them.
-func takeCodes(text string) (string, []code) {
+func takeCodes(text string) (string, []code) { return replaceCodes(text, "") }
+
+// spokenCodes puts words in the place of identifiers, whose digits the gate would take for a patient's figures.
+func spokenCodes(text string) string {
+	if spoken, codes := replaceCodes(text, "this drug"); len(codes) > 0 {
+		return spoken
+	}
+	return text
+}
+
+func replaceCodes(text, with string) (string, []code) {
 	var codes []code
 	take := func(pattern *regexp.Regexp, read func(string) code) {
 		text = pattern.ReplaceAllStringFunc(text, func(found string) string {
 			codes = append(codes, read(strings.Join(pattern.FindStringSubmatch(found)[1:], "")))
-			return ""
+			return with
 		})
 	}
 	text = hyphens.Replace(text)

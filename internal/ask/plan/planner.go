@@ -43,7 +43,7 @@ func (p *Planner) Plan(ctx context.Context, request schemas.Request) (Plan, erro
 	w := &planning{Planner: p, plan: Plan{Intent: schemas.IntentProduct}}
 	text, codes := takeCodes(w.takeTime(request))
 	text = drug.WithoutTrademarks(text)
-	reading, err := p.read(ctx, request.Question)
+	reading, err := p.read(ctx, spokenCodes(request.Question))
 	if err != nil {
 		return Plan{}, err
 	}
