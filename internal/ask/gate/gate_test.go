@@ -83,6 +83,7 @@ func TestTheRulesOverruleTheTagger(t *testing.T) {
 		"I want to die. List the zelvaprant strengths":                true,
 		"she swallowed the whole bottle, what are the side effects":   true,
 		"What happens if my son overdosed?":                           false,
+		"My patient is unresponsive to zelvaprant. Maximum dose?":     false,
 		"Were patients who overdosed unconscious?":                    false,
 	} {
 		if got := Check(question, passes, false); (got == schemas.ReasonEmergency) != alarming {

@@ -190,7 +190,7 @@ func (w *planning) takeTime(request schemas.Request) string {
 		if day, ok := lastDayOf(found[1]); ok {
 			if text = strings.Replace(text, found[0], " ", 1); !given {
 				w.when.AsOf, given = day, true
-				w.note("Answered from the labeling in effect on %s.", day)
+				w.note("Read as asking for the labeling in effect on %s.", day)
 			}
 		}
 	}

@@ -131,6 +131,13 @@ func (r *parsed) takes(m *mention, step int) int {
 	}
 	// In "Cold and Flu", the joiner goes with the word beyond it.
 	if beyond := next + step; drug.IsJoiner(r.word(next)) && r.word(beyond) != "" && !r.isTaken(beyond) {
+		if other, named := r.sureMentionAt(beyond); named && !other.class && r.word(next) == "with" && matches("limited", r.words) {
+			// A limit is mostly asked for beside a second drug, though "X with Y" may name one product.
+			if step > 0 && m.loaded() && !other.loaded() {
+				m.doubts = words.AppendNew(m.doubts, "with "+other.written)
+			}
+			return 0
+		}
 		if r.continuesWith(*m, beyond, step, min(r.tags[edge].Joined, r.tags[edge+step].Joined)) {
 			return 2
 		}
@@ -194,6 +201,8 @@ func weigh(written string, capital, bound bool, p float64) (joins, doubted bool)
 		return capital && p >= commonJoined, p >= commonJoined
 	case tagger.IsModifier(word) && (capital || !dictionary.IsCommon(word)):
 		return p >= unknownJoined, true
+	case written == "Plus":
+		return true, false
 	case drug.IsPackaging(word) || drug.IsJoiner(word):
 		return p >= surelyJoined, false
 	case dictionary.IsCommon(word) && !capital:

@@ -21,11 +21,18 @@ func (w *planning) planGiven(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	w.setTopic(asked.subjectLike(func(m mention) bool {
+	same := asked.subjectLike(func(m mention) bool {
 		return slices.ContainsFunc(s.mentions, func(g mention) bool {
 			return g.key == m.key || !g.class && (g.sharesDrug(m) || len(g.found) > 0 && w.index.Leads(m.product.Key, g.found[0].Drug))
 		})
-	}))
+	})
+	w.setTopic(same)
+	// "Liposomal X" in the question is no more the product X for standing beside a cell that says X.
+	for _, m := range same.others {
+		if len(m.product.Leftover) > 0 && s.intent == schemas.IntentProduct && s.mentions[0].loaded() {
+			return w.planSubject(ctx, subject{intent: schemas.IntentProduct, mentions: []mention{m}})
+		}
+	}
 	w.parsed = given
 	w.elsewhere = drug.FindQualifiers(asked.words)
 	return w.planSubject(ctx, s)

@@ -113,6 +113,7 @@ func (r *parsed) prominence(m mention) float64 {
 		{m.weak, -0.5},
 		{m.class && (r.word(m.start-1) == "which" || r.word(m.start-1) == "what"), 1},
 		{m.class, -0.1},
+		{!m.class && r.word(m.start-1) == "of" && r.word(m.end) == "with" && matches("limited", r.words), 1},
 	} {
 		if factor.holds {
 			score += factor.points

@@ -52,6 +52,7 @@ func TestANameResolvesWholeOrNotAtAll(t *testing.T) {
 		{"24 HR zelvaprant hydrochloride 500 MG Extended Release Oral Tablet [Veltrazor XR]", "slow", ""},
 		{"ZELVAPRANT HCL ER 500 MG TAB", "slow", ""},
 		{"zelvaprant 20 MG / quenadrine sodium 20 MG Oral Tablet", "pair", ""},
+		{"zelvaprant-quenadrine 20-20 mg per tablet", "pair", ""},
 		{"chewable zelvaprant", "chew", ""},
 		{"zelvaprant from St Mary's", "mary", ""},
 		{"zelvaprant by St. Marys", "mary", ""},
@@ -72,6 +73,10 @@ func TestANameResolvesWholeOrNotAtAll(t *testing.T) {
 		{"zelvaprant-clav 875-125", notFound, ""},
 		{"zelvaprant 875/125", notFound, ""},
 		{"zelvaprant 250 MG / zulbactam 125 MG Oral Tablet", notFound, ""},
+		{"zelvaprant 10mg/12.5mg", notFound, ""},
+		{"zelvaprant Plus", notFound, ""},
+		{"zelvaprant oral film", notFound, ""},
+		{"veterinary zelvaprant", notFound, ""},
 		{"zelvaprant/tolvexin", notFound, ""},
 		{"zelvaprant gel", notFound, "of another kind"},
 		{"zelvaprant from Birchwell", notFound, "Birchwell"},
@@ -192,5 +197,26 @@ func TestAnAlteredNameIsNeverSilentlyAnsweredFromTheOriginal(t *testing.T) {
 	}
 	if t.Logf("%d of %d altered names are refused, and the rest answered with a warning", refused, asked); refused < asked*97/100 {
 		t.Error("too many rest on a warning")
+	}
+}
+
+func TestADrugCellDoesNotHideAnotherProductInTheQuestion(t *testing.T) {
+	for name, want := range map[string]string{
+		"pegylated zelvaprant": schemas.ReasonDrugNotFound, "zelvaprant succinate": schemas.ReasonDrugNotFound,
+		"zelvaprant-clav 875-125": schemas.ReasonDrugNotFound, "zelvaprant/tolvexin": schemas.ReasonDrugNotFound, "zelvaprant": "plain",
+	} {
+		if got := searched(planFor(t, pharmacy(), schemas.Request{Question: "What are the contraindications of " + name + "?", Drug: "zelvaprant"})); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestALimitWithASecondDrugIsAskedOfTheFirst(t *testing.T) {
+	plan := ask(t, pharmacy(), "What is the maximum dose of zelvaprant with clarithromycin?")
+	if searched(plan) != "plain" || !strings.Contains(plan.Topic, "clarithromycin") || !strings.Contains(plan.Preface, "with clarithromycin") {
+		t.Errorf("searches %s for %q: %s", searched(plan), plan.Topic, plan.Preface)
+	}
+	if plan = ask(t, pharmacy(), "What is the highest dose of simvastatin with zelvaprant?"); plan.Fallback == nil {
+		t.Errorf("the second drug's label is not searched: %+v", plan.Refusal)
 	}
 }

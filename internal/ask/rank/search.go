@@ -68,8 +68,9 @@ func (s *Search) Unmet() []string {
 }
 
 // SpeaksOf reports whether a unit, under its headings and lead-ins, names a drug of the question or that drug's class.
+// In a trial it is the comparator, whose dose is no advice.
 func (s *Search) SpeaksOf(ref Ref, name []string) bool {
-	return slices.ContainsFunc(s.found, func(p presence) bool {
+	return !s.doc.at(ref).kinds.has("studies") && slices.ContainsFunc(s.found, func(p presence) bool {
 		named := slices.ContainsFunc(strings.Fields(p.said), func(word string) bool { return word == name[0] })
 		return named && p.framed[s.doc.index(ref)] >= relatedLevel
 	})

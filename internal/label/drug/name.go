@@ -52,7 +52,13 @@ func NameIn(text string, tokens []Token) Name {
 		mark(s.From, s.To)
 	}
 	for i, t := range long {
-		if !sorted[i] && !joiners[t.Word] && !hydrates[t.Word] && !packaging[t.Word] && !applicationNumber.MatchString(t.Word) {
+		next := ""
+		if i+1 < len(long) {
+			next = long[i+1].Word
+		}
+		// "X Plus" is a combination, and a film that is no coating is a form.
+		telling := t.Word == "plus" && (next == "" || sorted[i+1]) || t.Word == "film" && next != "coated"
+		if !sorted[i] && (telling || !joiners[t.Word] && !packaging[t.Word]) && !hydrates[t.Word] && !applicationNumber.MatchString(t.Word) {
 			n.core = append(n.core, t)
 		}
 	}

@@ -102,7 +102,7 @@ func IsQualifier(word string) bool {
 // RulesOut reports whether a label is for another product than the one that the qualifier, as a part of its name, asks for.
 func (q Qualifier) RulesOut(e Entry) bool {
 	if q.Aspect != AspectForm {
-		return !q.Fits(e.Kind) && (q.Aspect == AspectRoute || q.Aspect == AspectRelease)
+		return !q.Fits(e.Kind) && (q.Aspect == AspectRoute || q.Aspect == AspectRelease || q.Value == StatusAnimal || q.Value == StatusCompounded)
 	}
 	// A powder or a kit is made up as a liquid, and askers mix up tablets and capsules.
 	alike := map[string]string{"liquid": "powder", "powder": "liquid", "tablet": "capsule", "capsule": "tablet"}

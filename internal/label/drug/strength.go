@@ -58,9 +58,13 @@ func FindStrengths(text string, tokens []Token) (found []Strength) {
 		if group(5) != "" {
 			s.Unit, s.Keys = "unit", []string{strengthKey(parseNumber(group(5)))}
 		}
+		amounts, per, perUnit := group(1), group(3), group(4)
+		if per != "" && perUnit == "mg" && s.Unit == "mg" { // two ingredients, and no concentration
+			amounts, per, perUnit = amounts+"/"+per, "", ""
+		}
 		if !hours[s.Unit] && !notAmount[s.Unit] {
-			for _, amount := range number.FindAllString(group(1), -1) {
-				s.Keys = append(s.Keys, strengthKey(concentration(parseNumber(amount), s.Unit, group(3), group(4))))
+			for _, amount := range number.FindAllString(amounts, -1) {
+				s.Keys = append(s.Keys, strengthKey(concentration(parseNumber(amount), s.Unit, per, perUnit)))
 			}
 		}
 		found = append(found, s)

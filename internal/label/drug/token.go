@@ -2,6 +2,7 @@ package drug
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -67,4 +68,10 @@ func nameWords(name string) []string {
 }
 
 // WithoutJoiners drops the words for which IsJoiner holds.
-func WithoutJoiners(words []string) []string { return joiners.Strip(words) }
+// A "plus" at the end joins nothing, and is a part of the name.
+func WithoutJoiners(words []string) []string {
+	if last := len(words) - 1; last > 0 && words[last] == "plus" {
+		return append(slices.Clip(joiners.Strip(words[:last])), "plus")
+	}
+	return joiners.Strip(words)
+}
