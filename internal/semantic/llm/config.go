@@ -37,6 +37,8 @@ type Config struct {
 	// URL is the base address, such as http://localhost:11434/v1. The default is OpenAI's.
 	URL string
 	Key string
+	// KeyCommand is a shell command that prints the key. It is run again when the server rejects that.
+	KeyCommand string
 	// API defaults to OpenAI.
 	API string
 	// APIVersion applies to Azure alone.
@@ -45,10 +47,13 @@ type Config struct {
 	Timeout time.Duration
 }
 
-func (c Config) library() (openai.ClientConfig, error) {
-	config := openai.DefaultConfig(c.Key)
+func (c Config) library(key *key) (openai.ClientConfig, error) {
+	config, keyless := openai.DefaultConfig(c.Key), c.Key == "" && c.KeyCommand == ""
 	if c.Model == "" {
 		return config, errors.New("no model is named")
+	}
+	if c.Key != "" && c.KeyCommand != "" {
+		return config, errors.New("give a key or a command that prints one, not both")
 	}
 	if c.URL != "" {
 		address, err := url.Parse(c.URL)
@@ -60,7 +65,7 @@ func (c Config) library() (openai.ClientConfig, error) {
 
 	switch c.API {
 	case "", OpenAI:
-		if c.URL == "" && c.Key == "" {
+		if c.URL == "" && keyless {
 			return config, errors.New("give a key for OpenAI, or the address of another server")
 		}
 	case Azure, AzureAD:
@@ -69,7 +74,7 @@ func (c Config) library() (openai.ClientConfig, error) {
 			config.APIType = openai.APITypeAzureAD
 		}
 		config.APIVersion = cmp.Or(c.APIVersion, defaultAzureVersion)
-		if c.URL == "" || c.Key == "" {
+		if c.URL == "" || keyless {
 			return config, errors.New("the Azure API needs the resource's address and a key")
 		}
 		if config.APIVersion < firstAzureWithSchemas {
@@ -89,6 +94,9 @@ func (c Config) library() (openai.ClientConfig, error) {
 		// Go would send Azure's api-key header on to whatever host a redirect names.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirected },
 	}}
+	if c.KeyCommand != "" {
+		config.HTTPClient = renewing{config.HTTPClient, key, c.API == Azure}
+	}
 	return config, nil
 }
 

@@ -17,8 +17,10 @@ import (
 // ErrDeclined and ErrUnusable are outcomes of one request. ErrUnavailable and ErrRejected would meet any request,
 // so they are outages and must never be reported as a refusal.
 var (
-	ErrDeclined    = errors.New("the LLM declined")
-	ErrUnusable    = errors.New("the LLM gave no usable reply")
+	ErrDeclined = errors.New("the LLM declined")
+	ErrUnusable = errors.New("the LLM gave no usable reply")
+	// ErrTooLong is the ErrUnusable of a request that exceeds the model's context.
+	ErrTooLong     = fmt.Errorf("%w: the request is too long for it", ErrUnusable)
 	ErrUnavailable = errors.New("the LLM is unavailable")
 	ErrRejected    = errors.New("the LLM server rejected the request (check its address, key, model and API version)")
 )
@@ -48,13 +50,21 @@ func failureOf(err error) failure {
 	return failure{message: err.Error()}
 }
 
+// overflow is how servers that have no code for it, such as llama.cpp and vLLM, say that a request is too long.
+var overflow = regexp.MustCompile(`(?i)context[ _](length|size|window)|(model|input) length|too (long|large|many tokens)`)
+
+// tooLong takes in a request above the account's whole rate of tokens, which OpenAI answers with 429 however long one waits.
+func (f failure) tooLong() bool {
+	return f.status == http.StatusRequestEntityTooLarge || f.status/100 == 4 && overflow.MatchString(f.code+" "+f.message)
+}
+
 func kindOf(err error) error {
 	switch f := failureOf(err); {
 	case f.code == "content_filter":
 		return ErrDeclined
-	case f.code == "context_length_exceeded" || f.status == http.StatusRequestEntityTooLarge:
-		return ErrUnusable
-	case f.code == "insufficient_quota", errors.Is(err, errRedirected), errors.Is(err, openai.ErrChatCompletionInvalidModel),
+	case f.tooLong():
+		return ErrTooLong
+	case f.code == "insufficient_quota", errors.Is(err, errRedirected), errors.Is(err, errNoKey), errors.Is(err, openai.ErrChatCompletionInvalidModel),
 		errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated):
 		return ErrRejected
 	case f.status == 0, f.status == http.StatusRequestTimeout, f.status == http.StatusTooManyRequests, f.status >= 500:

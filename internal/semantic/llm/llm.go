@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -24,13 +23,17 @@ const (
 	// Azure charges the whole limit against the token rate, so it is small unless reasoning has to fit in it.
 	replyTokens     = 1024
 	reasoningTokens = 8192
+
+	// The library leaves a zero out of the request, and the server would then sample at 1. llama.cpp divides by
+	// the temperature, so a much smaller one overflows.
+	temperature = 1e-6
 )
 
 // Client calls one model. It is safe for concurrent use.
 type Client struct {
 	api   *openai.Client
 	model string
-	key   string
+	key   *key
 
 	// What a model accepts cannot be told from a deployment's name, so it is learnt from the first rejection.
 	reasoning     atomic.Bool // takes no temperature
@@ -39,11 +42,12 @@ type Client struct {
 
 // New checks the settings and makes no request.
 func New(config Config) (*Client, error) {
-	library, err := config.library()
+	key := &key{value: config.Key, command: config.KeyCommand}
+	library, err := config.library(key)
 	if err != nil {
 		return nil, fmt.Errorf("LLM settings: %w", err)
 	}
-	c := &Client{api: openai.NewClientWithConfig(library), model: config.Model, key: config.Key}
+	c := &Client{api: openai.NewClientWithConfig(library), model: config.Model, key: key}
 	c.oldTokenLimit.Store(library.APIVersion != "" && library.APIVersion < firstAzureWithCompletionLimit)
 	return c, nil
 }
@@ -95,7 +99,7 @@ func (c *Client) send(ctx context.Context, request Request, schema *jsonschema.D
 		if err == nil {
 			return resp.Choices[0], nil
 		}
-		failed := fmt.Errorf("%w: %s: %s", kindOf(err), c.model, c.excerpt(withoutEcho(describe(err), request.User)))
+		failed := fmt.Errorf("%w: %s: %s", kindOf(err), c.model, c.excerpt(withoutEcho(c.key.hide(describe(err)), request.User)))
 		switch wait, stated := statedWait(resp.Header(), err); {
 		case !errors.Is(failed, ErrUnavailable) || wait > longestWait:
 			return none, backoff.Permanent(failed)
@@ -134,8 +138,7 @@ func (c *Client) chat(request Request, schema *jsonschema.Definition) openai.Cha
 	}
 	limit := reasoningTokens
 	if !c.reasoning.Load() {
-		// The library leaves a zero out of the request, and the server would then sample at 1.
-		chat.Temperature, limit = math.SmallestNonzeroFloat32, replyTokens
+		chat.Temperature, limit = temperature, replyTokens
 	}
 	if c.oldTokenLimit.Load() {
 		chat.MaxTokens = limit //nolint:staticcheck // some compatible servers know only the old name
@@ -161,10 +164,7 @@ func (c *Client) adapt(sent openai.ChatCompletionRequest, err error) bool {
 
 // excerpt makes a server's words fit for an error message.
 func (c *Client) excerpt(text string) string {
-	if c.key != "" {
-		text = strings.ReplaceAll(text, c.key, "[key]")
-	}
-	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(c.key.hide(text)), " "))
 }
 
 // withoutEcho cuts a server's complaint where it starts to repeat the request, which holds the question: errors are logged.

@@ -52,7 +52,7 @@ func TestDialects(t *testing.T) {
 		if sent.URL.String() != test.url || sent.Header.Get(test.header) != test.value || sent.Body[test.limit] != 1024.0 {
 			t.Errorf("%+v sent %+v", test, sent)
 		}
-		if temperature, ok := sent.Body["temperature"].(float64); !ok || temperature > 1e-9 {
+		if temperature, ok := sent.Body["temperature"].(float64); !ok || temperature != 1e-6 {
 			t.Errorf("temperature is %v", sent.Body["temperature"])
 		}
 		format, _ := json.Marshal(sent.Body["response_format"])
@@ -68,6 +68,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	const local = "http://127.0.0.1"
 	for want, config := range map[string]llm.Config{
 		"no model":             {URL: local},
+		"not both":             {Model: "m", Key: "k", KeyCommand: "true"},
 		"give a key":           {Model: "m"},
 		"http://":              {Model: "m", URL: "localhost:8080"},
 		"resource's address":   {Model: "m", API: llm.Azure, Key: "k"},
@@ -93,7 +94,9 @@ func TestFailuresAreToldApart(t *testing.T) {
 		"cut short":       {llmtest.Finish("length", `{"units":[2]}`), llm.ErrUnusable, 1},
 		"prose":           {llmtest.Say("Unit 2."), llm.ErrUnusable, 1},
 		"wrong shape":     {llmtest.Say(`{"answer":2}`), llm.ErrUnusable, 1},
-		"long prompt":     {llmtest.Raw(400, `{"error":{"message":"m","code":"context_length_exceeded"}}`), llm.ErrUnusable, 1},
+		"long prompt":     {llmtest.Raw(400, `{"error":{"message":"m","code":"context_length_exceeded"}}`), llm.ErrTooLong, 1},
+		"long for vLLM":   {llmtest.Raw(400, `{"object":"error","message":"This model's maximum context length is 2048 tokens.","code":400}`), llm.ErrTooLong, 1},
+		"above the rate":  {llmtest.Raw(429, `{"error":{"message":"Request too large for m: limit 6000","code":"rate_limit_exceeded"}}`), llm.ErrTooLong, 1},
 		"wrong key":       {llmtest.Raw(401, `{"error":{"message":"bad key s3cret","code":401}}`), llm.ErrRejected, 1},
 		"old API":         {llmtest.Raw(400, `{"error":{"message":"needs 2024-08-01-preview","code":"BadRequest"}}`), llm.ErrRejected, 1},
 		"no credit":       {llmtest.Raw(429, `{"error":{"message":"m","code":"insufficient_quota"}}`), llm.ErrRejected, 1},
