@@ -59,7 +59,7 @@ linters:
             - "**/internal/platform/apierr/*.go"
             - "**/internal/label/{archive,chunk,drug,loinc,samples,spl}/*.go"
             - "**/internal/change/{redline,uptake,wording}/*.go"
-            - "**/internal/ask/{corpus,gate,plan,quote,rank,tagger}/*.go"
+            - "**/internal/ask/{corpus,gate,learn,plan,quote,rank,tagger}/*.go"
             - "**/internal/guideline/{casefacts,clinical,criteria,edition,intent,lookup,triage}/*.go"
             - "**/internal/guideline/*.go"
             - "!$test"

@@ -165,16 +165,26 @@ type LabelChoice struct {
 	Warning     string `json:"warning,omitempty"`
 }
 
+// Values of Method.DecidedBy and Method.Calibration.
+const (
+	DecidedByConfidence = "confidence"
+	DecidedByLLM        = "llm"
+	CalibrationFitted   = "fitted"
+	CalibrationGeneral  = "general"
+)
+
 // Method names what made an answer.
 type Method struct {
-	Embedder  string `json:"embedder,omitempty"`
-	Reranker  string `json:"reranker,omitempty"`
-	Tagger    string `json:"tagger,omitempty" doc:"the network that gated the question and found its drug"`
-	Index     string `json:"index,omitempty"`
-	Extractor string `json:"extractor,omitempty"`
-	Prompt    string `json:"prompt,omitempty"`
-	Renderer  string `json:"renderer,omitempty" doc:"several, parted by commas, if the labels were stored by different ones"`
-	Vectors   string `json:"vectors,omitempty" doc:"says so when only some of the label's vectors were there"`
+	Embedder    string `json:"embedder,omitempty"`
+	Reranker    string `json:"reranker,omitempty"`
+	Tagger      string `json:"tagger,omitempty" doc:"the network that gated the question and found its drug"`
+	Index       string `json:"index,omitempty"`
+	Extractor   string `json:"extractor,omitempty"`
+	Prompt      string `json:"prompt,omitempty"`
+	DecidedBy   string `json:"decided_by,omitempty" doc:"what decided whether a search found an answer: confidence, against the threshold, or llm"`
+	Calibration string `json:"calibration,omitempty" doc:"fitted if the confidence was calibrated for this reranker, and general if it only ranks answers"`
+	Renderer    string `json:"renderer,omitempty" doc:"several, parted by commas, if the labels were stored by different ones"`
+	Vectors     string `json:"vectors,omitempty" doc:"says so when only some of the label's vectors were there"`
 }
 
 // Revision is the value of answer.revised: an answer's state has changed.

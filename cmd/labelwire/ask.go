@@ -79,10 +79,13 @@ func (c *cli) printAnswer(a schemas.Answer) {
 	for _, next := range a.FollowUpQuestions {
 		c.printf("Next:  %s\n", next)
 	}
-	if a.Status == schemas.StatusValidated {
-		c.printf("Answer %s: %s, confidence %.2f\n", a.ID, a.State, a.Confidence.Overall)
-	} else {
+	switch {
+	case a.Status != schemas.StatusValidated:
 		c.printf("Answer %s: %s (%s)\n", a.ID, a.Status, a.Reason)
+	case a.Method.DecidedBy == schemas.DecidedByLLM:
+		c.printf("Answer %s: %s, chosen by an LLM\n", a.ID, a.State)
+	default:
+		c.printf("Answer %s: %s, confidence %.2f\n", a.ID, a.State, a.Confidence.Overall)
 	}
 	if a.Disclaimer != "" {
 		c.printf("\n%s\n", a.Disclaimer)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 )
 
 func evalCommand(c *cli) *cobra.Command {
-	var ragas, details string
+	var ragas, details, calibrate string
 	cmd := &cobra.Command{
 		Use:   "eval GOLD.jsonl",
 		Short: "Score the answers to a gold set, and show what each stage of retrieval adds",
@@ -33,24 +34,26 @@ The answers are not stored or published. A gold set has one JSON object a line:
 			if err != nil {
 				return err
 			}
-			for _, path := range []string{ragas, details} {
+			for _, path := range []string{ragas, details, calibrate} {
 				if sameFile(path, args[0]) {
 					return usagef("%s is the gold set, and would be overwritten", path)
 				}
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
-				grades, err := c.grade(ctx, api, rows)
+				grades, err := c.grade(ctx, api, rows, calibrate != "")
 				if err != nil {
 					return err
 				}
 				report := evaluate.Summarize(grades)
 				return errors.Join(c.emit(report, func() { c.printReport(report) }),
-					exportGrades(ragas, grades, evaluate.WriteRAGAS), exportGrades(details, grades, evaluate.WriteGrades))
+					exportGrades(ragas, grades, evaluate.WriteRAGAS), exportGrades(details, grades, evaluate.WriteGrades),
+					exportGrades(calibrate, grades, evaluate.WriteCalibration))
 			})
 		},
 	}
 	cmd.Flags().StringVar(&ragas, "ragas", "", "also write a data set for RAGAS to this file, as JSON lines")
 	cmd.Flags().StringVar(&details, "details", "", "also write each row's answer and grade to this file, as JSON lines")
+	cmd.Flags().StringVar(&calibrate, "calibrate", "", "also fit the confidence to this gold set and reranker, and write it to this file for --calibration")
 	return cmd
 }
 
@@ -67,7 +70,7 @@ func readGold(path string) ([]evaluate.GoldRow, error) {
 	return rows, nil
 }
 
-func (c *cli) grade(ctx context.Context, api *apiclient.Client, rows []evaluate.GoldRow) ([]evaluate.Grade, error) {
+func (c *cli) grade(ctx context.Context, api *apiclient.Client, rows []evaluate.GoldRow, calibrating bool) ([]evaluate.Grade, error) {
 	bar := c.progress(len(rows), "questions")
 	defer bar.Close()
 	grades := make([]evaluate.Grade, len(rows))
@@ -75,7 +78,7 @@ func (c *cli) grade(ctx context.Context, api *apiclient.Client, rows []evaluate.
 	group.SetLimit(max(c.config.Workers, 1))
 	for i, row := range rows {
 		group.Go(func() error {
-			if err := api.Post(ctx, "/grades", row, &grades[i]); err != nil {
+			if err := api.Post(ctx, fmt.Sprintf("/grades?calibrate=%t", calibrating), row, &grades[i]); err != nil {
 				return err
 			}
 			return bar.Add(1)
@@ -88,11 +91,11 @@ func exportGrades(path string, grades []evaluate.Grade, write func(io.Writer, []
 	if path == "" {
 		return nil
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
+	var out bytes.Buffer
+	if err := write(&out, grades); err != nil {
+		return fmt.Errorf("%s was not written: %w", path, err)
 	}
-	return errors.Join(write(file, grades), file.Close())
+	return os.WriteFile(path, out.Bytes(), 0o666)
 }
 
 func (c *cli) printReport(report evaluate.Report) {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/dailymed"
 	"github.com/labelwire/labelwire/internal/label/rxnav"
@@ -35,6 +37,10 @@ type Config struct {
 	LiveFor        time.Duration
 	CaseRetention  time.Duration
 	Threshold      float64
+	// Calibration is the path of a file that `eval --calibrate` wrote.
+	Calibration string
+	// Offer is how many characters of a label an LLM is offered.
+	Offer int
 
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
@@ -65,6 +71,8 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&c.CaseRetention, "case-retention", 24*time.Hour, "erase a guideline conversation this long after its last message")
 	c.bindModels(flags)
 	bindLLM(&c.LLM, flags)
+	flags.IntVar(&c.Offer, "llm-offer", labelqa.DefaultOffer, "characters of a label that the LLM may choose from; a token is about four")
+	flags.StringVar(&c.Calibration, "calibration", "", "file from eval --calibrate that makes the confidence a probability for another reranker")
 	flags.Float64Var(&c.Threshold, "confidence-threshold", rank.DefaultThreshold, "least confidence at which a label is quoted; below it, the question is refused")
 	c.Poll.bind(flags)
 }
@@ -119,11 +127,30 @@ func (c Config) OpenModels() (*model.Set, error) {
 	return model.Open(c.Model)
 }
 
+// calibration reads --calibration. A reranker has no id until it is fetched, and then no question can be asked anyway.
+func (c Config) calibration(reranker *model.Reranker) (by rank.Calibration, err error) {
+	if c.Calibration == "" {
+		return by, nil
+	}
+	data, err := os.ReadFile(c.Calibration)
+	if err == nil {
+		by, err = rank.ReadCalibration(data)
+	}
+	if id := reranker.ID(); err == nil && id != "" && !by.Suits(id) {
+		err = fmt.Errorf("it was fitted to %s, and the reranker is %s", by.Reranker, id)
+	}
+	if err != nil {
+		return by, apierr.Invalid("--calibration %s: %v", c.Calibration, err)
+	}
+	return by, nil
+}
+
 // The key is not read from OPENAI_API_KEY, which could then travel to whatever server --llm-url names.
 func bindLLM(c *llm.Config, flags *pflag.FlagSet) {
 	flags.StringVar(&c.Model, "llm-model", "", "LLM, or Azure deployment, that chooses the evidence in place of the local extractor")
 	flags.StringVar(&c.URL, "llm-url", "", "base address of its server (default OpenAI's)")
 	flags.StringVar(&c.Key, "llm-key", "", "key or token for that server")
+	flags.StringVar(&c.KeyCommand, "llm-key-command", "", "shell command that prints the key or token, run again whenever that has expired")
 	flags.StringVar(&c.API, "llm-api", llm.OpenAI, "openai, azure or azure-ad")
 	flags.StringVar(&c.APIVersion, "llm-api-version", "", "version of Azure's API (default 2024-10-21)")
 	flags.DurationVar(&c.Timeout, "llm-timeout", time.Minute, "how long one request to the LLM may take")
@@ -135,6 +162,8 @@ func (c Config) check() error {
 		return apierr.Invalid("--workers must be 1 or more")
 	case c.LLM.URL != "" && c.LLM.Model == "":
 		return apierr.Invalid("--llm-url needs --llm-model")
+	case c.Offer < 1000:
+		return apierr.Invalid("--llm-offer must be 1000 characters or more")
 	case !(c.Threshold > 0 && c.Threshold <= 1):
 		return apierr.Invalid("--confidence-threshold must be above 0 and at most 1")
 	case c.CaseRetention < time.Second:

@@ -104,9 +104,13 @@ func (a *App) build(context.Context) (err error) {
 	a.sender = webhook.NewSender(a.Pool, a.log)
 
 	// Questions.
+	calibration, err := c.calibration(a.models.Reranker)
+	if err != nil {
+		return err
+	}
 	a.labelQA = labelqa.New(labelqa.Config{
 		Planner: plan.NewPlanner(a.catalog, a.models.Encoder), Labels: a.labels, Searcher: index.NewSearcher(a.vectors, preferred),
-		Reranker: a.models.Reranker, Extractor: extractor, Threshold: c.Threshold,
+		Reranker: a.models.Reranker, Extractor: extractor, Offer: c.Offer, Threshold: c.Threshold, Calibration: calibration,
 		Undated: func(ctx context.Context, setID string, above int) (int, error) {
 			return labelstore.Undated(ctx, a.Pool, setID, above)
 		},

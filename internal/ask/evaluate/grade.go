@@ -16,6 +16,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
+	"github.com/labelwire/labelwire/internal/ask/learn"
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -33,6 +34,7 @@ type GoldRow struct {
 	Version  int        `json:"version,omitempty"`
 	AsOf     string     `json:"as_of,omitempty"`
 	Evidence []GoldNeed `json:"evidence,omitempty"`
+	Never    []string   `json:"never,omitempty" doc:"phrases that make an answer wrong if an evidence quote holds one"`
 	Reasons  []string   `json:"reasons,omitempty"`
 }
 
@@ -88,6 +90,9 @@ func (row GoldRow) check() error {
 			return apierr.Invalid(`each need in "evidence" must have phrases in "any", each with a letter or digit`)
 		}
 	}
+	if slices.ContainsFunc(row.Never, func(phrase string) bool { return Fold(phrase) == "" }) {
+		return apierr.Invalid(`each phrase in "never" must have a letter or digit`)
+	}
 	return corpus.Check(row.request())
 }
 
@@ -102,6 +107,8 @@ type Grade struct {
 	// Precisions and Ranks have an entry for each label searched that the row expects a quote from.
 	Precisions []float64        `json:"context_precisions"`
 	Ranks      []map[string]int `json:"ranks" doc:"for each stage, the place of the first relevant passage, or 0"`
+	// Search is given only on request, and only for a row that one search decides.
+	Search *learn.Search `json:"search,omitempty" doc:"what eval --calibrate fits to; its features change between releases"`
 }
 
 // Inspector answers a question and shows how.
@@ -109,8 +116,8 @@ type Inspector interface {
 	Inspect(ctx context.Context, q corpus.Question) (schemas.Answer, []labelqa.Retrieval, error)
 }
 
-// Ask puts a row's question to a corpus and grades the outcome.
-func Ask(ctx context.Context, inspector Inspector, row GoldRow) (Grade, error) {
+// Ask puts a row's question to a corpus and grades the outcome. For calibrating, the grade keeps the search too.
+func Ask(ctx context.Context, inspector Inspector, row GoldRow, calibrating bool) (Grade, error) {
 	if err := row.check(); err != nil {
 		return Grade{}, err
 	}
@@ -124,6 +131,9 @@ func Ask(ctx context.Context, inspector Inspector, row GoldRow) (Grade, error) {
 	for _, r := range retrievals {
 		labels = append(labels, r.Document.Label)
 		grade.addRetrieval(r)
+	}
+	if calibrating && len(retrievals) == 1 && retrievals[0].Grounds() != nil {
+		grade.Search = row.judge(retrievals[0])
 	}
 	faulty := map[int]bool{}
 	for _, check := range quote.Faults(quote.Verify(answer.Quotes, labels)) {
@@ -139,6 +149,9 @@ func (row GoldRow) right(answer schemas.Answer) bool {
 	}
 	quoted, length := map[string]string{}, 0
 	for _, q := range answer.Quotes {
+		if q.Role == schemas.RoleEvidence && row.misleads(q.Text) {
+			return false
+		}
 		quoted[q.Metadata.SetID] += q.Text
 		length += utf8.RuneCountInString(q.Text)
 	}
@@ -151,6 +164,8 @@ func (row GoldRow) right(answer schemas.Answer) bool {
 		return true
 	})
 }
+
+func (row GoldRow) misleads(text string) bool { return GoldNeed{Any: row.Never}.metBy("", text) }
 
 // room is the most characters that an answer may quote, so that quoting everything does not count as right.
 func (row GoldRow) room(labels int) int {

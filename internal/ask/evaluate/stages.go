@@ -11,6 +11,9 @@ import (
 // Stages are the rankings of one label's passages, in the order in which they are made.
 var Stages = []string{"bm25", "dense", "fusion", "shortlist", "reranking"}
 
+// keptContexts is how many passages context precision is measured over.
+const keptContexts = 5
+
 func (g *Grade) addRetrieval(r labelqa.Retrieval) {
 	setID := r.Document.Label.SetID
 	relevant := func(text string) bool {
@@ -23,7 +26,7 @@ func (g *Grade) addRetrieval(r labelqa.Retrieval) {
 		return passages
 	}
 	reranked := texts(chunksOfUnits(r.Ranked))
-	contexts := reranked[:min(len(reranked), rank.KeptChunks)]
+	contexts := reranked[:min(len(reranked), keptContexts)]
 	if len(r.Ranked) == 0 {
 		contexts = g.quotedWhole(setID)
 	}

@@ -119,3 +119,13 @@ func TestANoteSaysWhenTheBrandDiffers(t *testing.T) {
 	holds(t, ask("Can apixaban be used in children?"), "The brand's label", d.labels[1].SetID)
 	lacks(t, ask("What is the half-life of apixaban?"), "The brand's label")
 }
+
+func TestADoseForOthersIsNoPadding(t *testing.T) {
+	d := newDesk(t, realLabel(t, "19a60552*"), realLabel(t, "570974d4*"))
+	children := d.ask(t, "Pediatric dose of apixaban")
+	holds(t, children.Answer, "have not been established")
+	lacks(t, children.Answer, " mg")
+	gout := d.ask(t, "Naproxen dose for acute gout")
+	holds(t, gout.Answer, "750 mg")
+	lacks(t, strings.ToLower(gout.Answer), "juvenile")
+}

@@ -38,15 +38,28 @@ func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 		a.SeeAlso = s.SeeAlso
 		return a
 	}
-	a.Status, a.Answer = schemas.StatusValidated, strings.TrimSpace(plan.Preface+"\n\n"+body(verdicts))
+	a.Status, a.Answer = schemas.StatusValidated, strings.TrimSpace(strings.TrimSpace(plan.Preface+" "+partly(answered))+"\n\n"+body(verdicts))
 	for _, v := range answered {
 		a.Quotes = append(a.Quotes, v.quotes...)
 	}
 	a.Metadata = a.Quotes[slices.IndexFunc(a.Quotes, func(q schemas.Quote) bool { return q.Role == schemas.RoleEvidence })].Metadata
 	a.LabelChoice = answered[0].target.Choice
 	// An answer is as sure as the least sure label that it quotes.
-	setConfidence(&a, slices.MinFunc(answered, byConfidence).Factors)
+	setConfidence(&a, slices.MinFunc(answered, byConfidence).Trust)
 	return a
+}
+
+const partOpen = "part of the question was found"
+
+// partly says which parts of a question the quotes do not answer. It goes before them, so that no one reads them as the whole answer.
+func partly(answered []verdict) string {
+	var lines []string
+	for _, v := range answered {
+		for _, part := range v.Unanswered {
+			lines = append(lines, fmt.Sprintf("No answer to the %s %s in the label of %s.", part, partOpen, v.target.Drug))
+		}
+	}
+	return strings.Join(lines, " ")
 }
 
 func addLabels(a *schemas.Answer, verdicts []verdict) {
@@ -82,8 +95,8 @@ func refuse(a *schemas.Answer, preface string, verdicts []verdict) {
 	if preface != "" {
 		a.Notes = slices.Insert(a.Notes, 0, preface)
 	}
-	if nearest := slices.MaxFunc(verdicts, byConfidence); len(nearest.Choice.Units) > 0 {
-		setConfidence(a, nearest.Factors)
+	if nearest := slices.MaxFunc(verdicts, byConfidence); nearest.Trust != (rank.Trust{}) {
+		setConfidence(a, nearest.Trust)
 	}
 }
 
@@ -113,8 +126,8 @@ func body(verdicts []verdict) string {
 	return strings.Join(parts, "\n\n")
 }
 
-func byConfidence(p, q verdict) int { return cmp.Compare(p.Factors.Overall(), q.Factors.Overall()) }
+func byConfidence(p, q verdict) int { return cmp.Compare(p.Trust.Confidence, q.Trust.Confidence) }
 
-func setConfidence(a *schemas.Answer, f rank.Factors) {
-	a.Confidence.Overall, a.Confidence.Factors = f.Overall(), f.Features()
+func setConfidence(a *schemas.Answer, t rank.Trust) {
+	a.Confidence.Overall, a.Confidence.Factors = t.Confidence, t.Factors.Features()
 }

@@ -49,8 +49,12 @@ type Config struct {
 	Reranker Reranker
 	// Extractor is rank.Local if nil.
 	Extractor rank.Extractor
-	// Threshold is the least confidence that is answered, rank.DefaultThreshold if zero.
+	// Offer is how many characters of a label any other extractor is offered, DefaultOffer if zero.
+	Offer int
+	// Threshold is the least confidence at which rank.Local answers, rank.DefaultThreshold if zero.
 	Threshold float64
+	// Calibration, if it was fitted to the reranker, takes the place of the built-in one.
+	Calibration rank.Calibration
 	// Undated, if not nil, returns a set's highest version above one that gives no effective date, or zero.
 	Undated func(ctx context.Context, setID string, above int) (int, error)
 }
@@ -61,6 +65,9 @@ type Corpus struct {
 	documents *lru.Cache[corpus.Version, *rank.Document]
 }
 
+// DefaultOffer is about 8,000 tokens.
+const DefaultOffer = 30_000
+
 // indexedLabels is enough for the members of a class; an index takes about a megabyte.
 const indexedLabels = 48
 
@@ -70,8 +77,20 @@ func New(config Config) *Corpus {
 		config.Extractor = rank.Local{}
 	}
 	config.Threshold = cmp.Or(config.Threshold, rank.DefaultThreshold)
+	config.Offer = cmp.Or(config.Offer, DefaultOffer)
 	documents, _ := lru.New[corpus.Version, *rank.Document](indexedLabels) // fails only for a size below 1
 	return &Corpus{config, documents}
+}
+
+// local reports whether the local score decides what is answered. An LLM's choice needs no second opinion.
+func (c *Corpus) local() bool { return c.config.Extractor == rank.Local{} }
+
+// calibration is looked up for each question, since a reranker has no id until it has been fetched.
+func (c *Corpus) calibration() rank.Calibration {
+	if id := c.config.Reranker.ID(); !c.config.Calibration.Suits(id) {
+		return rank.CalibrationFor(id)
+	}
+	return c.config.Calibration
 }
 
 func versionOf(choice schemas.LabelChoice) corpus.Version {
@@ -105,7 +124,9 @@ func (c *Corpus) label(ctx context.Context, v corpus.Version) (*spl.Label, error
 
 // state travels from step to step. It holds references and scores, never a label's words.
 type state struct {
-	Plan plan.Plan `json:"plan"`
+	// Scoring is below scoring in a state that an earlier release left under way. Its question is searched again.
+	Scoring int       `json:"scoring"`
+	Plan    plan.Plan `json:"plan"`
 	// Findings has one entry for each of the plan's targets.
 	Findings []finding      `json:"findings,omitempty"`
 	Method   schemas.Method `json:"method"`
@@ -124,11 +145,16 @@ type finding struct {
 	// IfRefused holds notes that a quote would make needless.
 	IfRefused []string `json:"if_refused,omitempty"`
 
-	Choice  rank.Choice  `json:"choice,omitzero"`
-	Factors rank.Factors `json:"factors,omitzero"`
+	Choice rank.Choice `json:"choice,omitzero"`
+	Trust  rank.Trust  `json:"trust,omitzero"`
+	// Unanswered names the parts of the question, such as "second", that the choice leaves open.
+	Unanswered []string `json:"unanswered,omitempty"`
 }
 
+const scoring = 2
+
 func (s state) step(trace corpus.Trace) (corpus.Step, error) {
+	s.Scoring = scoring
 	encoded, err := json.Marshal(s)
 	return corpus.Step{State: encoded, Trace: trace}, err
 }

@@ -12,7 +12,8 @@ import (
 
 // fallBack searches the label of the question's second drug if the first one's has no answer, and returns the plan to go on with.
 func (c *Corpus) fallBack(ctx context.Context, q corpus.Question, first plan.Plan, own []Retrieval) (plan.Plan, []Retrieval, error) {
-	if len(own) > 0 && (len(own[0].finding.Whole) > 0 || c.promises(own[0].Matches)) {
+	// A passage that meets none of the question's conditions is silent on the second drug, however well it fits the rest.
+	if len(own) > 0 && (len(own[0].finding.Whole) > 0 || c.promises(own[0].Matches) && own[0].Matches[0].Factors.Constraint > 0) {
 		return first, own, nil
 	}
 	second := first.Fallback
@@ -28,11 +29,14 @@ func (c *Corpus) fallBack(ctx context.Context, q corpus.Question, first plan.Pla
 	if second.Leads || c.promises(r.Matches) {
 		return second.Plan, found, nil
 	}
+	if len(own) > 0 && c.promises(own[0].Matches) {
+		return first, own, nil
+	}
 	first.Notes = append(first.Notes, fmt.Sprintf("No answer was found in the label of %s either.", target.Drug))
 	return first, own, nil
 }
 
-// promises reports whether the best match would be trusted.
+// promises reports whether any match would be trusted.
 func (c *Corpus) promises(matches []rank.Match) bool {
-	return len(matches) > 0 && matches[0].Factors.Overall() >= c.config.Threshold
+	return slices.ContainsFunc(matches, func(m rank.Match) bool { return m.Confidence >= c.config.Threshold })
 }

@@ -59,8 +59,6 @@ func (h hostile) Extract(_ context.Context, task rank.Task) (rank.Pick, error) {
 func TestAHostileExtractorGetsNoFalseQuoteThrough(t *testing.T) {
 	d := newDesk(t, quorvanib(1, "10 mg per day.", "10 mg per day. "+planted),
 		edited(quorvanib(1), "Quorvanib", "Zelbatinib", "quorvanib", "zelbatinib", "2.5 mg", "7.5 mg", samples.SetID("Quorvanib"), "00000000-0000-0000-0000-000000000001"))
-	// With no threshold to refuse them, only the checks stand between the lies and the reader.
-	d.config.Threshold = 1e-9
 	corpus := d.extractingWith(hostile{rand.New(rand.NewPCG(1, 2))})
 	outcomes := map[string]int{}
 	for _, text := range []string{
@@ -125,7 +123,7 @@ func TestAUnitThatWasNotRetrievedIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := d.Validate(t.Context(), q, edited(step.State, `"choice":{"units":[`, `"choice":{"units":[{"s":99,"u":0},`))
+	result, err := d.Validate(t.Context(), q, edited(step.State, `,"units":[`, `,"units":[{"s":99,"u":0},`))
 	if err != nil {
 		t.Fatal(err)
 	}

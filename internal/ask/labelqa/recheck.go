@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/plan"
@@ -41,12 +42,24 @@ func (c *Corpus) Recheck(ctx context.Context, q corpus.Question, old schemas.Ans
 	if result, err = c.validate(ctx, s); err != nil {
 		return result, false, err
 	}
-	now := result.Answer
+	now := &result.Answer
+	// What a release would quote today is no reason to recall an answer from labels that have not changed.
+	if plan.Refusal == nil && now.Status == old.Status && sameVersions(searched(*now), searched(old)) {
+		now.Reason, now.Answer, now.Quotes, now.Metadata = old.Reason, old.Answer, old.Quotes, old.Metadata
+	}
 	if now.Status != old.Status || now.Reason != old.Reason || !rank.SameQuotes(now.Quotes, old.Quotes) {
 		return corpus.Result{}, false, nil
 	}
-	result.Answer.Confidence = old.Confidence
+	// The quotes do not show which parts of a question they leave open.
+	if strings.Contains(old.Answer, partOpen) && !strings.Contains(now.Answer, partOpen) {
+		return corpus.Result{}, false, nil
+	}
+	now.Confidence = old.Confidence
 	return result, true, nil
+}
+
+func sameVersions(a, b []schemas.LabelChoice) bool {
+	return slices.EqualFunc(a, b, func(p, q schemas.LabelChoice) bool { return versionOf(p) == versionOf(q) })
 }
 
 func searched(answer schemas.Answer) []schemas.LabelChoice {
@@ -71,8 +84,9 @@ func (c *Corpus) carry(ctx context.Context, request schemas.Request, topic strin
 	}
 	search := now.Search(topic, target.Names)
 	f, settled := withoutModels(search, request)
-	if settled {
-		f.Choice.Units, f.Factors = f.Whole, rank.Certain
+	unchanged := versionOf(searched(old)[i]) == versionOf(target.Choice)
+	if settled && !unchanged {
+		f.Choice.Units, f.Trust = f.Whole, rank.Certain
 		return f, true, nil
 	}
 	quotes := slices.DeleteFunc(slices.Clone(old.Quotes), func(q schemas.Quote) bool { return q.Metadata.SetID != target.Choice.SetID })
@@ -84,6 +98,5 @@ func (c *Corpus) carry(ctx context.Context, request schemas.Request, topic strin
 	for _, ref := range f.Choice.Units {
 		f.Matches = append(f.Matches, rank.Match{Ref: ref})
 	}
-	f.Factors = rank.FactorsOf(old.Confidence.Factors)
 	return f, true, nil
 }

@@ -105,3 +105,16 @@ func TestAnAnswerFromProductDataFollowsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAnotherReleaseQuotedStandsWhileTheLabelDoes(t *testing.T) {
+	for _, text := range []string{"What is the starting dose of Quorvanib for psoriasis?", "How should Quorvanib be stored?"} {
+		d, q := newDesk(t, quorvanib(1)), asking(text)
+		now := d.Corpus
+		d.Corpus = d.extractingWith(picking{"Do not exceed", new(int)})
+		old := d.ask(t, "What is the starting dose of Quorvanib?")
+		old.Answer += "\nAs that release laid it out."
+		if result, stands, err := now.Recheck(t.Context(), q, old); err != nil || !stands || result.Answer.Answer != old.Answer {
+			t.Errorf("%s: stands = %v as %q, with error %v", text, stands, result.Answer.Answer, err)
+		}
+	}
+}

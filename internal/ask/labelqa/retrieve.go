@@ -3,6 +3,7 @@ package labelqa
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/plan"
@@ -23,6 +24,8 @@ const vectorBudget = 64
 // Retrieval is the search of one label, stage by stage.
 type Retrieval struct {
 	Document *rank.Document
+	// Search and the stages below are those of the question's first part.
+	Search *rank.Search
 	// BM25, Dense and Fused rank chunks. They are empty when the question needed no search.
 	BM25, Dense, Fused []bm25.Hit
 	// Pool holds the units of the fused chunks, and Ranked those of them that the cross-encoder read.
@@ -32,6 +35,14 @@ type Retrieval struct {
 	finding finding
 	dense   index.Result
 	leads   []rank.Lead
+}
+
+// Grounds are what the answer's confidence was computed from, or nil if that was not one search.
+func (r Retrieval) Grounds() rank.Features {
+	if len(r.Ranked) == 0 || r.Matches[len(r.Matches)-1].Part > 0 {
+		return nil
+	}
+	return rank.Grounds(r.Ranked[0], r.Ranked)
 }
 
 // Retrieve plans the question and searches each of its labels.
@@ -72,6 +83,9 @@ func (c *Corpus) retrieved(ctx context.Context, plan plan.Plan, retrievals []Ret
 		quote.AddRenderer(&s.Method, r.Document.Label)
 		if r.dense.Embedder != "" {
 			s.Method.Embedder, s.Method.Index, s.Method.Reranker = r.dense.Embedder, r.dense.Index, c.config.Reranker.ID()
+			if s.Method.Calibration = schemas.CalibrationGeneral; c.calibration().Reranker != "" {
+				s.Method.Calibration = schemas.CalibrationFitted
+			}
 			missing, total = missing+r.dense.Missing, total+len(r.Document.Chunks)
 		}
 		trace.Labels = append(trace.Labels, traceSearch(versionOf(plan.Targets[i].Choice), r))
@@ -129,24 +143,48 @@ func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, topic st
 		r.leads = search.Leads(nil)
 		return r, nil
 	}
-	r.BM25 = search.Lexical()
-	if r.dense, err = c.searchByMeaning(ctx, doc, search.Text(), search.Priority(r.BM25), budget); err != nil {
-		return r, fmt.Errorf("search label %s by meaning: %w", doc.Label.SetID, err)
+	// An LLM reads the question whole.
+	parts := []*rank.Search{search}
+	if c.local() {
+		parts = search.Parts()
+	}
+	// The first part goes last, so that its stages are the ones kept.
+	for i, part := range slices.Backward(parts) {
+		matches, err := c.searchPart(ctx, &r, part, budget)
+		if err != nil {
+			return r, err
+		}
+		for k := range matches {
+			matches[k].Part = i
+		}
+		r.Matches = append(matches, r.Matches...)
+	}
+	r.finding.Matches, r.leads = r.Matches, parts[0].Leads(r.Ranked)
+	return r, nil
+}
+
+// searchPart fills in a retrieval's stages, and returns what the extractor is to choose among.
+func (c *Corpus) searchPart(ctx context.Context, r *Retrieval, search *rank.Search, budget int) (matches []rank.Match, err error) {
+	setID := r.Document.Label.SetID
+	r.Search, r.BM25, r.Ranked = search, search.Lexical(), nil
+	if r.dense, err = c.searchByMeaning(ctx, r.Document, search.Text(), search.Priority(r.BM25), budget); err != nil {
+		return nil, fmt.Errorf("search label %s by meaning: %w", setID, err)
 	}
 	r.Dense = r.dense.Hits
 	r.Fused = bm25.Fuse(rank.Depth, r.BM25, r.Dense)
 	if r.Pool = search.Candidates(r.BM25, r.Dense, r.Fused); len(r.Pool) == 0 {
-		r.leads = search.Leads(nil)
-		return r, nil
+		return nil, nil
 	}
-	logits, err := c.config.Reranker.Score(ctx, search.Text(), search.Shortlist(r.Pool))
+	logits, err := c.config.Reranker.Score(ctx, search.Query(), search.Shortlist(r.Pool))
 	if err != nil {
-		return r, fmt.Errorf("rerank passages of label %s: %w", doc.Label.SetID, err)
+		return nil, fmt.Errorf("rerank passages of label %s: %w", setID, err)
 	}
-	r.Ranked = search.Rank(r.Pool, logits)
-	r.Matches = search.Keep(r.Pool, r.Ranked)
-	r.finding.Matches, r.leads = r.Matches, search.Leads(r.Ranked)
-	return r, nil
+	by, room := c.calibration(), c.config.Offer
+	if c.local() {
+		room = 0
+	}
+	r.Ranked = search.Rank(r.Pool, logits, by)
+	return search.Keep(r.Pool, r.Ranked, by, room), nil
 }
 
 // withoutModels finds what the label's structure alone can tell, and whether that settles the question.

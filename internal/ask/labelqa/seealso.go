@@ -48,11 +48,11 @@ func (c *Corpus) browse(ctx context.Context, topic string, target plan.Target) (
 	search := r.Document.SearchPersonal(topic, target.Names)
 	hits := search.Lexical()
 	if pool := search.Guiding(search.Candidates(hits, nil, bm25.Fuse(rank.Depth, hits))); len(pool) > 0 {
-		logits, err := c.config.Reranker.Score(ctx, search.Text(), search.Shortlist(pool))
+		logits, err := c.config.Reranker.Score(ctx, search.Query(), search.Shortlist(pool))
 		if err != nil {
 			return r, fmt.Errorf("rerank passages of label %s: %w", r.Document.Label.SetID, err)
 		}
-		r.Ranked = search.Rank(pool, logits)
+		r.Ranked = search.Rank(pool, logits, c.calibration())
 	}
 	r.leads = search.Leads(r.Ranked)
 	return r, nil

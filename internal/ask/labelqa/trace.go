@@ -54,7 +54,6 @@ type extractTrace struct {
 
 type choiceTrace struct {
 	corpus.Version
-	Offered int `json:"offered"`
 	rank.Choice
 	Factors rank.Factors `json:"factors"`
 }

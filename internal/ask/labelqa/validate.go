@@ -26,10 +26,17 @@ type verdict struct {
 }
 
 // Validate cuts the chosen units from the stored versions, checks them, and builds the answer.
-func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
+func (c *Corpus) Validate(ctx context.Context, q corpus.Question, extracted json.RawMessage) (corpus.Result, error) {
 	s, err := decode(extracted)
 	if err != nil {
 		return corpus.Result{}, err
+	}
+	if s.Scoring < scoring {
+		step, err := c.Extract(ctx, q, extracted)
+		if err != nil {
+			return corpus.Result{}, err
+		}
+		return c.Validate(ctx, q, step.State)
 	}
 	return c.validate(ctx, s)
 }
@@ -37,6 +44,9 @@ func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json
 func (c *Corpus) validate(ctx context.Context, s state) (corpus.Result, error) {
 	basis := corpus.Basis{Subjects: s.Plan.Subjects}
 	trace := validateTrace{Threshold: c.config.Threshold}
+	if s.Method.DecidedBy == schemas.DecidedByLLM {
+		trace.Threshold = 0
+	}
 	var verdicts []verdict
 	// A recheck brings the method of an answer from other versions.
 	s.Method.Renderer = ""
@@ -59,9 +69,9 @@ func (c *Corpus) validate(ctx context.Context, s state) (corpus.Result, error) {
 				basis.Versions = append(basis.Versions, version)
 			}
 		}
-		trace.Labels = append(trace.Labels, verdictTrace{versionOf(v.target.Choice), f.Factors.Overall(), v.reason, v.checks})
+		trace.Labels = append(trace.Labels, verdictTrace{versionOf(v.target.Choice), f.Trust.Confidence, v.reason, v.checks})
 	}
-	answer := compose(s, verdicts, c.config.Threshold)
+	answer := compose(s, verdicts, trace.Threshold)
 	trace.Status, trace.Reason = answer.Status, answer.Reason
 	return corpus.Result{Answer: answer, Trace: corpus.Trace{Detail: trace}, Basis: basis}, nil
 }
@@ -75,7 +85,7 @@ func (c *Corpus) judge(ctx context.Context, target plan.Target, f finding) (v ve
 	case f.Choice.Failed:
 		v.reason = schemas.ReasonValidationFailed
 		return v, nil
-	case len(f.Choice.Units) == 0 || f.Factors.Overall() < c.config.Threshold:
+	case len(f.Choice.Units) == 0:
 		if v.reason = schemas.ReasonLowConfidence; f.Missing != "" {
 			v.reason = schemas.ReasonSectionNotFound
 		}

@@ -61,6 +61,9 @@ func (e *Extractor) Extract(ctx context.Context, task rank.Task) (rank.Pick, err
 	}
 	var chosen choice
 	err = e.client.Complete(ctx, llm.Request{Name: "evidence", System: prompt, User: user}, &chosen)
+	if errors.Is(err, llm.ErrTooLong) {
+		return rank.Pick{}, fmt.Errorf("%w: %w", rank.ErrTooLong, err)
+	}
 	if errors.Is(err, llm.ErrDeclined) || errors.Is(err, llm.ErrUnusable) {
 		// An empty pick would tell the user that the label is silent, and a filter's verdict shows no such thing.
 		return rank.Pick{}, fmt.Errorf("%w: %w", rank.ErrUnusable, err)

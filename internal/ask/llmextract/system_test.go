@@ -37,6 +37,7 @@ func writing(text string) llmtest.Reply {
 
 func TestThroughThePipeline(t *testing.T) {
 	noSuchUnit := llmtest.Say(`{"units":[99],"passages":[]}`)
+	tooLong := llmtest.Raw(http.StatusBadRequest, `{"error":{"message":"m","code":"context_length_exceeded"}}`)
 	cases := []struct {
 		name          string
 		replies       []llmtest.Reply
@@ -48,6 +49,8 @@ func TestThroughThePipeline(t *testing.T) {
 		{name: "wrong twice", replies: []llmtest.Reply{writing("Take 25 mg."), noSuchUnit}, reason: schemas.ReasonValidationFailed, fault: "not whole units"},
 		{name: "unreadable twice", replies: []llmtest.Reply{llmtest.Say("Take 25 mg."), llmtest.Finish("length", `{"un`)}, reason: schemas.ReasonValidationFailed, fault: "could not be read"},
 		{name: "nothing answers", replies: []llmtest.Reply{llmtest.Say(`{"units":[],"passages":[]}`)}, reason: schemas.ReasonLowConfidence},
+		{name: "too long, and then less", replies: []llmtest.Reply{tooLong, chooseTheDose}},
+		{name: "too long, however little", replies: []llmtest.Reply{tooLong, tooLong}, reason: schemas.ReasonValidationFailed},
 		{name: "a fault of the server is no refusal", replies: []llmtest.Reply{llmtest.Raw(http.StatusInternalServerError, "{}"), chooseTheDose}},
 	}
 	var script []llmtest.Reply
@@ -58,7 +61,7 @@ func TestThroughThePipeline(t *testing.T) {
 	s := apptest.Start(t, "--llm-url", server.URL+"/v1", "--llm-model", "test-model")
 	s.Ingest(samples.Build("", 1, "Quorvanib",
 		samples.Section{Code: samples.Indications, Title: "INDICATIONS", Text: "Quorvanib is indicated for gout."},
-		samples.Section{Code: samples.Dosage, Title: "DOSAGE AND ADMINISTRATION", Text: "Swallow whole.\n" + dose}))
+		samples.Section{Code: samples.Dosage, Title: "DOSAGE AND ADMINISTRATION", Text: "Swallow whole.\nDo not chew.\nDo not crush.\nTake it upright.\n" + dose}))
 	for _, c := range cases {
 		before := len(server.Requests())
 		answer := s.Ask(schemas.Request{Question: "What is the starting dose of Quorvanib?"})
@@ -70,7 +73,7 @@ func TestThroughThePipeline(t *testing.T) {
 		if answer.Reason != c.reason || quotesTheDose != (c.reason == "") || strings.Contains(answer.Answer, "25 mg") {
 			t.Errorf("%s: got %s %s: %s", c.name, answer.Status, answer.Reason, answer.Answer)
 		}
-		if answer.Method.Extractor != "llm:test-model" || answer.Method.Prompt != "extract-v1" {
+		if answer.Method.Extractor != "llm:test-model" || answer.Method.Prompt != "extract-v1" || answer.Method.DecidedBy != schemas.DecidedByLLM {
 			t.Errorf("%s: the method is %+v", c.name, answer.Method)
 		}
 	}

@@ -1,47 +1,19 @@
 package rank
 
 import (
-	_ "embed"
-	"maps"
+	"cmp"
 	"math"
 	"slices"
-	"sync"
 )
 
 // DefaultThreshold is the confidence below which a question is refused.
-const DefaultThreshold = 0.7
+const DefaultThreshold = 0.4
 
-//go:embed data/weights.json
-var weightFile []byte
-
-// Weights is a linear model over named features.
-type Weights map[string]float64
-
-// Score sums in a fixed order, so that equal questions get equal scores.
-func (w Weights) Score(f Features) (sum float64) {
-	for _, name := range slices.Sorted(maps.Keys(w)) {
-		sum += w[name] * f[name]
-	}
-	return sum
-}
-
-// Model is the content of data/weights.json, which internal/ask/labelqa/fit writes.
-type Model struct {
-	Shortlist  Weights `json:"shortlist"`
-	Rank       Weights `json:"rank"`
-	Confidence Weights `json:"confidence"`
-}
-
-var fitted = sync.OnceValue(func() (m Model) {
-	mustLoad(weightFile, &m)
-	return m
-})
-
-// Factors are the grounds for trusting a unit as an answer, each from 0 to 1.
+// Factors tell a reader why a unit is trusted or not, each from 0 to 1.
 type Factors struct {
-	// Retrieval is how relevant the cross-encoder finds it, and how clearly its passage leads the others.
+	// Retrieval is how likely the cross-encoder alone finds it to answer.
 	Retrieval float64 `json:"retrieval"`
-	// Constraint is how well it meets the condition of the question that it meets least.
+	// Constraint is how well its words meet the condition of the question that they meet least.
 	Constraint float64 `json:"constraint"`
 	// Specificity is whether it is the kind of fact that was asked for, from a section that deals with it.
 	Specificity float64 `json:"specificity"`
@@ -49,65 +21,99 @@ type Factors struct {
 	Coverage float64 `json:"coverage"`
 }
 
-// Certain are the factors of a section that was asked for by name and found.
-var Certain = Factors{1, 1, 1, 1}
-
 // Features names the factors as an answer shows them.
 func (f Factors) Features() Features {
 	return Features{"retrieval": f.Retrieval, "constraint": f.Constraint, "specificity": f.Specificity, "coverage": f.Coverage}
 }
 
-// FactorsOf is the inverse of Features.
-func FactorsOf(f Features) Factors {
-	return Factors{f["retrieval"], f["constraint"], f["specificity"], f["coverage"]}
-}
-
-// Overall is the confidence that the factors give together.
-func (f Factors) Overall() float64 { return f.Under(fitted().Confidence) }
-
-// Under is the confidence under other weights, for fitting them.
-func (f Factors) Under(weights Weights) float64 {
-	// No likeness makes up for a condition that is not met: the dose for another disease reads very like the answer.
-	ceiling := min(1+f.Constraint, 1+2*f.Specificity) / 2
-	return round(min(logistic(weights["bias"]+weights.Score(f.Features())), ceiling))
-}
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-func (s *Search) factors(ref Ref, f Features) Factors {
-	// The cross-encoder's logits run from about -11 to 11, and few passages that answer score above 0.
-	const middle, softening, byLead = -4, 3, 0.4
+func factorsOf(f Features) Factors {
 	const shapeless = 0.35 // what is left to a passage on the topic that lacks the amount, time or rate asked for
-	constraint, onTopic := 1.0, 1.0
-	for k := range s.found {
-		p := &s.found[k]
-		switch level := p.near(s.doc, s.doc.index(ref)); p.role {
-		case binding:
-			constraint = min(constraint, max(level, p.floor))
-		case topical:
-			if p.topic.Binds {
-				constraint = min(constraint, level)
-			}
-			onTopic = min(onTopic, max(level, p.preference(s.doc.at(ref).kinds)/2))
-		}
-	}
 	return Factors{
-		Retrieval:   round((1-byLead)*logistic((f["reranker"]*logitScale-middle)/softening) + byLead*f["lead"]),
-		Constraint:  round(constraint),
-		Specificity: round(onTopic * (shapeless + (1-shapeless)*f["shape"])),
+		Retrieval:   round(logistic(f["reranker"] * logitScale)),
+		Constraint:  round(f["constraint"]),
+		Specificity: round(f["topic"] * (shapeless + (1-shapeless)*f["shape"])),
 		Coverage:    round(f["near"]),
 	}
 }
 
-// Trust returns the factors of the most trustworthy of the first few chosen units. Those further down add
-// detail, and should not carry an answer alone.
-func Trust(matches []Match, chosen []Ref) (best Factors) {
-	const leading = 3
-	for _, ref := range chosen[:min(len(chosen), leading)] {
-		i := slices.IndexFunc(matches, func(m Match) bool { return m.Ref == ref })
-		if i >= 0 && (best == Factors{} || matches[i].Factors.Overall() > best.Overall()) {
-			best = matches[i].Factors
+// Trust is how far a unit can be relied on as the answer.
+type Trust struct {
+	// Confidence is the probability that an answer which leads with it is right.
+	Confidence float64 `json:"confidence"`
+	Factors    Factors `json:"factors"`
+}
+
+// Certain is the trust in a section that was asked for by name and found.
+var Certain = Trust{1, Factors{1, 1, 1, 1}}
+
+// Match is a retrieved unit, with what is needed to choose it and to trust it.
+type Match struct {
+	Ref
+	// Part says which part of the question it was found for, counting from 0.
+	Part int `json:"part,omitempty"`
+	// Score is its likelihood of answering, relative to the 1 of that part's best match.
+	Score float64 `json:"score"`
+	// Strays is set if it fits the question's conditions less than that best match.
+	Strays bool `json:"strays,omitempty"`
+	Trust
+}
+
+// Grounds are what the confidence in one of the ranked units is computed from: its score against "none", and the share
+// of all units' likelihood that the few which can be quoted have.
+func Grounds(c Candidate, ranked []Candidate) Features {
+	const scoreScale = 5
+	var all, quotable float64
+	for i, other := range ranked {
+		odds := math.Exp(other.Score - ranked[0].Score)
+		if all += odds; i < mostUnits {
+			quotable += odds
 		}
 	}
-	return best
+	return Features{"bias": 1, "score": c.Score / scoreScale, "share": quotable / all}
 }
+
+// Keep returns the ranked units, best first, and then as many others of the pool as bring the text to room characters.
+func (s *Search) Keep(pool, ranked []Candidate, by Calibration, room int) (matches []Match) {
+	// A unit that the cross-encoder did not read is taken to be no better than the last that it did.
+	least := ranked[len(ranked)-1].Features["reranker"]
+	for i, c := range slices.Concat(ranked, pool[len(ranked):]) {
+		if room -= s.doc.offeredSize(c.Ref); i >= len(ranked) {
+			if room < 0 {
+				break
+			}
+			c = reranked(c, least, by)
+			c.Score = min(c.Score, ranked[len(ranked)-1].Score)
+		}
+		trust := Trust{Factors: factorsOf(c.Features)}
+		if !s.dosesForUnknown() {
+			trust.Confidence = round(logistic(by.Confidence.Score(Grounds(c, ranked))))
+		}
+		matches = append(matches, Match{
+			Ref: c.Ref, Score: round(math.Exp(c.Score - ranked[0].Score)),
+			Strays: s.strays(c, ranked[0]),
+			Trust:  trust,
+		})
+	}
+	return matches
+}
+
+// TrustIn returns the trust in an answer, which is that in the first unit chosen for its least sure part.
+// Each chosen unit must be among the matches.
+func TrustIn(matches []Match, chosen []Ref) (least Trust) {
+	seen := map[int]bool{}
+	for _, ref := range chosen {
+		// Several parts may have found the same unit.
+		found := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.Ref != ref })
+		m := slices.MaxFunc(found, func(a, b Match) int { return cmp.Compare(a.Confidence, b.Confidence) })
+		if !seen[m.Part] && (len(seen) == 0 || m.Confidence < least.Confidence) {
+			least = m.Trust
+		}
+		seen[m.Part] = true
+	}
+	return least
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// round keeps stored state short, and hides the last bits in which machines differ.
+func round(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -101,3 +101,12 @@ func (d *Document) companions(ref Ref) []Ref {
 	slices.SortFunc(all, compareRefs)
 	return slices.DeleteFunc(slices.Compact(all), func(other Ref) bool { return other == ref })
 }
+
+// Quoted returns the text of a unit and its companions.
+func (d *Document) Quoted(ref Ref) string {
+	var texts []string
+	for _, one := range slices.SortedFunc(slices.Values(append(d.companions(ref), ref)), compareRefs) {
+		texts = append(texts, d.at(one).text)
+	}
+	return strings.Join(texts, "\n")
+}

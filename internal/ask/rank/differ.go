@@ -36,7 +36,7 @@ func (s *Search) Best() []Ref {
 	if len(pool) == 0 {
 		return nil
 	}
-	if f := s.factors(pool[0].Ref, pool[0].Features); min(f.Constraint, f.Specificity, f.Coverage) < met {
+	if f := factorsOf(pool[0].Features); min(f.Constraint, f.Specificity, f.Coverage) < met {
 		return nil
 	}
 	return []Ref{pool[0].Ref}

@@ -30,3 +30,9 @@ func (a request) asksDose() (asks bool) {
 func (u *unit) onlyReports() bool {
 	return !u.declared.has("dosage") && slices.ContainsFunc(reporting, u.kinds.has) && !advises.MatchString(u.text)
 }
+
+// dosesForUnknown reports whether a dose is asked for a disease or drug that the label never names. A label's one
+// dose reads like the answer for anything, and the reranker is not reliable enough there.
+func (s *Search) dosesForUnknown() bool {
+	return s.asksDose() && slices.ContainsFunc(s.found, func(p presence) bool { return p.role == binding && p.floor == 0 && p.inLabel == 0 })
+}

@@ -19,12 +19,17 @@ type Extractor interface {
 // ErrUnusable marks a reply that came but cannot be used, such as broken JSON or a reply cut short.
 var ErrUnusable = errors.New("unusable reply")
 
+// ErrTooLong marks a task that the extractor could not take in. It is offered less.
+var ErrTooLong = errors.New("too much was offered")
+
 // Task is one question put to the retrieved passages of one label.
 type Task struct {
 	Question string
 	Drug     string
 	// Units are numbered from 1, in the label's order.
 	Units []Offered
+	// Threshold is the least confidence at which Local answers.
+	Threshold float64
 	// Fault says what was wrong with the previous Pick. It is set on the one retry.
 	Fault string
 }
@@ -37,8 +42,10 @@ type Offered struct {
 	// Context holds its lead-ins, table headers and footnotes, which are quoted with it without being chosen.
 	Context []string
 	Text    string
-	// Score is how well retrieval thinks that it answers, from 0 to the best unit's 1.
-	Score float64
+	// Part, Strays, Score and Confidence are those of its Match.
+	Part              int
+	Strays            bool
+	Score, Confidence float64
 }
 
 // Pick is an extractor's choice, best first.

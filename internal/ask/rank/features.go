@@ -31,7 +31,7 @@ func chunkFeatures(chunk, fusedRank int, byWords, byMeaning []bm25.Hit) Features
 
 func (s *Search) unitFeatures(i int) Features {
 	d, u := s.doc, &s.doc.units[i]
-	f := Features{"section": s.preference(u.kinds), "weakest": 1}
+	f := Features{"section": s.preference(u.kinds), "weakest": 1, "constraint": 1, "topic": 1}
 	for k := range s.found {
 		p := &s.found[k]
 		share, near := p.weight/s.total, p.near(d, i)
@@ -41,6 +41,21 @@ func (s *Search) unitFeatures(i int) Features {
 		f["title"] += share * p.levelIn(d.titles[u.Section])
 		if p.role != everyday && p.inLabel > 0 && p.floor == 0 {
 			f["weakest"] = min(f["weakest"], near)
+		}
+		switch {
+		case p.role == binding:
+			f["constraint"] = min(f["constraint"], max(near, p.floor))
+		case p.role == topical && p.topic.Binds:
+			f["constraint"] = min(f["constraint"], near)
+		}
+		if p.role == topical {
+			f["topic"] = min(f["topic"], max(near, p.preference(u.kinds)/2))
+		}
+		if p.role == binding && p.inLabel == 0 {
+			f["unknown"] = max(f["unknown"], 1-p.floor)
+		}
+		if p.number != nil {
+			f["number"] = max(f["number"], p.framed[i])
 		}
 		if k > 0 && adjacent(u.stems, s.found[k-1].concept, p.concept) {
 			f["phrase"] += share
@@ -141,4 +156,18 @@ func (s *Search) aside(u *unit) float64 {
 		}
 	}
 	return 0
+}
+
+// strays reports whether a unit fits the question's conditions less than the best one: it meets them less, adds a
+// special case, or lacks the special case that was asked for, as an adult's dose does beside "not established in children".
+func (s *Search) strays(c, best Candidate) bool {
+	for _, special := range vocabulary().special {
+		deals := func(ref Ref) bool {
+			return special.Said.MatchString(strings.ToLower(s.doc.Label.Sections[ref.Section].Path + " " + s.doc.Quoted(ref)))
+		}
+		if special.Asked.MatchString(s.text) && deals(best.Ref) && !deals(c.Ref) {
+			return true
+		}
+	}
+	return c.Features["constraint"] < best.Features["constraint"] || c.Features["aside"] > best.Features["aside"]
 }

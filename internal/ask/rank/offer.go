@@ -12,6 +12,8 @@ import (
 
 // Choice is what came of asking an extractor.
 type Choice struct {
+	// Offered counts the units that it chose among.
+	Offered int `json:"offered"`
 	// Units are those chosen, best first.
 	Units []Ref `json:"units,omitempty"`
 	// Faults holds what was wrong with each failed try. It never repeats the extractor's words.
@@ -22,17 +24,22 @@ type Choice struct {
 	Picks []Pick `json:"-"`
 }
 
-// Choose offers the matches to an extractor and turns its pick into units of this label. A faulty pick gets one
-// retry with the fault named. An error is an outage.
-func (d *Document) Choose(ctx context.Context, extractor Extractor, question, drug string, matches []Match) (Choice, error) {
-	const tries = 2
-	matches = slices.SortedFunc(slices.Values(matches), func(a, b Match) int { return compareRefs(a.Ref, b.Ref) })
+// Choose completes a task with the matches, which come best first, and turns the extractor's pick into units of this label.
+// A faulty pick gets one retry with the fault named. An error is an outage.
+func (d *Document) Choose(ctx context.Context, extractor Extractor, task Task, best []Match) (Choice, error) {
+	const tries, fewest = 2, 4
 	var choice Choice
-	task := Task{Question: question, Drug: drug}
-	for range tries {
-		task.Units = d.offer(matches)
+	for len(choice.Faults) < tries {
+		matches := slices.SortedStableFunc(slices.Values(best), func(a, b Match) int { return compareRefs(a.Ref, b.Ref) })
+		task.Units, choice.Offered = d.offer(matches), len(matches)
 		pick, err := extractor.Extract(ctx, task)
 		switch {
+		case errors.Is(err, ErrTooLong) && len(best) > fewest:
+			best = best[:len(best)/2]
+			continue
+		case errors.Is(err, ErrTooLong):
+			choice.Faults, choice.Failed = append(choice.Faults, "even the best few units are too long for the extractor"), true
+			return choice, nil
 		case errors.Is(err, ErrUnusable):
 			task.Fault = "the reply could not be read"
 		case err != nil:
@@ -49,11 +56,16 @@ func (d *Document) Choose(ctx context.Context, extractor Extractor, question, dr
 	return choice, nil
 }
 
+// offeredSize counts the characters that offering a unit takes.
+func (d *Document) offeredSize(ref Ref) int {
+	return len(d.section(d.at(ref)).Path) + d.size(append(d.companions(ref), ref))
+}
+
 func (d *Document) offer(matches []Match) []Offered {
 	offered := make([]Offered, len(matches))
 	for i, m := range matches {
 		u := d.at(m.Ref)
-		offered[i] = Offered{Number: i + 1, Section: d.section(u).Path, Text: u.text, Score: m.Score}
+		offered[i] = Offered{Number: i + 1, Section: d.section(u).Path, Text: u.text, Part: m.Part, Strays: m.Strays, Score: m.Score, Confidence: m.Confidence}
 		for _, other := range d.companions(m.Ref) {
 			offered[i].Context = append(offered[i].Context, d.at(other).text)
 		}

@@ -1,26 +1,17 @@
 package rank
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/bm25"
 	"github.com/labelwire/labelwire/internal/text/words"
 )
 
-const (
-	// Depth is the most chunks that BM25, the dense search and their fusion each put forward.
-	Depth = 50
-	// shortlistSize is how many units the cross-encoder reads, which is most of the cost of a question.
-	shortlistSize = 20
-	// KeptChunks is how many passages are offered to the extractor.
-	KeptChunks = 5
-)
+// Depth is the most chunks that BM25, the dense search and their fusion each put forward.
+const Depth = 50
 
 // Search is one question put to one label. The caller runs the models between its steps:
 // Lexical, then a dense search, then Shortlist, then the cross-encoder, then Rank.
@@ -32,13 +23,15 @@ type Search struct {
 	// topic and names are as they were given.
 	topic string
 	names []string
+	// ownNames are the words that Passage hides.
+	ownNames map[string]bool
 	// personal is set by SearchPersonal.
 	personal bool
 }
 
 // Search starts a search for a topic. Names are what the label calls its own product.
 func (d *Document) Search(topic string, names []string) *Search {
-	s := &Search{doc: d, request: d.understand(topic, names), topic: topic, names: names}
+	s := &Search{doc: d, request: d.understand(topic, names), topic: topic, names: names, ownNames: d.ownNames(topic)}
 	for _, c := range s.concepts {
 		p := d.locate(c)
 		s.found = append(s.found, p)
@@ -50,7 +43,7 @@ func (d *Document) Search(topic string, names []string) *Search {
 	return s
 }
 
-// Text is the question as the models should read it.
+// Text is the question as the embedder reads it.
 func (s *Search) Text() string { return s.text }
 
 // Notes say how the question's words were corrected.
@@ -127,131 +120,3 @@ func (s *Search) preference(kinds kindSet) float64 {
 	}
 	return sum / max(topics, 1)
 }
-
-// Candidate is a unit that may answer the question.
-type Candidate struct {
-	Ref
-	Chunk    int
-	Features Features
-	Score    float64
-}
-
-// Candidates describes every unit of the fused chunks, most promising first.
-func (s *Search) Candidates(byWords, byMeaning, fused []bm25.Hit) []Candidate {
-	var pool []Candidate
-	seen, wantsDose := map[Ref]bool{}, s.asksDose()
-	for rank, hit := range fused {
-		passage := s.doc.Chunks[hit.Doc]
-		shared := chunkFeatures(hit.Doc, rank, byWords, byMeaning)
-		for _, u := range passage.Units {
-			ref := Ref{passage.Section, u}
-			if seen[ref] || !s.doc.at(ref).states() || wantsDose && s.doc.at(ref).onlyReports() {
-				continue
-			}
-			seen[ref] = true
-			features := s.unitFeatures(s.doc.index(ref))
-			maps.Copy(features, shared)
-			pool = append(pool, Candidate{ref, hit.Doc, features, fitted().Shortlist.Score(features)})
-		}
-	}
-	sortCandidates(pool)
-	return pool
-}
-
-func sortCandidates(pool []Candidate) {
-	slices.SortFunc(pool, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), compareRefs(a.Ref, b.Ref)) })
-}
-
-// Shortlist returns what the cross-encoder should read: the first candidates, each under its title and context.
-func (s *Search) Shortlist(pool []Candidate) []string {
-	passages := make([]string, min(len(pool), shortlistSize))
-	for i := range passages {
-		passages[i] = s.doc.passage(pool[i].Ref)
-	}
-	return passages
-}
-
-func (d *Document) passage(ref Ref) string {
-	const contextBytes, unitBytes = 240, 600
-	u := d.at(ref)
-	var before []string
-	for _, need := range d.context(ref) {
-		if need.Unit < ref.Unit {
-			before = append(before, d.at(need).text)
-		}
-	}
-	text := spl.PlainTitle(leaf(d.section(u).Path)) + ": " + clip(tidy(strings.Join(before, " ")), contextBytes) + " " + clip(tidy(u.text), unitBytes)
-	return strings.Join(strings.Fields(text), " ")
-}
-
-func clip(text string, most int) string {
-	return strings.ToValidUTF8(text[:min(len(text), most)], "")
-}
-
-// Match is a retrieved unit, with what is needed to choose it and to trust it.
-type Match struct {
-	Ref
-	// Score is its likelihood of answering, relative to the best match's 1.
-	Score   float64 `json:"score"`
-	Factors Factors `json:"factors"`
-}
-
-// Rank orders the shortlist with the cross-encoder's logits, one for each of its passages.
-func (s *Search) Rank(pool []Candidate, logits []float32) []Candidate {
-	ranked := slices.Clone(pool[:len(logits)])
-	for i := range ranked {
-		features := maps.Clone(ranked[i].Features)
-		features["reranker"] = float64(logits[i]) / logitScale
-		features["shortlist"] = ranked[i].Score - pool[0].Score
-		ranked[i].Features, ranked[i].Score = features, fitted().Rank.Score(features)
-	}
-	sortCandidates(ranked)
-	return ranked
-}
-
-// Keep returns the units of the best few passages: those that were ranked, best first, and then their neighbours.
-func (s *Search) Keep(pool, ranked []Candidate) []Match {
-	var matches []Match
-	best := map[int]Candidate{}
-	odds, byChunk := 0.0, map[int]float64{}
-	for _, c := range ranked {
-		odds += math.Exp(c.Score - ranked[0].Score)
-		byChunk[c.Chunk] += math.Exp(c.Score - ranked[0].Score)
-	}
-	for _, c := range ranked {
-		c.Features = maps.Clone(c.Features)
-		c.Features["lead"] = byChunk[c.Chunk] / odds
-		if _, kept := best[c.Chunk]; !kept {
-			if len(best) == KeptChunks {
-				continue
-			}
-			best[c.Chunk] = c
-		}
-		matches = append(matches, Match{c.Ref, round(math.Exp(c.Score - ranked[0].Score)), s.factors(c.Ref, c.Features)})
-	}
-	s.demote(matches)
-	for _, c := range pool[len(ranked):] {
-		if leader, kept := best[c.Chunk]; kept {
-			features := maps.Clone(c.Features)
-			features["reranker"], features["lead"] = leader.Features["reranker"], leader.Features["lead"]
-			matches = append(matches, Match{Ref: c.Ref, Factors: s.factors(c.Ref, features)})
-		}
-	}
-	return matches
-}
-
-// demote takes the score from units that miss a condition which the best one meets, and from animal studies
-// that were not asked about. Beside a good answer, a dose for another disease or for rats would be read as part of it.
-func (s *Search) demote(matches []Match) {
-	const met = relatedLevel
-	for i, m := range matches {
-		u := s.doc.at(m.Ref)
-		misses := matches[0].Factors.Constraint >= met && m.Factors.Constraint == 0
-		if i > 0 && (misses || u.kinds.has("toxicology") && s.aside(u) > 0) {
-			matches[i].Score = 0
-		}
-	}
-}
-
-// round keeps stored state short, and hides the last bits in which machines differ.
-func round(x float64) float64 { return math.Round(x*1000) / 1000 }

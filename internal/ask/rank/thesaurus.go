@@ -38,6 +38,7 @@ type topic struct {
 
 // form is one wording of an idea.
 type form struct {
+	text  string
 	stems []string
 	// exact is set when stop words are part of it, so that its words must stand together and in order.
 	exact bool
@@ -51,7 +52,7 @@ const relatedLevel = 0.7
 
 func newForm(text string, level float64) form {
 	all := splitWords(text)
-	return form{stems: stems(all), exact: slices.ContainsFunc(all, words.IsStopWord), level: level}
+	return form{text: text, stems: stems(all), exact: slices.ContainsFunc(all, words.IsStopWord), level: level}
 }
 
 // idea is one line of data/synonyms.txt, or the words of a topic.

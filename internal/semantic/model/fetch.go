@@ -71,7 +71,7 @@ func (m *local) fetch(ctx context.Context, from Source) error {
 		return err
 	}
 	// The model is put together beside its place, so that nobody sees a part of it.
-	staged := &local{repo: m.repo, scores: m.scores, precision: m.precision, dir: m.dir + ".part"}
+	staged := &local{repo: m.repo, delta: m.delta, scores: m.scores, precision: m.precision, dir: m.dir + ".part"}
 	if err := os.RemoveAll(staged.dir); err != nil {
 		return err
 	}

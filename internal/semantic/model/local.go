@@ -29,6 +29,7 @@ var errClosed = errors.New("the models are closed")
 // recovers once setup has been run.
 type local struct {
 	repo      repository
+	delta     *delta
 	scores    bool
 	precision string
 	dir       string
@@ -96,7 +97,7 @@ func (m *local) read(weightsDigest string) (*parts, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(fmt.Appendln(nil, weightsDigest, tokenizer.ID(), checkpoint.Settings()))
-	return &parts{checkpoint, tokenizer, fmt.Sprintf("%s:%x:%s", m.repo.name, sum[:6], m.precision)}, nil
+	return &parts{checkpoint, tokenizer, fmt.Sprintf("%s%s:%x:%s", m.repo.name, m.delta.name(), sum[:6], m.precision)}, nil
 }
 
 func (m *local) checkpoint() (*bert.Checkpoint, error) {
@@ -113,7 +114,7 @@ func (m *local) checkpoint() (*bert.Checkpoint, error) {
 }
 
 func (m *local) graphPath() string {
-	return filepath.Join(m.dir, fmt.Sprintf("graph-%d-%s.onnx", bert.Revision, m.precision))
+	return filepath.Join(m.dir, fmt.Sprintf("graph-%d-%s%s.onnx", bert.Revision, m.precision, m.delta.name()))
 }
 
 // compiled reports whether the graph is there. It is built at setup, but only for the precision then in use.
@@ -126,7 +127,7 @@ func (m *local) compiled() bool {
 // compile builds the graph, and replaces the files that differ from it.
 func (m *local) compile(checkpoint *bert.Checkpoint) error {
 	path := m.graphPath()
-	graph, data, err := checkpoint.Compile(filepath.Base(path)+".data", m.precision == Int8)
+	graph, data, err := checkpoint.Compile(filepath.Base(path)+".data", m.delta.data, m.precision == Int8)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type Config struct {
 	Preset string
 	// Embedder and Reranker replace the preset's, as Hugging Face names: owner/name or owner/name@revision.
 	Embedder, Reranker string
+	// Untrained leaves the default reranker as it was published, without what it was taught about labels.
+	Untrained bool
 	// Encoder, if set, names a checkpoint whose token vectors are wanted. If it is the embedder too, it is loaded once.
 	Encoder string
 	// Precision is FP32 or Int8. Empty is FP32, in which the weights were trained.
@@ -86,7 +88,7 @@ func Open(c Config) (*Set, error) {
 			return s.locals[i], nil
 		}
 		m := &local{
-			repo: repo, scores: scores, precision: cmp.Or(c.Precision, FP32), runtime: s.runtime, cores: gate,
+			repo: repo, delta: untrained, scores: scores, precision: cmp.Or(c.Precision, FP32), runtime: s.runtime, cores: gate,
 			dir: filepath.Join(c.Cache, "models", repo.folder()),
 		}
 		s.locals = append(s.locals, m)
@@ -96,6 +98,9 @@ func Open(c Config) (*Set, error) {
 	reranker, err := add(cmp.Or(c.Reranker, preset.reranker), true)
 	if err != nil {
 		return nil, err
+	}
+	if reranker.repo.setting == defaultReranker && !c.Untrained {
+		reranker.delta = labelDelta
 	}
 	s.Reranker = &Reranker{reranker}
 	if c.API.URL != "" {

@@ -72,7 +72,7 @@ func tinyConfig(tb testing.TB) model.Config {
 // withModel returns a set that holds the named model: a default one, or one of the tiny checkpoints.
 func withModel(t *testing.T, name string) *model.Set {
 	if !strings.HasPrefix(name, "tiny/") {
-		return modeltest.Open(t)
+		return open(t, model.Config{Cache: userCache(t), Untrained: true})
 	}
 	config := tinyConfig(t)
 	if name != config.Reranker {
@@ -125,8 +125,8 @@ func TestRerankersMatchTheReference(t *testing.T) {
 }
 
 func TestInt8IsCloseAndHasItsOwnIDs(t *testing.T) {
-	ref, full := readReference(t), modeltest.Open(t)
-	set := open(t, model.Config{Cache: userCache(t), Precision: model.Int8})
+	ref, full := readReference(t), withModel(t, miniReranker)
+	set := open(t, model.Config{Cache: userCache(t), Precision: model.Int8, Untrained: true})
 	if set.Embedder.ID() == full.Embedder.ID() || set.Reranker.ID() == full.Reranker.ID() {
 		t.Errorf("int8 shares an id with fp32: %s, %s", set.Embedder.ID(), set.Reranker.ID())
 	}
@@ -171,7 +171,7 @@ func TestResultsDoNotDependOnTheBatchOrTheThreads(t *testing.T) {
 
 // Stored vectors are keyed by these ids, so a change would make every installation embed everything again.
 func TestDefaultIDsAreStable(t *testing.T) {
-	set := modeltest.Open(t)
+	set := withModel(t, miniReranker)
 	window, err := set.Window()
 	must(t, err)
 	got := []string{set.Embedder.ID(), set.Reranker.ID(), window.ID()}

@@ -25,9 +25,12 @@ const Revision = 2
 var activations = map[string]string{"gelu": "BiasGelu", "gelu_new": "FastGelu", "gelu_pytorch_tanh": "FastGelu"}
 
 // Compile returns an ONNX model, and the weights that it expects beside it in a file named dataFile.
-// With quantize, the layers multiply in 8-bit integers.
-func (c *Checkpoint) Compile(dataFile string, quantize bool) (model, data []byte, err error) {
+// A delta, if there is one, is added to the weights first. With quantize, the layers multiply in 8-bit integers.
+func (c *Checkpoint) Compile(dataFile string, delta []byte, quantize bool) (model, data []byte, err error) {
 	all, err := readWeights(c.dir)
+	if err == nil && delta != nil {
+		err = all.add(delta)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

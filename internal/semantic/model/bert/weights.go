@@ -48,6 +48,10 @@ func readSafetensors(path string) (weights, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseSafetensors(data)
+}
+
+func parseSafetensors(data []byte) (weights, error) {
 	if len(data) < 8 || binary.LittleEndian.Uint64(data) > uint64(len(data)-8) {
 		return nil, errDamaged
 	}
@@ -73,10 +77,15 @@ func readSafetensors(path string) (weights, error) {
 	return all, nil
 }
 
-// decode returns nil for a type that is not floating point.
+// decode returns nil for a type that holds no weights.
 func decode(kind string, data []byte) []float32 {
 	var values []float32
 	switch kind {
+	case "I8":
+		values = make([]float32, len(data))
+		for i, level := range data {
+			values[i] = float32(int8(level))
+		}
 	case "F32":
 		values = make([]float32, len(data)/4)
 		for i := range values {

@@ -8,16 +8,22 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/semantic/model"
 )
 
-// outputs remembers what the models returned, by model and input, since they take nearly all the time of a run.
-type outputs map[[sha256.Size]byte][]float32
+// memo remembers what the models returned, by model and input, since they take nearly all the time of a run.
+type memo struct {
+	mu      sync.Mutex
+	outputs map[[sha256.Size]byte][]float32
+}
 
-func openMemo(path string) (outputs, error) {
-	known := outputs{}
+func newMemo() *memo { return &memo{outputs: map[[sha256.Size]byte][]float32{}} }
+
+func openMemo(path string) (*memo, error) {
+	known := newMemo()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return known, nil
@@ -25,44 +31,45 @@ func openMemo(path string) (outputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return known, gob.NewDecoder(bytes.NewReader(data)).Decode(&known)
+	return known, gob.NewDecoder(bytes.NewReader(data)).Decode(&known.outputs)
 }
 
-func (o outputs) save(path string) error {
+func (m *memo) save(path string) error {
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(o); err != nil {
+	if err := gob.NewEncoder(&data).Encode(m.outputs); err != nil {
 		return err
 	}
 	return os.WriteFile(path, data.Bytes(), 0o600)
 }
 
-func (o outputs) get(scope string, texts []string, compute func([]string) ([][]float32, error)) ([][]float32, error) {
+func (m *memo) get(scope string, texts []string, compute func([]string) ([][]float32, error)) ([][]float32, error) {
 	key := func(text string) [sha256.Size]byte { return sha256.Sum256([]byte(scope + "\x00" + text)) }
+	found := make([][]float32, len(texts))
 	var missing []string
-	for _, text := range texts {
-		if o[key(text)] == nil {
+	m.mu.Lock()
+	for i, text := range texts {
+		if found[i] = m.outputs[key(text)]; found[i] == nil {
 			missing = append(missing, text)
 		}
 	}
-	if len(missing) > 0 {
-		computed, err := compute(missing)
-		if err != nil {
-			return nil, err
-		}
-		for i, text := range missing {
-			o[key(text)] = computed[i]
-		}
+	m.mu.Unlock()
+	computed, err := compute(missing)
+	if err != nil {
+		return nil, err
 	}
-	found := make([][]float32, len(texts))
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	for i, text := range texts {
-		found[i] = o[key(text)]
+		if found[i] == nil {
+			found[i], m.outputs[key(text)], computed = computed[0], computed[0], computed[1:]
+		}
 	}
 	return found, nil
 }
 
 type memoEmbedder struct {
 	model.Embedder
-	known outputs
+	known *memo
 }
 
 func (m memoEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
@@ -71,7 +78,7 @@ func (m memoEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, e
 
 type memoReranker struct {
 	labelqa.Reranker
-	known outputs
+	known *memo
 }
 
 func (m memoReranker) Score(ctx context.Context, query string, passages []string) (logits []float32, err error) {

@@ -1,0 +1,57 @@
+package rank
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const asking = `what|how|when|which|why|where|is|are|can|does|do|should|will|must`
+
+var (
+	// anotherQuestion ends one question and holds the first word of the next.
+	anotherQuestion = regexp.MustCompile(`(?i)(?:,? and|[?;](?: and)?)(?: also,?)? (` + asking + `)\b`)
+	holdsQuestion   = regexp.MustCompile(`(?i)^(` + asking + `)\b|, (` + asking + `)\b|\b(what|how)\b`)
+)
+
+// Parts returns a search for each of the questions that the topic asks at once, or else the search itself.
+func (s *Search) Parts() []*Search {
+	const most = 3
+	var texts []string
+	start := 0
+	for _, at := range anotherQuestion.FindAllStringSubmatchIndex(s.topic, most-1) {
+		if text := s.topic[start:at[0]]; holdsQuestion.MatchString(text) {
+			texts, start = append(texts, text), at[2]
+		}
+	}
+	if len(texts) == 0 {
+		return []*Search{s}
+	}
+	var parts []*Search
+	for _, text := range append(texts, s.topic[start:]) {
+		part := s.doc.Search(text, s.names)
+		// "What is the dose for gout, and how long is it given?" asks how long it is given for gout.
+		if shared := s.conditions(); len(part.conditions()) == 0 && len(shared) > 0 && !part.standsAlone() {
+			part = s.doc.Search(strings.Join(shared, " ")+": "+text, s.names)
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func (a request) conditions() (said []string) {
+	for _, c := range a.concepts {
+		if (c.role == binding && c.floor == 0 || c.topic != nil && c.topic.Binds) &&
+			!slices.ContainsFunc(said, func(word string) bool { return strings.Contains(c.said, word) }) {
+			said = append(said, c.said)
+		}
+	}
+	return said
+}
+
+// standsAlone reports whether a topic is the same for all patients, as storage is and a dose is not.
+func (a request) standsAlone() bool {
+	return slices.ContainsFunc(a.concepts, func(c concept) bool {
+		return c.role == topical && c.topic.Sections["dosage"] < 0.5 && c.topic.Sections["adverse"] == 0 && c.topic.Sections["warnings"] == 0
+	})
+}
