@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -127,7 +128,7 @@ func (c Config) OpenModels() (*model.Set, error) {
 	return model.Open(c.Model)
 }
 
-// calibration reads --calibration. A reranker has no id until it is fetched, and then no question can be asked anyway.
+// calibration reads --calibration. A reranker has only its name until it is fetched, so it cannot be checked before.
 func (c Config) calibration(reranker *model.Reranker) (by rank.Calibration, err error) {
 	if c.Calibration == "" {
 		return by, nil
@@ -136,7 +137,7 @@ func (c Config) calibration(reranker *model.Reranker) (by rank.Calibration, err 
 	if err == nil {
 		by, err = rank.ReadCalibration(data)
 	}
-	if id := reranker.ID(); err == nil && id != "" && !by.Suits(id) {
+	if id := reranker.ID(); err == nil && strings.Contains(id, ":") && !by.Suits(id) {
 		err = fmt.Errorf("it was fitted to %s, and the reranker is %s", by.Reranker, id)
 	}
 	if err != nil {

@@ -38,6 +38,12 @@ func compose(s state, verdicts []verdict, threshold float64) schemas.Answer {
 		a.SeeAlso = s.SeeAlso
 		return a
 	}
+	// The page shows quotes and notes, and not the answer's text.
+	for _, line := range []string{partly(answered), plan.Preface} {
+		if line != "" && !slices.Contains(a.Notes, line) {
+			a.Notes = slices.Insert(a.Notes, 0, line)
+		}
+	}
 	a.Status, a.Answer = schemas.StatusValidated, strings.TrimSpace(strings.TrimSpace(plan.Preface+" "+partly(answered))+"\n\n"+body(verdicts))
 	for _, v := range answered {
 		a.Quotes = append(a.Quotes, v.quotes...)

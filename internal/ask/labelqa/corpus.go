@@ -85,7 +85,7 @@ func New(config Config) *Corpus {
 // local reports whether the local score decides what is answered. An LLM's choice needs no second opinion.
 func (c *Corpus) local() bool { return c.config.Extractor == rank.Local{} }
 
-// calibration is looked up for each question, since a reranker has no id until it has been fetched.
+// calibration is looked up for each question, since a reranker has only its name until it has been fetched.
 func (c *Corpus) calibration() rank.Calibration {
 	if id := c.config.Reranker.ID(); !c.config.Calibration.Suits(id) {
 		return rank.CalibrationFor(id)

@@ -70,6 +70,8 @@ func TestAQuestionInTwoPartsGetsThePartThatIsAnswered(t *testing.T) {
 	q := asking("What is the half-life of Quorvanib, and how should it be stored?")
 	one := d.put(t, q)
 	holds(t, one.Answer, "No answer to the first part", "below 25°C")
+	holds(t, notes(one), "No answer to the first part")
+	lacks(t, d.ask(t, "What is the starting dose of Quorvanib for adults who have psoriasis and are new to it?").Answer, "No answer")
 	d.add(t, quorvanib(2, "lipase", "amylase"))
 	result, stands, err := d.Recheck(t.Context(), q, one)
 	if testenv.Must(t, err); stands {

@@ -29,10 +29,11 @@ func (c *Corpus) fallBack(ctx context.Context, q corpus.Question, first plan.Pla
 	if second.Leads || c.promises(r.Matches) {
 		return second.Plan, found, nil
 	}
-	if len(own) > 0 && c.promises(own[0].Matches) {
-		return first, own, nil
+	notes := &first.Notes
+	if len(own) > 0 {
+		notes = &own[0].finding.IfRefused
 	}
-	first.Notes = append(first.Notes, fmt.Sprintf("No answer was found in the label of %s either.", target.Drug))
+	*notes = append(*notes, fmt.Sprintf("No answer was found in the label of %s either.", target.Drug))
 	return first, own, nil
 }
 

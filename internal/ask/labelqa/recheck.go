@@ -95,6 +95,7 @@ func (c *Corpus) carry(ctx context.Context, request schemas.Request, topic strin
 	if !carried || search.News(before) || before.Search(topic, target.Names).News(now) {
 		return f, false, nil
 	}
+	f.Trust.Confidence = old.Confidence.Overall
 	for _, ref := range f.Choice.Units {
 		f.Matches = append(f.Matches, rank.Match{Ref: ref})
 	}

@@ -39,7 +39,7 @@ type Retrieval struct {
 
 // Grounds are what the answer's confidence was computed from, or nil if that was not one search.
 func (r Retrieval) Grounds() rank.Features {
-	if len(r.Ranked) == 0 || r.Matches[len(r.Matches)-1].Part > 0 {
+	if len(r.Ranked) == 0 || len(r.Matches) == 0 || r.Matches[len(r.Matches)-1].Part > 0 {
 		return nil
 	}
 	return rank.Grounds(r.Ranked[0], r.Ranked)

@@ -33,7 +33,7 @@ func Ranking(searches []Search, prior rank.Weights, penalty float64) rank.Weight
 		choice := Choice{{Right: true}}
 		for _, u := range s.Units {
 			choice[0].Right = choice[0].Right && !u.Right
-			choice = append(choice, Option{u.Features, u.Right})
+			choice = append(choice, Option(u))
 		}
 		choices = append(choices, choice)
 	}

@@ -11,7 +11,9 @@ const asking = `what|how|when|which|why|where|is|are|can|does|do|should|will|mus
 var (
 	// anotherQuestion ends one question and holds the first word of the next.
 	anotherQuestion = regexp.MustCompile(`(?i)(?:,? and|[?;](?: and)?)(?: also,?)? (` + asking + `)\b`)
-	holdsQuestion   = regexp.MustCompile(`(?i)^(` + asking + `)\b|, (` + asking + `)\b|\b(what|how)\b`)
+	// sameClause goes on with a condition: "who weigh under 60 kg and are over 80".
+	sameClause    = regexp.MustCompile(`(?i)^ and (also,? )?(is|are|can|does|do|should|will|must)$`)
+	holdsQuestion = regexp.MustCompile(`(?i)^(` + asking + `)\b|, (` + asking + `)\b|\b(what|how)\b`)
 )
 
 // Parts returns a search for each of the questions that the topic asks at once, or else the search itself.
@@ -20,7 +22,7 @@ func (s *Search) Parts() []*Search {
 	var texts []string
 	start := 0
 	for _, at := range anotherQuestion.FindAllStringSubmatchIndex(s.topic, most-1) {
-		if text := s.topic[start:at[0]]; holdsQuestion.MatchString(text) {
+		if text := s.topic[start:at[0]]; holdsQuestion.MatchString(text) && !sameClause.MatchString(s.topic[at[0]:at[1]]) {
 			texts, start = append(texts, text), at[2]
 		}
 	}

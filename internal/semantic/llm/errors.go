@@ -55,6 +55,9 @@ var overflow = regexp.MustCompile(`(?i)context[ _](length|size|window)|(model|in
 
 // tooLong takes in a request above the account's whole rate of tokens, which OpenAI answers with 429 however long one waits.
 func (f failure) tooLong() bool {
+	if f.status == http.StatusTooManyRequests {
+		return strings.Contains(strings.ToLower(f.message), "request too large")
+	}
 	return f.status == http.StatusRequestEntityTooLarge || f.status/100 == 4 && overflow.MatchString(f.code+" "+f.message)
 }
 

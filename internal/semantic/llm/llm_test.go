@@ -97,6 +97,7 @@ func TestFailuresAreToldApart(t *testing.T) {
 		"long prompt":     {llmtest.Raw(400, `{"error":{"message":"m","code":"context_length_exceeded"}}`), llm.ErrTooLong, 1},
 		"long for vLLM":   {llmtest.Raw(400, `{"object":"error","message":"This model's maximum context length is 2048 tokens.","code":400}`), llm.ErrTooLong, 1},
 		"above the rate":  {llmtest.Raw(429, `{"error":{"message":"Request too large for m: limit 6000","code":"rate_limit_exceeded"}}`), llm.ErrTooLong, 1},
+		"throttled":       {llmtest.Raw(429, `{"error":{"message":"Too many tokens, please wait"}}`, "Retry-After", "60"), llm.ErrUnavailable, 1},
 		"wrong key":       {llmtest.Raw(401, `{"error":{"message":"bad key s3cret","code":401}}`), llm.ErrRejected, 1},
 		"old API":         {llmtest.Raw(400, `{"error":{"message":"needs 2024-08-01-preview","code":"BadRequest"}}`), llm.ErrRejected, 1},
 		"no credit":       {llmtest.Raw(429, `{"error":{"message":"m","code":"insufficient_quota"}}`), llm.ErrRejected, 1},
