@@ -187,8 +187,20 @@ func (r *parsed) joins(m *mention, edge, next int) bool {
 	joins, doubted := weigh(written, r.tokens[next].Capital, bound, max(joined, r.tags[next].Subject+r.tags[next].Other))
 	if !joins && doubted {
 		m.doubts = words.AppendNew(m.doubts, written)
+	} else if !joins && next < edge && !tagger.IsTopic(word) && r.followsStrangeWord(next) {
+		m.doubts = words.AppendNew(m.doubts, r.span(next-1, next+1).written)
 	}
 	return joins
+}
+
+// followsStrangeWord reports whether an ordinary word may be the second half of a name that no list has.
+func (r *parsed) followsStrangeWord(token int) bool {
+	const longestAcronym = 5
+	word := r.word(token - 1)
+	if _, named := r.sureMentionAt(token - 1); named || len(word) <= longestAcronym || word[0] <= '9' || r.tokens[token].Opens {
+		return false
+	}
+	return !dictionary.IsWord(dictionary.American(word)) && !dictionary.NearCommonWord(word) && !tagger.IsTopic(word) && !tagger.MisspellsTopic(word)
 }
 
 // weigh says whether a word beside a name belongs to it, given the tagger's probability, or else whether it may.
