@@ -25,7 +25,7 @@ test("signing in to an empty install", async () => {
   await inspect("sign-in");
   await page.getByLabel("Key", { exact: true }).fill(process.env.KEY);
   await press("Sign in");
-  await see("labelwire ingest");
+  await see("No labels yet");
   await inspect("empty install");
 });
 
