@@ -117,12 +117,15 @@ func (c *Corpus) retrieveAll(ctx context.Context, q corpus.Question) (plan.Plan,
 }
 
 func (c *Corpus) retrieveEach(ctx context.Context, q corpus.Question, plan plan.Plan) (retrievals []Retrieval, err error) {
-	for _, target := range plan.Targets {
+	for i, target := range plan.Targets {
 		budget := vectorBudget / len(plan.Targets)
 		if q.Thorough {
 			budget = vectors.All
 		}
-		r, err := c.retrieve(ctx, q.Request, plan.Topic, target, budget)
+		r, err := c.retrieve(ctx, q.Request, plan, target, budget)
+		if err == nil && plan.Intent == schemas.IntentComparative {
+			r, err = c.headToHead(ctx, q, plan, i, r, budget)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -131,12 +134,12 @@ func (c *Corpus) retrieveEach(ctx context.Context, q corpus.Question, plan plan.
 	return retrievals, nil
 }
 
-func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, topic string, target plan.Target, budget int) (Retrieval, error) {
+func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, p plan.Plan, target plan.Target, budget int) (Retrieval, error) {
 	doc, err := c.document(ctx, versionOf(target.Choice))
 	if err != nil {
 		return Retrieval{}, err
 	}
-	search := doc.Search(topic, target.Names)
+	search := doc.Search(p.Topic, target.Names).Worded(p.Sentence)
 	r := Retrieval{Document: doc}
 	var settled bool
 	if r.finding, settled = withoutModels(search, request); settled || len(doc.Chunks) == 0 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -136,7 +137,12 @@ func (w *planning) planCodes(ctx context.Context, codes []code) error {
 		})
 	}
 	s := w.subjectLike(own)
-	s.intent = w.plan.Intent
+	s.intent, s.own = w.plan.Intent, words.Set{}
+	for _, target := range w.plan.Targets {
+		for _, token := range drug.Tokenize(strings.Join(target.Names, " ")) {
+			s.own[token.Word] = true
+		}
+	}
 	w.setTopic(s)
 	if asked, ok := w.findSubject(); ok && len(s.others) == 0 && asked.intent == schemas.IntentProduct {
 		w.checkSameDrug(asked.mentions[0], drugs[0])

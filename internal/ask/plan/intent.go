@@ -17,6 +17,8 @@ type subject struct {
 	mentions []mention
 	// others are further names for the one product, such as a brand beside its generic name.
 	others []mention
+	// own, if set, holds the words of the names of labels that were chosen by code. What else a name took in is part of the topic.
+	own words.Set
 	// partner is a loaded drug that is named beside the one asked about. Its label may have the point too.
 	partner *mention
 }

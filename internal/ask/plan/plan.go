@@ -10,6 +10,8 @@ type Plan struct {
 	Intent  string   `json:"intent"`
 	// Topic is the question without the names of its target drugs or class. Other drugs' names stay in it.
 	Topic string `json:"topic"`
+	// Sentence is Topic with the word "drug" where those names stood, which tells what acts on what.
+	Sentence string `json:"-"`
 	// Targets holds one label for a product, and one for each drug of a class or comparison.
 	Targets []Target `json:"targets,omitempty"`
 	// Related holds, for a request for advice or for one patient's dose, the labels that would have been searched.

@@ -20,8 +20,8 @@ var (
 	spaces     = regexp.MustCompile(`\s+`)
 )
 
-// topic is the text without the subject's names, or empty if nothing else is asked.
-func (r *parsed) topic(s subject) string {
+// topic is the text with a stand-in for the subject's names, or empty if nothing else is asked.
+func (r *parsed) topic(s subject, standIn string) string {
 	drop := make([]bool, len(r.tokens))
 	for i, m := range append(slices.Clone(s.mentions), s.others...) {
 		from := m.from
@@ -33,7 +33,8 @@ func (r *parsed) topic(s subject) string {
 			labeler--
 		}
 		for at := range drop {
-			drop[at] = drop[at] || from <= at && at < m.to || labeler <= at && at < labelerEnd
+			stray := s.own != nil && len(m.product.Leftover) > 0 && !s.own[r.words[at]]
+			drop[at] = drop[at] || from <= at && at < m.to && !stray || labeler <= at && at < labelerEnd
 		}
 	}
 	var text strings.Builder
@@ -43,6 +44,9 @@ func (r *parsed) topic(s subject) string {
 		if drop[i] || s.intent == schemas.IntentComparative && compareWords[t.Word] {
 			if i == 0 || !drop[i-1] {
 				text.WriteString(r.text[last:t.Start])
+				if drop[i] {
+					text.WriteString(standIn)
+				}
 			}
 			last = t.End
 		} else {
@@ -59,8 +63,8 @@ func (r *parsed) topic(s subject) string {
 var otherTopics = []string{"dosage", "contraindications", "warnings", "adverse reactions", "drug interactions"}
 
 func (w *planning) setTopic(s subject) {
-	topic := w.topic(s)
-	w.plan.Topic = cmp.Or(topic, overviewTopic)
+	topic := w.topic(s, "")
+	w.plan.Topic, w.plan.Sentence = cmp.Or(topic, overviewTopic), w.topic(s, "drug")
 	if topic != "" || len(s.mentions) == 0 {
 		return
 	}

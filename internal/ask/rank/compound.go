@@ -21,7 +21,7 @@ func compound(modifier, head concept) (c concept, is bool) {
 	}
 	// Further apart in one sentence, the words may still belong together: "bleeding, which can be fatal".
 	const sentence, apart = 60, 0.6
-	c = concept{said: modifier.said + " " + head.said, role: binding}
+	c = concept{said: modifier.said + " " + head.said, role: binding, from: modifier.from, to: head.to}
 	for _, m := range modifier.forms {
 		for _, h := range head.forms {
 			both, level := slices.Concat(h.stems, m.stems), min(m.level, h.level)

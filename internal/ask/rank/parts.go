@@ -16,25 +16,33 @@ var (
 	holdsQuestion = regexp.MustCompile(`(?i)^(` + asking + `)\b|, (` + asking + `)\b|\b(what|how)\b`)
 )
 
-// Parts returns a search for each of the questions that the topic asks at once, or else the search itself.
-func (s *Search) Parts() []*Search {
+func questionsIn(topic string) (texts []string) {
 	const most = 3
-	var texts []string
 	start := 0
-	for _, at := range anotherQuestion.FindAllStringSubmatchIndex(s.topic, most-1) {
-		if text := s.topic[start:at[0]]; holdsQuestion.MatchString(text) && !sameClause.MatchString(s.topic[at[0]:at[1]]) {
+	for _, at := range anotherQuestion.FindAllStringSubmatchIndex(topic, most-1) {
+		if text := topic[start:at[0]]; holdsQuestion.MatchString(text) && !sameClause.MatchString(topic[at[0]:at[1]]) {
 			texts, start = append(texts, text), at[2]
 		}
 	}
-	if len(texts) == 0 {
+	return append(texts, topic[start:])
+}
+
+// Parts returns a search for each of the questions that the topic asks at once, or else the search itself.
+func (s *Search) Parts() []*Search {
+	texts, sentences := questionsIn(s.topic), questionsIn(s.sentence)
+	if len(texts) == 1 {
 		return []*Search{s}
 	}
+	if len(sentences) != len(texts) {
+		sentences = texts
+	}
 	var parts []*Search
-	for _, text := range append(texts, s.topic[start:]) {
-		part := s.doc.Search(text, s.names)
+	for i, text := range texts {
+		part := s.doc.Search(text, s.names).Worded(sentences[i])
 		// "What is the dose for gout, and how long is it given?" asks how long it is given for gout.
 		if shared := s.conditions(); len(part.conditions()) == 0 && len(shared) > 0 && !part.standsAlone() {
-			part = s.doc.Search(strings.Join(shared, " ")+": "+text, s.names)
+			lead := strings.Join(shared, " ") + ": "
+			part = s.doc.Search(lead+text, s.names).Worded(lead + sentences[i])
 		}
 		parts = append(parts, part)
 	}

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,42 +8,27 @@ import (
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/text/dictionary"
-	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // The reranker is trained on what Query and Passage return. After a change here, run `make train-reranker`.
 
 // Query is the question as the cross-encoder reads it: the asker's words, and then the label's for those that it does not use.
 func (s *Search) Query() string {
-	const topicBytes = 500
+	const topicBytes, glossBytes = 500, 200
 	if s.personal {
 		return s.text
 	}
 	// A strength in the drug's name only says which product is meant.
-	topic := s.topic
+	topic := s.sentence
 	for _, name := range s.names {
 		if len(strengthWords([]string{name})) > 0 {
 			topic = strings.Replace(topic, name+" ", "", 1)
 		}
 	}
-	var glosses []string
-	asked := stems(splitWords(s.topic))
-	for _, p := range s.found {
-		if p.role == everyday {
-			continue
-		}
-		if i := slices.IndexFunc(p.forms, s.doc.says); i >= 0 && !slices.ContainsFunc(p.forms, func(f form) bool { return f.in(asked) && s.doc.says(f) }) {
-			glosses = words.AppendNew(glosses, cmp.Or(p.forms[i].text, p.said))
-		}
-	}
-	if len(glosses) == 0 {
+	if len(s.glosses) == 0 {
 		return clip(topic, topicBytes)
 	}
-	return clip(topic, topicBytes) + " (" + strings.Join(glosses, ", ") + ")"
-}
-
-func (d *Document) says(f form) bool {
-	return slices.ContainsFunc(d.postings[f.stems[0]], func(i int) bool { return f.in(d.units[i].stems) })
+	return clip(topic, topicBytes) + " (" + clip(strings.Join(s.glosses, ", "), glossBytes) + ")"
 }
 
 var (

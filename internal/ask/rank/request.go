@@ -26,10 +26,12 @@ const (
 
 // concept is one part of a question, with all the wordings that a label may have for it.
 type concept struct {
-	said  string
-	role  role
-	forms []form
-	topic *topic
+	said string
+	// from and to are its place among the topic's words.
+	from, to int
+	role     role
+	forms    []form
+	topic    *topic
 	// number is set for a figure, which a range in the label may also meet.
 	number *float64
 	// floor is the level at which it counts as met where it is not found. inSlot is set after "for", "with" and the like.
@@ -50,8 +52,10 @@ type request struct {
 	sections []*sectionKind
 	whole    bool
 	// text is what the models read: the topic with lay words and abbreviations put into label wording.
-	text  string
-	notes []string
+	text string
+	// glosses are the label's wordings for those of the topic that it does not use.
+	glosses []string
+	notes   []string
 }
 
 // mostWords bounds the work that one question can cause.
@@ -75,7 +79,8 @@ func (d *Document) understand(topic string, names []string) request {
 	var text []string
 	var previous concept
 	var compounds []concept
-	for all := said; len(said) > 0; {
+	all := said
+	for len(said) > 0 {
 		before := all[:len(all)-len(said)]
 		meaning, n := vocabulary().longest(said)
 		phrase := said[:max(n, 1)]
@@ -86,6 +91,7 @@ func (d *Document) understand(topic string, names []string) request {
 			previous = concept{}
 			continue
 		}
+		c.from, c.to = len(before), len(before)+len(phrase)
 		c.label = strings.Join(forModels(phrase, meaning), " ")
 		c.inSlot = c.role == binding && (previous.inSlot || inSlot(before))
 		if (n == 0 || n == 1 && meaning.lay && !meaning.drug) && c.role == binding && !surelyBinds(c.said, before, previous, topic) {
@@ -102,12 +108,25 @@ func (d *Document) understand(topic string, names []string) request {
 		}
 		previous = c
 	}
+	a.glosses = d.glosses(a.concepts, stems(all))
 	a.concepts = append(a.concepts, compounds...)
+	d.translate(&a, all, topic)
 	a.text = strings.Join(text, " ")
 	if len(a.concepts) == 0 && len(a.sections) == 0 {
 		return d.understand("what is it used for", nil)
 	}
 	return a
+}
+
+// glosses returns a wording of the label's for each concept that it has under none of the asker's words.
+func (d *Document) glosses(concepts []concept, asked []string) (glosses []string) {
+	for _, c := range concepts {
+		i := slices.IndexFunc(c.forms, d.says)
+		if c.role != everyday && i >= 0 && c.forms[i].text != "" && !slices.ContainsFunc(c.forms, func(f form) bool { return f.in(asked) && d.says(f) }) {
+			glosses = words.AppendNew(glosses, c.forms[i].text)
+		}
+	}
+	return glosses
 }
 
 // strengthWords returns the words of the strengths among a product's names. Such a strength says which product is meant:

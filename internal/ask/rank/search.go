@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,6 +24,8 @@ type Search struct {
 	// topic and names are as they were given.
 	topic string
 	names []string
+	// sentence is the topic as the cross-encoder reads it.
+	sentence string
 	// ownNames are the words that Passage hides.
 	ownNames map[string]bool
 	// personal is set by SearchPersonal.
@@ -31,7 +34,7 @@ type Search struct {
 
 // Search starts a search for a topic. Names are what the label calls its own product.
 func (d *Document) Search(topic string, names []string) *Search {
-	s := &Search{doc: d, request: d.understand(topic, names), topic: topic, names: names, ownNames: d.ownNames(topic)}
+	s := &Search{doc: d, request: d.understand(topic, names), topic: topic, sentence: topic, names: names, ownNames: d.ownNames(topic)}
 	for _, c := range s.concepts {
 		p := d.locate(c)
 		s.found = append(s.found, p)
@@ -43,8 +46,22 @@ func (d *Document) Search(topic string, names []string) *Search {
 	return s
 }
 
+// Worded has the cross-encoder read a sentence, unless it is empty, in place of the topic.
+func (s *Search) Worded(sentence string) *Search {
+	s.sentence = cmp.Or(sentence, s.topic)
+	return s
+}
+
 // Text is the question as the embedder reads it.
-func (s *Search) Text() string { return s.text }
+func (s *Search) Text() string {
+	text := s.text
+	for _, gloss := range s.glosses {
+		if !strings.Contains(text, gloss) {
+			text += " " + gloss
+		}
+	}
+	return text
+}
 
 // Notes say how the question's words were corrected.
 func (s *Search) Notes() []string { return s.notes }

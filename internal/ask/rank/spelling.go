@@ -25,5 +25,10 @@ func (d *Document) respell(word string) string {
 		return word
 	}
 	known := slices.AppendSeq(slices.Collect(maps.Keys(d.spelled)), maps.Keys(t.spelled))
-	return drug.Speller.Correct(word, slices.Values(known))
+	meant := drug.Speller.Correct(word, slices.Values(known))
+	// A word of the glossary is no typo, though it may be another spelling.
+	if senses, _ := lookUp([]string{word}, ""); len(senses) > 0 && !slices.ContainsFunc(senses, func(e entry) bool { return slices.Contains(phrases(e.same), meant) }) {
+		return word
+	}
+	return meant
 }

@@ -1,5 +1,7 @@
 """Read the marked questions, and vary them."""
 
+import hashlib
+import json
 import random
 import re
 from collections import Counter
@@ -16,6 +18,7 @@ UNSCORED = -100
 
 MARK = re.compile(r"(\{[^{}]*\}|\[[^\[\]]*\])")
 ROLES = {"{": SUBJECT, "[": OTHER}
+FIRST_PERSON = re.compile(r"(?i)\b(i|im|ive|me|my|we|our)\b")
 PART = re.compile(r"[^\W_]+|\S")
 
 
@@ -55,6 +58,17 @@ def read(path: Path) -> list[Example]:
         spans = [Span(s[1:-1], ROLES[s[0]]) if MARK.fullmatch(s) else Span(s, OUTSIDE) for s in MARK.split(text) if s]
         examples.append(Example(KINDS.index(kind), tuple(spans), path.stem))
     return examples
+
+
+def read_unmarked(path: Path) -> list[Example]:
+    """Reads the reranker's questions, which teach the kind alone. Those in the first person may well ask for advice,
+    and those on its held-out drugs are for scoring."""
+    rows = map(json.loads, path.read_text().splitlines())
+    return [
+        Example(LABEL, (Span(row["question"], UNSCORED),), path.stem)
+        for row in rows
+        if hashlib.sha256(row["drug"].encode()).digest()[0] % 5 and not FIRST_PERSON.search(row["question"])
+    ]
 
 
 class Variation:

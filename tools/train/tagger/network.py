@@ -46,7 +46,7 @@ class Encoder:
                 for at, owner in enumerate(owners):
                     if owner is not None and owner != owners[at - 1] and (part := parts[i][owner]).text[0].isalnum():
                         case[at] = torch.tensor([part.text[0].isupper(), part.text.isupper()])
-                        roles[at], joined[at] = part.role, part.joined
+                        roles[at], joined[at] = part.role, UNSCORED if part.role == UNSCORED else part.joined
                 vectors = torch.cat([layers[row, : len(owners)], case], -1).half()
                 done[i] = Encoded(vectors, roles, joined, examples[i].kind)
         return [done[i] for i in range(len(examples))]

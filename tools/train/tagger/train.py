@@ -1,4 +1,4 @@
-"""Train the question tagger on questions/*.tsv.
+"""Train the question tagger on questions/*.tsv, and on the reranker's questions.
 
 usage: train.py EMBEDDER_FOLDER OUT_FOLDER [--hold-out NAME]
 
@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from marked import KINDS, LABEL, OUTSIDE, UNSCORED, Example, Span, Variation, read, word_lists
+from marked import KINDS, LABEL, OUTSIDE, UNSCORED, Example, Span, Variation, read, read_unmarked, word_lists
 from network import Encoded, Encoder, Ensemble, Network
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -105,7 +105,8 @@ def main() -> None:
     examples = [e for path in sorted((Path(__file__).parent / "questions").glob("*.tsv")) for e in read(path)]
     training = [e for e in examples if e.source != options.hold_out]
     encoder = Encoder(options.embedder)
-    encoded = encoder.encode(augmented(training, encoder))
+    unmarked = encoder.encode(read_unmarked(Path(__file__).parent.parent / "reranker/questions.jsonl"))
+    encoded = encoder.encode(augmented(training, encoder)) + unmarked
     network = Ensemble(fit(encoded, seed) for seed in range(NETWORKS))
     if options.hold_out:
         score(network, encoder.encode([e for e in examples if e.source == options.hold_out]))
