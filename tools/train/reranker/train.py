@@ -10,7 +10,6 @@ import argparse
 import gzip
 import json
 import random
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,10 +19,10 @@ from torch import Tensor
 from torch.nn.functional import softplus
 from transformers import AutoTokenizer, BertForSequenceClassification, PreTrainedTokenizerBase
 
-EPOCHS, QUESTIONS_A_STEP, RATE = 2, 8, 1e-4
+QUESTIONS_A_STEP, RATE = 8, 1e-4
 # Of each question, a step reads this many right units, marked near misses and units in all.
-RIGHT, NEAR, UNITS = 2, 2, 8
-SHORTLIST, CURVE_SAMPLE = 22, 200
+RIGHT, NEAR, UNITS = 2, 2, 6
+SHORTLIST, CURVE_SAMPLE = 22, 300
 # A matrix of the delta has the levels -TOP to TOP.
 TOP = 7
 REFERENCE = [
@@ -40,8 +39,6 @@ class Unit:
     place: int
     right: bool
     near: bool
-    # The logit that it last got. A wrong unit that scored high is drawn more often.
-    logit: float = 0.0
 
 
 @dataclass
@@ -99,10 +96,7 @@ def forward(model: BertForSequenceClassification, tokens: Tensor, types: Tensor)
 
 def draw(question: Question, dice: random.Random) -> list[Unit]:
     def some(units: list[Unit], count: int) -> list[Unit]:
-        def weight(u: Unit) -> float:
-            return (1 / (u.place + 3) if u.place >= 0 else 0.04) * (1 if u.right else 1.5 ** max(-4.0, min(u.logit, 4.0)))
-
-        return sorted(units, key=lambda u: dice.expovariate(weight(u)))[:count]
+        return sorted(units, key=lambda u: dice.expovariate(1 / (u.place + 3) if u.place >= 0 else 0.04))[:count]
 
     drawn = some([u for u in question.units if u.right], RIGHT) + some([u for u in question.units if u.near], NEAR)
     return drawn + some([u for u in question.units if not u.right and not u.near], UNITS - len(drawn))
@@ -119,31 +113,27 @@ def fit(model: BertForSequenceClassification, questions: list[Question], held_ou
     dice = random.Random(1)
     model.bert.embeddings.requires_grad_(False)
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], RATE, weight_decay=0, fused=True)
-    steps = EPOCHS * -(-len(questions) // QUESTIONS_A_STEP)
+    steps = -(-len(questions) // QUESTIONS_A_STEP)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / (0.05 * steps), 1 - step / steps))
-    marks = {round(share * len(questions) / QUESTIONS_A_STEP) * QUESTIONS_A_STEP for share in (0, 1 / 8, 1 / 2)}
-    for epoch in range(EPOCHS):
-        shuffled, started = dice.sample(questions, len(questions)), time.monotonic()
-        for start in range(0, len(shuffled), QUESTIONS_A_STEP):
-            if epoch == 0 and start in marks:
-                score(model, held_out, f"{start} questions")
-            drawn = [draw(q, dice) for q in shuffled[start : start + QUESTIONS_A_STEP]]
-            units = [u for some in drawn for u in some]
-            scores = logits(model, units)
-            for unit, logit in zip(units, scores.tolist(), strict=True):
-                unit.logit = logit
-            each = zip(scores.split([len(some) for some in drawn]), drawn, strict=True)
-            loss = torch.stack([loss_of(s, torch.tensor([u.right for u in some])) for s, some in each]).mean()
-            optimizer.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-            optimizer.step()
-            schedule.step()
-        score(model, held_out, f"epoch {epoch + 1} on {len(questions)} questions ({time.monotonic() - started:.0f} s)")
+    shuffled = dice.sample(questions, len(questions))
+    for step in range(steps):
+        start = step * QUESTIONS_A_STEP
+        if step in (0, steps // 8, steps // 2):
+            score(model, held_out, start)
+        drawn = [draw(q, dice) for q in shuffled[start : start + QUESTIONS_A_STEP]]
+        scores = logits(model, [u for some in drawn for u in some])
+        each = zip(scores.split([len(some) for some in drawn]), drawn, strict=True)
+        loss = torch.stack([loss_of(s, torch.tensor([u.right for u in some])) for s, some in each]).mean()
+        optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimizer.step()
+        schedule.step()
+    score(model, held_out, len(questions))
 
 
 @torch.no_grad()
-def score(model: BertForSequenceClassification, questions: list[Question], after: str) -> None:
+def score(model: BertForSequenceClassification, questions: list[Question], trained_on: int) -> None:
     first, yes, no = [], [], []
     for q in questions:
         units = [u for u in q.units if 0 <= u.place < SHORTLIST]
@@ -154,7 +144,7 @@ def score(model: BertForSequenceClassification, questions: list[Question], after
         elif not any(u.right for u in q.units):
             no.append(float(scores.max()))
     area = (torch.tensor(yes)[:, None] > torch.tensor(no)).float().mean()
-    print(f"after {after}: a right unit is first in {sum(first)} of {len(first)}; answerable or not, AUC {area:.3f}", flush=True)
+    print(f"{trained_on} questions: a right unit first in {sum(first)} of {len(first)}; answerable, AUC {area:.3f}", flush=True)
 
 
 @torch.no_grad()
