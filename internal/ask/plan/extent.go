@@ -212,13 +212,15 @@ func weigh(written string, capital, bound bool, p float64) (joins, doubted bool)
 	case tagger.IsTopic(word):
 		return capital && p >= commonJoined, p >= commonJoined
 	case tagger.IsModifier(word) && (capital || !dictionary.IsCommon(word)):
-		return p >= unknownJoined, true
+		// The tagger cannot tell a brand's two letters, as in "PM" and "DM", from shorthand for a topic.
+		return p >= unknownJoined || capital && len(word) <= 2, true
 	case written == "Plus":
 		return true, false
 	case drug.IsPackaging(word) || drug.IsJoiner(word):
 		return p >= surelyJoined, false
 	case dictionary.IsCommon(word) && !capital:
-		return p >= commonJoined, p >= surelyJoined
+		participle := bound && strings.HasSuffix(word, "ed") // as in "X-induced"
+		return p >= commonJoined, p >= surelyJoined && !participle
 	case dictionary.IsWord(dictionary.American(word)) || tagger.MisspellsTopic(word):
 		return p >= surelyJoined, p >= perhapsJoined
 	case len(word) <= longestAcronym && written == strings.ToUpper(written) && !bound:

@@ -220,3 +220,10 @@ func TestALimitWithASecondDrugIsAskedOfTheFirst(t *testing.T) {
 		t.Errorf("the second drug's label is not searched: %+v", plan.Refusal)
 	}
 }
+
+func TestWhatANameTookInStaysInTheTopicOfALabelGivenByID(t *testing.T) {
+	plan := planFor(t, shelf(), schemas.Request{Question: "Veltrazor + Nexium", SetID: "brand"})
+	if !strings.Contains(plan.Topic, "Nexium") || plan.Sentence != "drug + Nexium" {
+		t.Errorf("the topic is %q, and the sentence %q", plan.Topic, plan.Sentence)
+	}
+}
