@@ -104,7 +104,7 @@ func bareStages(b *testing.B) (*kafka.Writer, *kafka.Reader) {
 	b.Cleanup(pool.Close)
 	_, err = pool.Exec(ctx, `CREATE TABLE steps (value bytea)`)
 	must(b, err)
-	embedded, err := broker.Start(b.TempDir(), "127.0.0.1:0", slog.Default())
+	embedded, err := broker.Start(b.TempDir(), "127.0.0.1:0", false, slog.Default())
 	must(b, err)
 	b.Cleanup(embedded.Stop)
 	var config broker.Config

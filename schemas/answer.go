@@ -85,6 +85,25 @@ type Answer struct {
 	Notes             []string      `json:"notes"`
 	Method            Method        `json:"method"`
 	Disclaimer        string        `json:"disclaimer"`
+	Truncated         bool          `json:"truncated,omitempty" doc:"on a topic, the answer was too large and has no quotes; fetch it by its id"`
+	Currency          *Currency     `json:"currency,omitempty" doc:"how it stands to today's labels; never on a topic"`
+}
+
+// Currency says how a stored answer stands to the labels at the moment that it is read.
+type Currency struct {
+	Rechecking  bool         `json:"rechecking,omitempty" doc:"a label has changed, and the answer may be out of date until its recheck ends"`
+	RevisedAt   time.Time    `json:"revised_at,omitzero" doc:"when it came to its present state"`
+	ChangeID    string       `json:"change_id,omitempty" doc:"the change that brought it there"`
+	ConfirmedBy []SetVersion `json:"confirmed_by,omitempty" doc:"for a reconfirmed answer, the versions that still support it"`
+	Pinned      bool         `json:"pinned,omitempty" doc:"it was asked of one version or date, and is never rechecked"`
+	AsOf        string       `json:"as_of,omitempty" doc:"the date that it is pinned to"`
+	Newer       []SetVersion `json:"newer,omitempty" doc:"for a pinned answer, the current version of each of its labels that has a later one"`
+}
+
+// SetVersion names one version of a label.
+type SetVersion struct {
+	SetID   string `json:"set_id"`
+	Version int    `json:"version"`
 }
 
 // Quote is bytes Start to End (UTF-8, End excluded) of a section's text.
@@ -200,4 +219,5 @@ type Revision struct {
 	Cause        string    `json:"cause" doc:"changed, added, removed, replaced, expired or erased"`
 	ChangeID     string    `json:"change_id,omitempty" doc:"the change that caused it"`
 	Timestamp    time.Time `json:"timestamp"`
+	Truncated    bool      `json:"truncated,omitempty" doc:"the quotes were too large, and are left out; fetch the answers by their ids"`
 }

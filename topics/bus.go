@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/segmentio/kafka-go"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/broker"
@@ -35,6 +38,8 @@ type Bus struct {
 	metrics   *metrics
 	// relaying is set while this process is the relay.
 	relaying atomic.Bool
+	// floor is shared by the tasks that are running, and taken whole by one that must run alone.
+	floor *semaphore.Weighted
 }
 
 // Open connects to Kafka and creates the topics that are missing.
@@ -45,8 +50,13 @@ func Open(ctx context.Context, config broker.Config) (*Bus, error) {
 		transport: transport,
 		client:    &kafka.Client{Addr: kafka.TCP(config.Brokers...), Transport: transport, Timeout: requestTimeout},
 		metrics:   newMetrics(config.Metrics),
+		floor:     semaphore.NewWeighted(floorSize),
 	}
-	if err := b.createTopics(ctx); err != nil {
+	err := b.createTopics(ctx)
+	if err == nil && b.Trim != nil {
+		err = b.trim(ctx)
+	}
+	if err != nil {
 		b.Close()
 		return nil, fmt.Errorf("reach Kafka at %s: %w", b.client.Addr, err)
 	}
@@ -80,24 +90,48 @@ func (b *Bus) Close() {
 	b.transport.CloseIdleConnections()
 }
 
+// mostSegment is small, because a record stays on disk until its whole segment has expired.
+const mostSegment = 1 << 20
+
+func (b *Bus) settingsOf(topic *spec) []kafka.ConfigEntry {
+	retention, size := b.InternalRetention, b.InternalBytes
+	if topic.public {
+		retention, size = b.Retention, b.PublicBytes
+	}
+	settings := []kafka.ConfigEntry{{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(retention.Milliseconds(), 10)}}
+	if size > 0 {
+		settings = append(settings,
+			kafka.ConfigEntry{ConfigName: "retention.bytes", ConfigValue: strconv.Itoa(size)},
+			kafka.ConfigEntry{ConfigName: "segment.bytes", ConfigValue: strconv.Itoa(mostSegment)})
+	}
+	if topic == DeadLetter.spec {
+		settings = append(settings, kafka.ConfigEntry{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(maxRecord)})
+	}
+	return settings
+}
+
+func (b *Bus) trim(ctx context.Context) error {
+	request := &kafka.AlterConfigsRequest{}
+	for _, topic := range catalogue {
+		resource := kafka.AlterConfigRequestResource{ResourceType: kafka.ResourceTypeTopic, ResourceName: b.Prefix + topic.name}
+		for _, setting := range b.settingsOf(topic) {
+			resource.Configs = append(resource.Configs, kafka.AlterConfigRequestConfig{Name: setting.ConfigName, Value: setting.ConfigValue})
+		}
+		request.Resources = append(request.Resources, resource)
+	}
+	response, err := b.client.AlterConfigs(ctx, request)
+	if err != nil {
+		return err
+	}
+	b.Trim()
+	return errors.Join(slices.Collect(maps.Values(response.Errors))...)
+}
+
 func (b *Bus) createTopics(ctx context.Context) error {
 	request := &kafka.CreateTopicsRequest{}
 	for _, topic := range catalogue {
-		retention, size := b.InternalRetention, b.InternalBytes
-		if topic.public {
-			retention, size = b.Retention, b.PublicBytes
-		}
-		settings := []kafka.ConfigEntry{{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(retention.Milliseconds(), 10)}}
-		if size > 0 {
-			settings = append(settings,
-				kafka.ConfigEntry{ConfigName: "retention.bytes", ConfigValue: strconv.Itoa(size)},
-				kafka.ConfigEntry{ConfigName: "segment.bytes", ConfigValue: strconv.Itoa(size / 4)})
-		}
-		if topic == DeadLetter.spec {
-			settings = append(settings, kafka.ConfigEntry{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(maxRecord)})
-		}
 		request.Topics = append(request.Topics, kafka.TopicConfig{
-			Topic: b.Prefix + topic.name, NumPartitions: b.Partitions, ReplicationFactor: b.Replication, ConfigEntries: settings,
+			Topic: b.Prefix + topic.name, NumPartitions: b.Partitions, ReplicationFactor: b.Replication, ConfigEntries: b.settingsOf(topic),
 		})
 	}
 	if err := b.refill(ctx); err != nil {

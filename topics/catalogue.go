@@ -60,11 +60,13 @@ type lane struct {
 	stages []string
 	// window is how many tasks the stages may have in flight, for each worker of the first.
 	window int
+	// shared is how many its shares may have in flight, for each worker, even when that window is full.
+	shared int
 }
 
 var lanes = []lane{
 	{stages: []string{"parse", "chunk"}, window: 8},
-	{stages: []string{"retrieve", "extract", "validate"}, window: 2},
+	{stages: []string{"retrieve", "extract", "validate"}, window: 2, shared: 6},
 }
 
 var catalogue []*spec

@@ -28,7 +28,7 @@ const (
 type consumer struct {
 	*Bus
 	stage Stage
-	// A backfill has workers of its own, so that a polled version does not queue for one at each stage.
+	// Backfills and rechecks have workers of their own, so that they and urgent events never queue for each other's.
 	workers, heldWorkers *semaphore.Weighted
 }
 

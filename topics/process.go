@@ -55,21 +55,17 @@ func (c *consumer) process(ctx context.Context, r *record) bool {
 
 // attempt skips a repeat, runs the handler, and commits its outcome together with the end of the task.
 func (c *consumer) attempt(ctx context.Context, r *record, log *slog.Logger) (err error) {
+	end, err := c.beginTry(ctx, r)
+	if err != nil {
+		return err
+	}
+	defer func() { end(err != nil) }()
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.ErrorContext(ctx, "panic", "stack", string(debug.Stack()))
 			err = Bad(fmt.Errorf("panic: %v", cause))
 		}
 	}()
-	if !r.outside {
-		open, err := backlog.IsOpen(ctx, c.Pool, c.stage.name, r.id)
-		if err != nil {
-			return err
-		}
-		if !open {
-			return errRepeat
-		}
-	}
 	apply, err := c.stage.handle(ctx, r)
 	if err != nil {
 		return err

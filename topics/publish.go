@@ -51,6 +51,8 @@ type Message[T any] struct {
 	// CorrelationID defaults to that of the event being handled, or else to ID.
 	CorrelationID string
 	Pace          Pace
+	// Share names the work that a held question is part of. Each share gets some places, however many questions pass it.
+	Share string
 }
 
 // transaction is embedded under this name so that it stays out of the public API.
@@ -122,8 +124,14 @@ func (t Topic[T]) Publish(tx *Tx, m Message[T]) error {
 	}
 	eventType := "labelwire." + cmp.Or(m.Type, t.name)
 	r.stamp(eventType, tx.cause)
-	if !t.public && (m.Pace != AtOnce || tx.cause.wasHeld()) {
+	if !t.public && (m.Pace != AtOnce || tx.cause.wasHeld()) || m.Share != "" && m.Pace == Soon {
 		r.headers = r.headers.with(heldHeader, "true")
+	}
+	if !t.public {
+		m.Share = tx.cause.share()
+	}
+	if m.Share != "" {
+		r.headers = r.headers.with(shareHeader, m.Share)
 	}
 
 	if m.Pace == AtOnce {

@@ -19,6 +19,9 @@ const redrivenHeader = "labelwire_redriven"
 // heldHeader marks an internal record that was held, or follows from one that was.
 const heldHeader = "labelwire_held"
 
+// shareHeader carries Message.Share.
+const shareHeader = "labelwire_share"
+
 type headers []backlog.Header
 
 func (h headers) get(key string) string {
@@ -53,6 +56,8 @@ type record struct {
 	id, correlationID string
 	// outside is set for a record that another Kafka client wrote.
 	outside bool
+	// trying is set while its task holds the note of a try by this process.
+	trying bool
 }
 
 func (r *record) stored() backlog.Record {
@@ -60,7 +65,7 @@ func (r *record) stored() backlog.Record {
 }
 
 func (r *record) task(stage string) backlog.Task {
-	return backlog.Task{Stage: stage, EventID: r.id, CorrelationID: r.correlationID, Record: r.stored()}
+	return backlog.Task{Stage: stage, EventID: r.id, CorrelationID: r.correlationID, Share: r.share(), Record: r.stored()}
 }
 
 var (
@@ -89,6 +94,13 @@ func (r *record) identify() {
 }
 
 func (r *record) wasHeld() bool { return r != nil && r.headers.get(heldHeader) != "" }
+
+func (r *record) share() string {
+	if r == nil || r.outside {
+		return ""
+	}
+	return r.headers.get(shareHeader)
+}
 
 // traceID returns the W3C trace id that the record carries, or "".
 func (r *record) traceID() string {

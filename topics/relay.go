@@ -121,6 +121,9 @@ func (b *Bus) forward(ctx context.Context, db batcher, writer *kafka.Writer, pac
 	for _, lane := range lanes {
 		if slowest, fed := paces[lane.stages[0]]; fed {
 			backlog.Release(&statements, lane.stages, lane.window*b.Workers, slowest)
+			if lane.shared > 0 {
+				backlog.ReleaseShares(&statements, lane.stages[0], b.Workers, lane.shared*b.Workers, slowest)
+			}
 		}
 	}
 	var ids []int64

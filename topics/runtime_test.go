@@ -30,7 +30,7 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 func start(t *testing.T, pool *pgxpool.Pool, dir string, stages ...Stage) (*Bus, func()) {
 	t.Helper()
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
-	embedded, err := broker.Start(dir, "127.0.0.1:0", log)
+	embedded, err := broker.Start(dir, "127.0.0.1:0", false, log)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
 // Event is an event being handled.
@@ -72,5 +75,5 @@ func isBad(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return slices.ContainsFunc([]string{"22", "23", "54"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 	}
-	return errors.As(err, new(badError))
+	return errors.As(err, new(badError)) || errors.Is(err, apierr.ErrDamaged) || errors.As(err, new(pgx.ScanArgError))
 }

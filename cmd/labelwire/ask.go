@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,9 +53,17 @@ func answerCommand(c *cli) *cobra.Command {
 func (c *cli) printAnswer(a schemas.Answer) {
 	switch a.State {
 	case schemas.StateSuperseded:
-		c.printf("SUPERSEDED: this answer is out of date. See `labelwire answer %s`.\n\n", a.SupersededBy)
+		c.printf("SUPERSEDED: this answer is out of date. See `labelwire answer %s`.\n", a.SupersededBy)
+		if a.Currency != nil && a.Currency.ChangeID != "" {
+			c.printf("It was superseded on %s, by `labelwire diff %s`.\n", a.Currency.RevisedAt.Format(time.DateOnly), a.Currency.ChangeID)
+		}
+		c.printf("\n")
 	case schemas.StateWithdrawn:
 		c.printf("WITHDRAWN: %s\n\n", answers.WhyWithdrawn(a))
+	default:
+		if standing := cmp.Or(answers.Caution(a), answers.Confirmation(a)); standing != "" {
+			c.printf("%s\n\n", standing)
+		}
 	}
 	c.printf("%s\n\n", a.Answer)
 	c.printCase(a.Case)

@@ -34,6 +34,7 @@ func keysCreateCommand(c *cli) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar((*string)(&order.Scope), "scope", string(access.Read), "read, ask or admin; each includes those before it")
+	cmd.Flags().StringVar(&order.Team, "team", "", "let it see only the questions, answers and jobs of this team's keys")
 	cmd.Flags().IntVar(&order.RateLimit, "rate-limit", access.DefaultRateLimit, "requests a minute")
 	return cmd
 }
@@ -44,13 +45,13 @@ func keysListCommand(c *cli) *cobra.Command {
 		Short: "List keys, revoked ones too",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			t := c.table("ID", "NAME", "SCOPE", "A MINUTE", "CREATED", "REVOKED")
+			t := c.table("ID", "NAME", "SCOPE", "A MINUTE", "CREATED", "REVOKED", "TEAM")
 			return list(c, cmd, "/keys", nil, t, func(key access.Key) {
 				revoked := ""
 				if key.RevokedAt != nil {
 					revoked = key.RevokedAt.Format(time.DateTime)
 				}
-				t.row(key.ID, key.Name, key.Scope, key.RateLimit, key.CreatedAt.Format(time.DateTime), revoked)
+				t.row(key.ID, key.Name, key.Scope, key.RateLimit, key.CreatedAt.Format(time.DateTime), revoked, key.Team)
 			})
 		},
 	}

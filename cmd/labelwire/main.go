@@ -47,7 +47,7 @@ func run() int {
 	case err == nil:
 		return 0
 	case !c.started || errors.As(err, new(usageError)):
-		fmt.Fprintf(c.err, "labelwire: %v\nSee `%s --help`.\n", err, cmd.CommandPath())
+		fmt.Fprintf(c.err, "labelwire: %s\nSee `%s --help`.\n", printable(err.Error()), cmd.CommandPath())
 		return 2
 	case ctx.Err() != nil:
 		fmt.Fprintln(c.err, "labelwire: interrupted")

@@ -21,12 +21,25 @@ func (c *cli) emit(value any, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	encoder := json.NewEncoder(c.out)
+	var line, escaped strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// Such a character can stand only in a string, where its escape means the same.
+	for _, r := range line.String() {
+		if commandsTerminal(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(c.out, escaped.String())
+	return err
 }
 
-// printf prints for people. Control characters in the result are replaced, so that no label can command the terminal.
+// printf prints for people. Control and direction characters in the result are replaced, so that no label can command the terminal.
 func (c *cli) printf(format string, args ...any) {
 	fmt.Fprint(c.out, printable(fmt.Sprintf(format, args...)))
 }
@@ -38,11 +51,16 @@ func (c *cli) notef(format string, args ...any) {
 
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if commandsTerminal(r) {
 			return '\uFFFD'
 		}
 		return r
 	}, text)
+}
+
+// commandsTerminal is true of a character that could move the cursor, or make a dose read backwards.
+func commandsTerminal(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' && r != '\t'
 }
 
 // table prints aligned columns. Its heading appears with the first row.

@@ -42,6 +42,7 @@ func upCommand(c *cli) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&c.config.Listen, "listen", "127.0.0.1:8080", "address of the API and the web page")
 	flags.StringVar(&c.config.KafkaListen, "kafka-listen", "127.0.0.1:9092", "address of the embedded broker")
+	flags.BoolVar(&c.config.CloseBroker, "close-broker", false, "let no other Kafka client use the embedded broker")
 	flags.StringSliceVar(&only, "only", nil, "run only these stages")
 	flags.BoolVar(&c.config.Poll.On, "poll", false, "poll DailyMed at every --poll-interval")
 	flags.BoolVar(&c.config.Poll.Enrich, "enrich", false, "look up names and classes in RxNav, as --poll does too")

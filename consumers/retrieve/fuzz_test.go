@@ -39,7 +39,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add([]byte("key"), []byte("{"), strings.Repeat("i", 5000), "/labelwire", "labelwire_redriven", "r")
 
 	pool, registry, log := pgtest.Pool(f), prometheus.NewRegistry(), slog.New(slog.DiscardHandler)
-	embedded, err := broker.Start(f.TempDir(), "127.0.0.1:0", log)
+	embedded, err := broker.Start(f.TempDir(), "127.0.0.1:0", false, log)
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -42,7 +42,9 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[schemas.Request]) (to
 	if err != nil || q.Passed != "" {
 		return nil, err
 	}
-	if q.Thorough {
+	if q.Recheck {
+		ctx = cores.Owed(ctx)
+	} else if q.Thorough {
 		// Nobody waits for this question alone, so it gives the models up to those for which somebody does.
 		ctx = cores.Background(ctx)
 	}

@@ -25,10 +25,10 @@ func (c watchingCorpus) Retrieve(ctx context.Context, q corpus.Question) (corpus
 	return corpus.Step{}, nil
 }
 
-func TestOnlySingleQuestionsAreUrgent(t *testing.T) {
+func TestOnlyBulkRowsGiveWayToOtherQuestions(t *testing.T) {
 	request, watching := schemas.Request{Question: "What is the dose of Veltrazor?"}, watchingCorpus{background: map[string]bool{}}
 	stage := retrieve.Stage{DB: pgtest.Pool(t), Corpora: corpus.Corpora{corpus.CorpusOf(request): watching}}
-	for origin, want := range map[answers.Origin]bool{answers.FromAPI: false, answers.FromKafka: false, answers.FromBulk: true, answers.FromRecheck: true} {
+	for origin, want := range map[answers.Origin]bool{answers.FromAPI: false, answers.FromKafka: false, answers.FromBulk: true, answers.FromRecheck: false} {
 		id := string(origin)
 		if _, err := answers.Accept(t.Context(), stage.DB, id, request, origin); err != nil {
 			t.Fatal(err)

@@ -48,6 +48,20 @@ groups:
         annotations:
           summary: "{{ $labels.stage }} is {{ $value }} events behind."
 
+      - alert: LabelwireRecallLate
+        expr: max(labelwire_recall_oldest_seconds) > 600
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: An answer has been outdated for 15 minutes, and is not yet recalled.
+
+      - alert: LabelwireChangesLate
+        expr: max by (stage) (labelwire_stage_oldest_seconds{stage=~"detect|notify|recheck"}) > 600
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "A new version has waited for {{ $labels.stage }} for 15 minutes."
+
       - alert: LabelwireDeadLetters
         expr: max by (stage) (labelwire_dead_letters) > 0
         for: 1m

@@ -127,3 +127,22 @@ tests:
       - {series: 'labelwire_answers_total{status="refused"}', values: 0+0x320 3+0x40}
     alert_rule_test:
       - {alertname: LabelwireRefusalsJumped, eval_time: 6h}
+
+  - name: a recall and a change wait
+    interval: 1m
+    input_series:
+      - {series: labelwire_recall_oldest_seconds, values: 0+60x30}
+      - {series: 'labelwire_stage_oldest_seconds{stage="detect"}', values: 0+60x30}
+      - {series: 'labelwire_stage_oldest_seconds{stage="embed"}', values: 0+60x30}
+    alert_rule_test:
+      - {alertname: LabelwireRecallLate, eval_time: 14m}
+      - alertname: LabelwireRecallLate
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "An answer has been outdated for 15 minutes, and is not yet recalled."}
+      - alertname: LabelwireChangesLate
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: critical, stage: detect}
+            exp_annotations: {summary: A new version has waited for detect for 15 minutes.}

@@ -14,7 +14,7 @@ import (
 )
 
 func TestFollowsABroker(t *testing.T) {
-	embedded, err := broker.Start(t.TempDir(), "127.0.0.1:0", slog.New(slog.DiscardHandler))
+	embedded, err := broker.Start(t.TempDir(), "127.0.0.1:0", false, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

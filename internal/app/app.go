@@ -42,8 +42,8 @@ type App struct {
 	socket  string
 	parts
 
-	ownsDataDir bool
-	closers     []func()
+	ownsDataDir, restoring bool
+	closers                []func()
 }
 
 // Start starts the parts that are needed. If another command owns the data directory, it waits for that to end;

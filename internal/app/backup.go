@@ -47,7 +47,7 @@ func Backup(ctx context.Context, config Config, log *slog.Logger, out io.Writer)
 
 // Restore loads a backup into the empty database that the settings name.
 func Restore(ctx context.Context, config Config, log *slog.Logger, in io.Reader) (backup.Summary, error) {
-	a := &App{Config: config, log: log}
+	a := &App{Config: config, log: log, restoring: true}
 	defer a.Close()
 	pool, err := a.openUnmigrated(ctx)
 	if errors.As(err, new(*RunningError)) {

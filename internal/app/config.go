@@ -45,6 +45,7 @@ type Config struct {
 
 	// Listen and KafkaListen apply to `up` only.
 	Listen, KafkaListen string
+	CloseBroker         bool
 
 	HTTP   HTTPConfig
 	Model  model.Config

@@ -16,6 +16,9 @@ import (
 // serverFile holds the path of the socket on which `up` serves the data directory's owner.
 const serverFile = "server"
 
+// The socket is in socketFolder, or else in a temporary folder, where servedLink leads back to the data directory.
+const socketFolder, servedLink = "api-socket", "data"
+
 // RunningError says that a server owns the data directory.
 type RunningError struct {
 	DataDir, Socket string
@@ -81,10 +84,24 @@ func prepareDataDir(dir string) error {
 	return os.Chmod(dir, info.Mode()|0o011)
 }
 
+// isServedBy reports whether the server on a socket has this directory, and not the one that it was copied from.
+func isServedBy(dir, socket string) bool {
+	link := servedLink
+	if filepath.Base(filepath.Dir(socket)) == socketFolder {
+		link = ".."
+	}
+	served, err := os.Stat(filepath.Join(filepath.Dir(socket), link))
+	if err != nil {
+		return true // the first release left no link
+	}
+	own, err := os.Stat(dir)
+	return err == nil && os.SameFile(served, own)
+}
+
 // runningServer returns a *RunningError if a server answers on the directory's socket, and otherwise nil.
 func runningServer(dir string) error {
 	socket, _ := os.ReadFile(filepath.Join(dir, serverFile))
-	if len(socket) == 0 {
+	if len(socket) == 0 || !isServedBy(dir, string(socket)) {
 		return nil
 	}
 	if conn, err := net.Dial("unix", string(socket)); err == nil {

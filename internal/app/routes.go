@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -12,6 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/app/status"
 	"github.com/labelwire/labelwire/internal/app/web"
 	"github.com/labelwire/labelwire/internal/ask/erasure"
+	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/producers/api"
@@ -50,10 +50,10 @@ func (a *App) routes() {
 	api.Status(v1, status.Reporter{DB: db, Version: Version(), Models: a.models, Ledger: a.ledger, Editions: a.editions}.Report)
 
 	a.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		backlog.NewCollector(db, a.stageNames), a.sender, poller.Metrics(db))
+		backlog.NewCollector(db, a.stageNames), recall.Metrics(db), a.sender, poller.Metrics(db))
 	a.mux.Handle("GET /metrics", promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
 	a.mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	a.mux.HandleFunc("GET /readyz", a.ready)
+	a.mux.Handle("GET /readyz", &readiness{pool: a.Pool})
 	a.guard.Open("/healthz", "/readyz")
 	if a.Config.HTTP.PublicMetrics {
 		a.guard.Open("/metrics")
@@ -69,15 +69,4 @@ func (a *App) sendIfAlone(ctx context.Context) error {
 		return nil
 	}
 	return a.sender.Once(ctx)
-}
-
-// ready depends on Postgres alone. Without Kafka, work is still accepted, and waits in the outbox.
-func (a *App) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
-	defer cancel()
-	if a.Pool.Ping(ctx) != nil {
-		http.Error(w, "Postgres does not answer", http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/private"
+	"github.com/labelwire/labelwire/internal/platform/stall"
 	"github.com/labelwire/labelwire/producers/api"
 )
 
@@ -27,6 +29,12 @@ func (a *App) serve(context.Context) error {
 	}
 	if !a.ownsDataDir {
 		return nil
+	}
+	if folder := filepath.Dir(a.socket); filepath.Base(folder) != socketFolder {
+		dir, err := filepath.Abs(a.Config.DataDir)
+		if err := errors.Join(err, os.Symlink(dir, filepath.Join(folder, servedLink))); err != nil {
+			return err
+		}
 	}
 	notice := filepath.Join(a.Config.DataDir, serverFile)
 	a.onClose(func() { os.Remove(notice) })
@@ -53,8 +61,11 @@ func (a *App) serveNetwork() error {
 	}
 	if a.guard.KeysRequired {
 		a.log.Info("requests need a key; `labelwire keys create NAME --scope SCOPE` makes one")
+		if len(a.Config.Kafka) == 0 && !a.Config.CloseBroker {
+			a.log.Warn("the embedded broker needs no key, so whoever can reach --kafka-listen can read and write every question; --close-broker shuts them out")
+		}
 	}
-	a.serveOn(context.Background(), listener, a.guard.Wrap(api.Handler(a.mux)))
+	a.serveOn(context.Background(), listener, stall.Limit(time.Minute, a.guard.Wrap(api.Handler(a.mux))))
 	return nil
 }
 
@@ -63,7 +74,7 @@ func (a *App) serveSocket() (err error) {
 	if a.ownsDataDir {
 		// A killed server's notice would send other commands to a socket that ends with this one.
 		os.Remove(filepath.Join(a.Config.DataDir, serverFile))
-		dir, err = private.SocketDir(filepath.Join(a.Config.DataDir, "api-socket"))
+		dir, err = private.SocketDir(filepath.Join(a.Config.DataDir, socketFolder))
 	} else {
 		dir, err = os.MkdirTemp("/tmp", "labelwire-")
 	}

@@ -14,6 +14,10 @@ func (a *App) postgresURL(ctx context.Context) (string, error) {
 	if a.Config.Postgres != "" {
 		return a.Config.Postgres, nil
 	}
+	if !postgres.Exists(a.Config.DataDir) && !a.restoring {
+		// A mistyped folder would otherwise pass for one in which nothing has changed.
+		a.log.WarnContext(ctx, "THIS DATABASE IS NEW AND EMPTY, since the folder held none; if you meant another, check --data", "data", a.Config.DataDir)
+	}
 	server, err := postgres.Start(ctx, a.Config.DataDir, a.Config.Cache)
 	if err != nil {
 		return "", err
@@ -55,7 +59,7 @@ func (a *App) openBus(ctx context.Context) (*topics.Bus, error) {
 		if a.needs.Serve {
 			addr = c.KafkaListen
 		}
-		embedded, err := broker.Start(c.DataDir, addr, a.log)
+		embedded, err := broker.Start(c.DataDir, addr, c.CloseBroker || !a.needs.Serve, a.log)
 		if err != nil {
 			return nil, err
 		}

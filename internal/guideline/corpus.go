@@ -8,7 +8,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -212,7 +211,7 @@ func (c *Corpus) Validate(ctx context.Context, _ corpus.Question, extracted json
 
 func decode(state json.RawMessage) (d draft, err error) {
 	if err := json.Unmarshal(state, &d); err != nil {
-		return d, fmt.Errorf("read the guideline's state: %w", err)
+		return d, apierr.Damaged("the previous step's state", err)
 	}
 	return d, nil
 }

@@ -2,12 +2,17 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/labelwire/labelwire/internal/ask/erasure"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/paging"
@@ -21,11 +26,16 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 	) (paging.Page[audit.Step], error) {
 		steps, err := audit.Steps(ctx, pool, in.ID)
 		if err == nil && len(steps) == 0 {
+			steps, err = stepsByShortID(ctx, pool, in.ID)
+		}
+		if err == nil && len(steps) == 0 {
 			err = apierr.NotFound("the audit trail holds nothing about %q", in.ID)
 		}
 		return paging.Page[audit.Step]{Items: steps}, err
 	})
 
+	// An export holds a database connection for as long as its reader takes, so others wait for their turn without one.
+	exports := semaphore.NewWeighted(4)
 	const lines = "application/x-ndjson"
 	export := op(http.MethodGet, "/audit/export", "export-audit-trail", "Export the whole trail, with the questions that have not been erased")
 	export.Responses = map[string]*huma.Response{"200": {Description: "One record a line.", Content: map[string]*huma.MediaType{lines: {}}}}
@@ -33,6 +43,10 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 		// An export hands out every question, so the trail says who took one.
 		err := audit.Record(ctx, pool, audit.Entry{Kind: "audit.exported", Subject: audit.Trail})
 		return &huma.StreamResponse{Body: func(out huma.Context) {
+			if exports.Acquire(ctx, 1) != nil {
+				panic(http.ErrAbortHandler)
+			}
+			defer exports.Release(1)
 			out.SetHeader("Content-Type", lines)
 			if err := audit.Export(ctx, pool, out.BodyWriter()); err != nil {
 				_ = problemFor(ctx, err)
@@ -56,4 +70,20 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 	route(api, op(http.MethodPost, "/audit/erase", "erase-questions", "Erase the text of questions, by id or by age"), func(ctx context.Context, in *struct{ Body erasure.ErasureOrder }) (erasure.ErasureCount, error) {
 		return eraser.Erase(ctx, in.Body)
 	})
+}
+
+// stepsByShortID takes the start of a set id for the whole, alone or in a change's id.
+func stepsByShortID(ctx context.Context, pool *pgxpool.Pool, id string) ([]audit.Step, error) {
+	expand := labelstore.FullID
+	if strings.Contains(id, "_") {
+		expand = changestore.FullID
+	}
+	full, err := expand(ctx, pool, id)
+	if errors.Is(err, apierr.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return audit.Steps(ctx, pool, full)
 }

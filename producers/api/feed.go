@@ -3,12 +3,19 @@ package api
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
+	"github.com/labelwire/labelwire/topics"
 )
 
 // FeedQuery says which events a subscriber wants.
@@ -24,7 +31,11 @@ func Feed(api huma.API, db postgres.DB, signals *postgres.Signals) {
 		Limit int `query:"limit" default:"200" minimum:"1" maximum:"1000"`
 	},
 	) (feed.FeedPage, error) {
-		return feed.Read(ctx, db, in.Topic, in.Cursor, in.Limit)
+		page, err := feed.Read(ctx, db, in.Topic, in.Cursor, in.Limit)
+		if err == nil {
+			page.Items, err = forTeam(ctx, db, page.Items...)
+		}
+		return page, err
 	})
 
 	entry := schemaOf[feed.FeedItem](api.OpenAPI())
@@ -42,11 +53,36 @@ func Feed(api huma.API, db postgres.DB, signals *postgres.Signals) {
 			if err := emit("start", start.Cursor, feedStart{start.Cursor}); err != nil {
 				return err
 			}
-			return feed.Follow(ctx, db, signals, in.Topic, start.Cursor, func(e feed.FeedItem) error { return emit(e.Topic, e.Cursor, e) })
+			return feed.Follow(ctx, db, signals, in.Topic, start.Cursor, func(e feed.FeedItem) error {
+				if shown, err := forTeam(ctx, db, e); err != nil || len(shown) == 0 {
+					return err
+				}
+				return emit(e.Topic, e.Cursor, e)
+			})
 		}), err
 	})
 }
 
 type feedStart struct {
 	Cursor string `json:"cursor"`
+}
+
+// forTeam leaves out the revisions of other teams' answers.
+func forTeam(ctx context.Context, db postgres.DB, items ...feed.FeedItem) ([]feed.FeedItem, error) {
+	if access.CallerOf(ctx).Team() == "" {
+		return items, nil
+	}
+	answerOf := map[string]string{}
+	for _, item := range items {
+		var revision schemas.Revision
+		if item.Topic != topics.AnswerRevised.Name() {
+			continue
+		}
+		if err := json.Unmarshal(item.Data, &revision); err != nil {
+			return nil, err
+		}
+		answerOf[item.Cursor] = revision.AnswerID
+	}
+	hidden, err := answers.Hidden(ctx, db, slices.Collect(maps.Values(answerOf))...)
+	return slices.DeleteFunc(items, func(item feed.FeedItem) bool { return hidden[answerOf[item.Cursor]] }), err
 }

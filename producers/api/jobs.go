@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -79,6 +80,18 @@ func Jobs(api huma.API, jobs *producer.Jobs) {
 
 	register(api, op(http.MethodDelete, "/jobs/{id}", "delete-job", "Delete a job and its copy of the sheet"), func(ctx context.Context, in *JobPath) (*struct{}, error) {
 		return nil, jobs.Delete(ctx, in.ID)
+	})
+
+	route(api, op(http.MethodGet, "/jobs/{id}/tally", "get-job-tally", "Count a job's answered, refused and changed rows"), func(ctx context.Context, in *struct {
+		JobPath
+		Since time.Time `query:"changed_since" timeFormat:"2006-01-02" doc:"count the rows that changed on or after this day (UTC); by default, since it was submitted"`
+	},
+	) (bulk.Tally, error) {
+		j, err := jobs.Get(ctx, in.ID)
+		if err != nil {
+			return bulk.Tally{}, err
+		}
+		return jobs.Tally(ctx, j, cmp.Or(in.Since, j.CreatedAt))
 	})
 
 	results := op(http.MethodGet, "/jobs/{id}/results", "get-job-results", "Fetch a result for each row of a job")

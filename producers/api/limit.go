@@ -2,7 +2,6 @@ package api
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 const (
 	// defaultBodyLimit applies unless a route sets MaxBodyBytes.
 	defaultBodyLimit = 1 << 20
-	// stallLimit ends an upload that has sent nothing for this long.
+	// stallLimit ends a stream whose reader has taken nothing for this long.
 	stallLimit = time.Minute
 )
 
@@ -32,24 +31,9 @@ func limitBody(ctx huma.Context, next func(huma.Context)) {
 		r.Body = http.NoBody
 	}
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	if ctx.Operation().BodyReadTimeout == 0 {
-		r.Body = stallLimitedBody{r.Body, http.NewResponseController(w)}
-	}
 	next(ctx)
 }
 
 func bodyTooLarge(limit int64) huma.StatusError {
 	return huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than this route's limit of %d bytes", limit))
-}
-
-type stallLimitedBody struct {
-	io.ReadCloser
-	connection *http.ResponseController
-}
-
-func (b stallLimitedBody) Read(p []byte) (int, error) {
-	_ = b.connection.SetReadDeadline(time.Now().Add(stallLimit))
-	// A deadline that outlasted the upload would cancel the work that follows it.
-	defer b.connection.SetReadDeadline(time.Time{}) //nolint:errcheck // not every connection has deadlines
-	return b.ReadCloser.Read(p)
 }

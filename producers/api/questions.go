@@ -95,7 +95,12 @@ func (q questions) ask(ctx context.Context, in *askInput) (*outcome, error) {
 	}
 	out := &outcome{Status: http.StatusOK, Location: locationOf(id)}
 	if in.untilAnswered {
-		out.Body, err = answers.Await(ctx, q.pool, q.signals, id)
+		var answer schemas.Answer
+		// A fresh answer that is not pinned has no currency to speak of, and its asker is spared the query.
+		if answer, err = answers.Await(ctx, q.pool, q.signals, id); err == nil && (in.Key != "" || in.Body.Version != 0 || in.Body.AsOf != "") {
+			err = answers.AddCurrency(ctx, q.pool, &answer)
+		}
+		out.Body = answer
 	} else if in.Wait == 0 {
 		// Even if the answer is there already: a caller that asks for 202 should have one case to handle.
 		out.Status = http.StatusAccepted
@@ -136,6 +141,9 @@ func (q questions) submit(ctx context.Context, in *askInput) (string, error) {
 }
 
 func (q questions) answer(ctx context.Context, id string) (schemas.Answer, error) {
+	if err := answers.RequireVisible(ctx, q.pool, id); err != nil {
+		return schemas.Answer{}, err
+	}
 	answer, err := answers.Get(ctx, q.pool, id)
 	if err != nil {
 		return answer, err
@@ -143,9 +151,16 @@ func (q questions) answer(ctx context.Context, id string) (schemas.Answer, error
 	return answers.ForCaller(ctx, q.pool, answer)
 }
 
+func (q questions) progress(ctx context.Context, id string) (none answers.QuestionProgress, err error) {
+	if err := answers.RequireVisible(ctx, q.pool, id); err != nil {
+		return none, err
+	}
+	return answers.Progress(ctx, q.pool, id)
+}
+
 // within returns the answer if it comes in time, and otherwise the progress.
 func (q questions) within(ctx context.Context, id string, seconds int) (*outcome, error) {
-	progress, err := answers.Progress(ctx, q.pool, id)
+	progress, err := q.progress(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +184,7 @@ func (q questions) follow(ctx context.Context, in *struct {
 	Resume string `header:"Last-Event-ID" maxLength:"100" doc:"sent by a client that reconnects; stages up to this one are left out"`
 },
 ) (*huma.StreamResponse, error) {
-	_, err := answers.Progress(ctx, q.pool, in.ID)
+	_, err := q.progress(ctx, in.ID)
 	return eventStream(func(ctx context.Context, emit emit) error {
 		answer, err := answers.Follow(ctx, q.pool, q.signals, in.ID, func(passed answers.PassedStage) error {
 			if slices.Index(answers.Stages, passed.Stage) <= slices.Index(answers.Stages, in.Resume) {

@@ -94,6 +94,11 @@ func (s *Jobs) Export(ctx context.Context, out io.Writer, j bulk.Job, format str
 	return s.store().Export(ctx, out, j, format, since)
 }
 
+// Tally counts a job's rows as Export would show them.
+func (s *Jobs) Tally(ctx context.Context, j bulk.Job, since time.Time) (bulk.Tally, error) {
+	return s.store().Tally(ctx, j, since)
+}
+
 // Cancel stops a running job. The answers so far can still be fetched.
 func (s *Jobs) Cancel(ctx context.Context, id string) (bulk.Job, error) {
 	return s.store().Cancel(ctx, id)

@@ -259,3 +259,20 @@ func TestAnOlderSchemaIsLoadedAndThenUpgraded(t *testing.T) {
 		t.Errorf("got %q", id)
 	}
 }
+
+func TestAnUpgradeRemovesWhatTheFirstReleasesErasureLeft(t *testing.T) {
+	pool, _ := blank(t)
+	must(t, postgres.Migrate(t.Context(), pool, 14))
+	exec(t, pool, `
+		INSERT INTO questions (id, request, origin, erased_at) VALUES ('erased', '{}', 'api', now()), ('kept', '{}', 'api', NULL), ('odd', '{}', 'api', now());
+		INSERT INTO answers (id, body) SELECT id, convert_to('{"answer": "the label’s words' || CASE id WHEN 'odd' THEN '\u0000' ELSE '' END
+			|| '", "notes": ["marker"], "follow_up_questions": ["marker"]}', 'UTF8') FROM questions;
+		INSERT INTO cohorts VALUES ('empty', 'marker', '{}', '{}'), ('held', '{}', '{}', '{}');
+		INSERT INTO live_answers VALUES ('kept', 'held')`)
+	must(t, postgres.Migrate(t.Context(), pool, postgres.Latest))
+	const holding = `SELECT string_agg(id, ' ' ORDER BY id) FROM answers WHERE convert_from(body, 'UTF8') LIKE `
+	marked, whole := value[string](t, pool, holding+`'%marker%'`), value[string](t, pool, holding+`'%the label’s words%'`)
+	if cohorts := value[string](t, pool, `SELECT string_agg(id, ' ') FROM cohorts`); marked != "kept odd" || whole != "erased kept odd" || cohorts != "held" {
+		t.Errorf("the marker is in %q, the label's words are in %q, and the cohorts are %q", marked, whole, cohorts)
+	}
+}

@@ -98,6 +98,23 @@ func pointerHref(p schemas.Pointer) string {
 
 func (a shownAnswer) WhyWithdrawn() string { return answers.WhyWithdrawn(a.Answer) }
 
+func (a shownAnswer) Caution() string { return answers.Caution(a.Answer) }
+
+func (a shownAnswer) Confirmation() string { return answers.Confirmation(a.Answer) }
+
+// Badge is the answer's state, unless that would promise rechecks that it does not get, or a check that it has not passed.
+func (a shownAnswer) Badge() string {
+	switch c := a.Currency; {
+	case c != nil && c.Rechecking:
+		return "being rechecked"
+	case c != nil && c.AsOf != "":
+		return "pinned to " + c.AsOf
+	case c != nil && c.Pinned:
+		return fmt.Sprintf("pinned to version %d", a.LabelChoice.Version)
+	}
+	return a.State
+}
+
 // NotInNotes reports whether there is a warning that the notes do not hold already.
 func (a shownAnswer) NotInNotes(warning string) bool {
 	return warning != "" && !slices.Contains(a.Notes, warning)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/ask/bulk"
@@ -42,9 +43,28 @@ func (s *site) submitJob(r *http.Request) (view, error) {
 	return redirect(at("/bulk", j.ID)), err
 }
 
+// mostTallied keeps a job's page quick, since a tally reads every row's answer.
+const mostTallied = 20_000
+
+type shownJob struct {
+	bulk.Job
+	Tally *bulk.Tally
+	// Since is the day from which changed rows are marked, if one was chosen.
+	Since string
+}
+
 func (s *site) job(r *http.Request) (view, error) {
 	j, err := fetch[bulk.Job](r.Context(), s.api, at("/jobs", r.PathValue("id")), nil)
-	return view{template: "job", Title: j.Name, Tab: "/bulk", Data: j}, err
+	shown, since := shownJob{Job: j}, url.Values{}
+	if j.Standing {
+		since = pick(r.URL.Query(), "changed_since")
+		shown.Since = since.Get("changed_since")
+	}
+	if err == nil && j.State != bulk.Running && j.Rows <= mostTallied {
+		shown.Tally = new(bulk.Tally)
+		*shown.Tally, err = fetch[bulk.Tally](r.Context(), s.api, at("/jobs", j.ID, "tally"), since)
+	}
+	return view{template: "job", Title: j.Name, Tab: "/bulk", Data: shown}, err
 }
 
 func (s *site) endJob(r *http.Request) (view, error) {

@@ -52,7 +52,7 @@ func Give(tx *topics.Tx, a schemas.Answer) error {
 		return topics.Bad(err)
 	}
 	tx.Queue(`INSERT INTO answers (id, body) VALUES ($1, $2)`, a.ID, body)
-	message := topics.Message[schemas.Answer]{ID: event.ID(a.ID, topics.QueryReplied.Name()), Key: a.ID, Value: forTopics(a)}
+	message := topics.Message[schemas.Answer]{ID: event.ID(a.ID, topics.QueryReplied.Name()), Key: a.ID, Value: abridge(forTopics(a), len(body))}
 	if err := topics.QueryReplied.Publish(tx, message); err != nil || a.Status != schemas.StatusValidated {
 		return err
 	}
@@ -90,7 +90,7 @@ func GetAll(ctx context.Context, db postgres.DB, ids []string) (map[string]schem
 	_, err := pgx.ForEachRow(rows, []any{&body, &state, &revision, &successor}, func() error {
 		var a schemas.Answer
 		if err := json.Unmarshal(body, &a); err != nil {
-			return err
+			return apierr.Damaged("a stored answer", err)
 		}
 		a.State, a.Revision, a.SupersededBy = state, revision, successor
 		found[a.ID] = a

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/access"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -23,8 +24,12 @@ func partyOf(ctx context.Context) string {
 	return ""
 }
 
-// ForCaller withholds a guideline case from all but its own party and admins, since every subscriber learns its id.
+// ForCaller adds an answer's currency. It withholds a guideline case from all but its own party and admins, since every
+// subscriber learns its id.
 func ForCaller(ctx context.Context, db postgres.DB, a schemas.Answer) (schemas.Answer, error) {
+	if err := AddCurrency(ctx, db, &a); err != nil {
+		return schemas.Answer{}, err
+	}
 	if a.Case == nil || access.CallerOf(ctx).Scope.Allows(access.Admin) {
 		return a, nil
 	}
@@ -56,7 +61,7 @@ func TurnsUntil(ctx context.Context, db postgres.DB, id string, limit int) ([]Tu
 		var body []byte
 		var request schemas.Request
 		if err = row.Scan(&body, &turn.Help); err == nil {
-			err = json.Unmarshal(body, &request)
+			err = apierr.Damaged("an earlier message", json.Unmarshal(body, &request))
 		}
 		turn.Message = request.Question
 		return turn, err

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
@@ -26,12 +28,15 @@ func Erase(ctx context.Context, tx postgres.DB, id string, stopChecking func(id 
 	if err != nil {
 		return err
 	}
-	q.Request.Question, q.Drug, q.UserID, q.SessionID = "", "", "", ""
-	request, err := json.Marshal(q.Request)
+	kept := schemas.Request{Ref: q.Ref, Standing: q.Standing}
+	if corpus.Check(q.Request) == nil {
+		kept.Corpus, kept.Version, kept.AsOf = q.Corpus, q.Version, q.AsOf
+	}
+	request, err := json.Marshal(kept)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(backlog.DiscardFor(ctx, tx, id), stopChecking(id))
+	err = errors.Join(backlog.DiscardFor(ctx, tx, id, Stages[0]), stopChecking(id))
 	if err == nil {
 		_, err = tx.Exec(ctx, `
 			WITH left_conversation AS (DELETE FROM guideline_turns WHERE question_id = $1)
@@ -54,13 +59,7 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string, stopChecking fu
 	if err != nil {
 		return err
 	}
-	a = forTopics(a)
-	// The pointers tell the drug and the subject of a personal question, and the command repeats a word of it.
-	a.Question, a.SeeAlso, a.FetchCommand = "", nil, ""
-	if a.Reason == schemas.ReasonDrugNotFound || a.Reason == schemas.ReasonAmbiguousDrug {
-		// These repeat whichever of the asker's words were taken for a drug, and that may be someone's name.
-		a.Answer, a.Notes, a.FollowUpQuestions = "This reply repeated words of the question, and was erased with it.", []string{}, []string{}
-	}
+	a = withoutAskersWords(a)
 	body, err := json.Marshal(a)
 	if err != nil {
 		return err
@@ -69,6 +68,38 @@ func eraseAnswer(ctx context.Context, tx postgres.DB, id string, stopChecking fu
 		return err
 	}
 	return Erase(ctx, tx, a.SupersededBy, stopChecking)
+}
+
+// withoutAskersWords keeps of an answer's prose only the label's. Any sentence of ours may repeat words of the question,
+// and the pointers tell its drug and its subject.
+func withoutAskersWords(a schemas.Answer) schemas.Answer {
+	a.Question, a.FetchCommand, a.SeeAlso, a.Case, a.Notes, a.FollowUpQuestions = "", "", nil, nil, []string{}, []string{}
+	a.LabelChoice.Why, a.LabelChoice.Warning = "", ""
+	for _, choices := range [][]schemas.LabelChoice{a.LabelChoices, a.Alternatives} {
+		for i := range choices {
+			choices[i].Why, choices[i].Warning = "", ""
+		}
+	}
+	if a.Corpus != schemas.CorpusGuideline {
+		a.Corpus = corpus.CorpusOf(schemas.Request{})
+	}
+	if len(a.Quotes) == 0 {
+		a.Answer = "This reply may have repeated words of the question, and was erased with it."
+	} else if preface, _, quoted := strings.Cut(a.Answer, a.Quotes[0].Text); quoted && strings.Contains(preface, "\n\n") {
+		a.Answer = a.Answer[strings.LastIndex(preface, "\n\n")+2:]
+	}
+	return a
+}
+
+// DiscardUnread forgets the dead letters from before a time that came from Kafka and never became questions.
+func DiscardUnread(ctx context.Context, db postgres.DB, before time.Time) error {
+	ids, err := postgres.Column[int64](ctx, db, `
+		SELECT id FROM `+backlog.DeadSQL+` dead
+		WHERE stage = $1 AND created_at < $2 AND NOT EXISTS (SELECT FROM questions WHERE questions.id = event_id)`, Stages[0], before)
+	if err == nil {
+		_, err = backlog.Discard(ctx, db, ids)
+	}
+	return err
 }
 
 // ErasureState reports whether a question is erased, and whether a stage has yet to handle it.
@@ -96,11 +127,13 @@ func DropRequest(ctx context.Context, db postgres.DB, id string) error {
 	return err
 }
 
-// Abort stops a recheck and erases its request, unless it has ended or a stage is committing it. Pass a transaction.
+// Abort stops a recheck and erases its request, unless a stage is committing it. Pass a transaction.
 func Abort(ctx context.Context, tx postgres.DB, id string) error {
-	if stopped, err := backlog.Abort(ctx, tx, id); err != nil || !stopped {
+	if _, err := backlog.Abort(ctx, tx, id); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `UPDATE questions SET request = '{}', state = NULL, erased_at = now() WHERE id = $1`, id)
+	_, err := tx.Exec(ctx, `
+		UPDATE questions SET request = '{}', state = NULL, erased_at = now()
+		WHERE id = $1 AND NOT EXISTS (SELECT FROM `+backlog.PendingSQL+` pending WHERE correlation_id = $1)`, id)
 	return err
 }

@@ -50,8 +50,18 @@ type Asked struct {
 }
 
 // Submit stores a question and publishes it. id becomes the answer's id; if it is taken, nothing happens and fresh
-// is false. Bulk rows and rechecks are held, so that single questions pass them.
+// is false. Bulk rows are held, so that single questions pass them.
 func Submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Request, origin Origin) (fresh bool, err error) {
+	return submit(ctx, tx, id, request, origin, string(origin))
+}
+
+// SubmitRecheck is Submit for a recheck. It is held too, and takes turns with those that other labels have caused.
+func SubmitRecheck(ctx context.Context, tx *topics.Tx, id string, request schemas.Request, setID string) error {
+	_, err := submit(ctx, tx, id, request, FromRecheck, "recall "+setID)
+	return err
+}
+
+func submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Request, origin Origin, share string) (fresh bool, err error) {
 	if fresh, err = Accept(ctx, tx, id, request, origin); err != nil || !fresh {
 		return false, err
 	}
@@ -65,9 +75,9 @@ func Submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Reque
 	}
 	switch origin {
 	case FromBulk:
-		message.Pace = topics.Later
+		message.Pace, message.Share = topics.Later, share
 	case FromRecheck:
-		message.Pace = topics.Soon
+		message.Pace, message.Share = topics.Soon, share
 	}
 	return true, topics.QueryRequested.Publish(tx, message)
 }
@@ -116,7 +126,7 @@ func Question(ctx context.Context, db postgres.DB, id string) (Asked, error) {
 	}
 	q.Recheck = q.Origin == FromRecheck
 	q.Thorough = q.Origin != FromAPI && q.Origin != FromKafka
-	return q, json.Unmarshal(q.request, &q.Request)
+	return q, apierr.Damaged("the stored question", json.Unmarshal(q.request, &q.Request))
 }
 
 // questionError explains why a question's row could not be read.

@@ -76,7 +76,14 @@ func (s *Store) results(ctx context.Context, j Job, from int, since time.Time) (
 			result.Answer.Ref = row.Request.Ref
 			results = append(results, result)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		shown := make([]*schemas.Answer, len(results))
+		for i := range results {
+			shown[i] = &results[i].Answer
+		}
+		return answers.AddCurrency(ctx, tx, shown...)
 	})
 	return results, err
 }

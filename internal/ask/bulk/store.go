@@ -16,6 +16,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -32,8 +33,10 @@ type Store struct {
 	Watchlist func(ctx context.Context, name string) ([]drug.Ref, error)
 }
 
+// selectJobs takes the caller's team as $1.
 const selectJobs = `
-	SELECT id, name, standing, state, reading, row_count, bad_rows, questions, settled, worked, created_at, finished_at FROM jobs `
+	SELECT id, name, standing, state, reading, row_count, bad_rows, questions, settled, worked, created_at, finished_at FROM jobs
+	WHERE ` + access.ActorInTeamSQL + ` `
 
 func scanJob(row pgx.CollectableRow) (j Job, err error) {
 	var worked time.Duration
@@ -45,7 +48,7 @@ func scanJob(row pgx.CollectableRow) (j Job, err error) {
 }
 
 func get(ctx context.Context, db postgres.DB, id string) (Job, error) {
-	rows, _ := db.Query(ctx, selectJobs+`WHERE id = $1`, id)
+	rows, _ := db.Query(ctx, selectJobs+`AND id = $2`, access.CallerOf(ctx).Team(), id)
 	j, err := pgx.CollectOneRow(rows, scanJob)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return j, apierr.NotFound("no job has the id %q", id)
@@ -58,12 +61,15 @@ func (s *Store) Get(ctx context.Context, id string) (Job, error) { return get(ct
 
 // List returns up to limit jobs, newest first, that are older than the job before. Ids sort by time.
 func (s *Store) List(ctx context.Context, before string, limit int) ([]Job, error) {
-	rows, _ := s.Pool.Query(ctx, selectJobs+`WHERE $1 = '' OR id < $1 ORDER BY id DESC LIMIT $2`, before, limit)
+	rows, _ := s.Pool.Query(ctx, selectJobs+`AND ($2 = '' OR id < $2) ORDER BY id DESC LIMIT $3`, access.CallerOf(ctx).Team(), before, limit)
 	return pgx.CollectRows(rows, scanJob)
 }
 
 // Cancel stops a running job. The answers so far can still be fetched, and so can the few that were under way.
 func (s *Store) Cancel(ctx context.Context, id string) (Job, error) {
+	if _, err := s.Get(ctx, id); err != nil {
+		return Job{}, err
+	}
 	if err := topics.InTx(ctx, s.Pool, func(tx *topics.Tx) error { return cancel(ctx, tx, id) }); err != nil {
 		return Job{}, fmt.Errorf("cancel job %s: %w", id, err)
 	}

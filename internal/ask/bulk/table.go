@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/text/sheet"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -63,6 +64,9 @@ var standingColumns = []column{
 	{sheet.Heading{Name: "changed"}, func(r Result) any {
 		if r.Previous != nil {
 			return "yes"
+		}
+		if rechecking(r.Answer) {
+			return "rechecking"
 		}
 		return "no"
 	}},
@@ -126,6 +130,8 @@ func outdated(a schemas.Answer) bool {
 	return a.State == schemas.StateSuperseded || a.State == schemas.StateWithdrawn
 }
 
+func rechecking(a schemas.Answer) bool { return a.Currency != nil && a.Currency.Rechecking }
+
 // status shows an outdated answer's state instead, so that filtering on "validated" never finds words that no longer hold.
 func status(a schemas.Answer) string {
 	if outdated(a) {
@@ -137,6 +143,9 @@ func status(a schemas.Answer) string {
 func answerText(a schemas.Answer) string {
 	if outdated(a) {
 		return "[NO LONGER CURRENT: the label has changed since this answer was given.]\n" + a.Answer
+	}
+	if rechecking(a) {
+		return "[BEING RECHECKED: the label has changed, and this may be out of date.]\n" + a.Answer
 	}
 	return a.Answer
 }
@@ -150,7 +159,7 @@ func confidence(a schemas.Answer) any {
 }
 
 func notes(a schemas.Answer) any {
-	var lines []string
+	lines := []string{answers.Caution(a), answers.Confirmation(a)}
 	for _, l := range labelsOf(a) {
 		lines = append(lines, l.Warning)
 	}

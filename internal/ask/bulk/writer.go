@@ -73,7 +73,8 @@ func jsonlWriter(out io.Writer, j Job) Writer {
 			}
 		}
 		if j.Standing {
-			l.Changed = new(r.Previous != nil)
+			// Until its recheck ends, nobody knows that a row is unchanged.
+			l.Changed = new(r.Previous != nil || rechecking(r.Answer))
 		}
 		if r.Previous != nil {
 			l.PreviousID = r.Previous.ID

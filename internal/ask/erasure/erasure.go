@@ -90,7 +90,7 @@ func (e Eraser) byAge(ctx context.Context, before time.Time) (count ErasureCount
 		if err := e.Unasked(ctx, tx, before); err != nil {
 			return err
 		}
-		if err := idempotency.Forget(ctx, tx, before); err != nil {
+		if err := errors.Join(answers.DiscardUnread(ctx, tx, before), idempotency.Forget(ctx, tx, before)); err != nil {
 			return err
 		}
 		return audit.Record(ctx, tx, audit.Entry{Kind: "audit.erased_by_age", Subject: audit.Trail, Detail: map[string]any{

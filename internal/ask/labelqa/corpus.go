@@ -15,6 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -161,10 +162,10 @@ func (s state) step(trace corpus.Trace) (corpus.Step, error) {
 
 func decode(encoded json.RawMessage) (s state, err error) {
 	if err := json.Unmarshal(encoded, &s); err != nil {
-		return s, fmt.Errorf("read the previous step's state: %w", err)
+		return s, apierr.Damaged("the previous step's state", err)
 	}
 	if s.Plan.Refusal == nil && len(s.Findings) != len(s.Plan.Targets) {
-		return s, fmt.Errorf("the previous step's state has %d findings for %d labels", len(s.Findings), len(s.Plan.Targets))
+		return s, apierr.Damaged("the previous step's state", fmt.Errorf("it has %d findings for %d labels", len(s.Findings), len(s.Plan.Targets)))
 	}
 	return s, nil
 }

@@ -81,19 +81,29 @@ func queue(ctx context.Context, tx *topics.Tx, cohort string, cause Cause) error
 		return err
 	}
 	id := event.ID("recheck", cohort, rand.Text())
-	claimed, err := tx.Exec(ctx, `
-		UPDATE cohorts SET recheck_id = $2, cause = $3 WHERE id = $1 AND (recheck_id IS NULL
-			OR EXISTS (SELECT FROM `+backlog.DeadSQL+` dead WHERE correlation_id = recheck_id)
-			OR NOT EXISTS (SELECT FROM questions WHERE id = recheck_id AND passed <> 'validate'))`, cohort, id, cause)
-	if err != nil || claimed.RowsAffected() == 0 {
+	// A recheck that has no task pending became a dead letter, which may have been discarded. But one that
+	// this transaction queued gets its task only at the commit.
+	failed, err := postgres.Value[string](ctx, tx, `
+		UPDATE cohorts SET recheck_id = $2, cause = $3, outdated_at = coalesce(outdated_at, clock_timestamp())
+		FROM (SELECT coalesce(recheck_id, '') AS earlier FROM cohorts WHERE id = $1) before
+		WHERE id = $1 AND (recheck_id IS NULL OR recheck_id = earlier
+			AND NOT EXISTS (SELECT FROM `+backlog.PendingSQL+` pending WHERE correlation_id = earlier)
+			AND NOT EXISTS (SELECT FROM questions WHERE questions.id = earlier AND accepted_at >= now()))
+		RETURNING earlier`, cohort, id, cause)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	if err == nil && failed != "" {
+		err = answers.Abort(ctx, tx, failed)
+	}
+	if err != nil {
 		return err
 	}
 	asked, err := answers.Question(ctx, tx, member)
 	if err != nil {
 		return err
 	}
-	_, err = answers.Submit(ctx, tx, id, essence(asked.Request), answers.FromRecheck)
-	return err
+	return answers.SubmitRecheck(ctx, tx, id, essence(asked.Request), cause.SetID)
 }
 
 // essence is the part of a request that decides its answer.

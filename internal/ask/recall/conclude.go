@@ -65,10 +65,10 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh corpus.
 	if r.next, err = form(tx, q.Request, fresh); err != nil {
 		return err
 	}
-	if r.next != r.cohort {
-		if err := r.reviseMembers(ctx, tx); err != nil {
-			return err
-		}
+	if r.next == r.cohort {
+		tx.Queue(`UPDATE cohorts SET outdated_at = NULL WHERE id = $1`, r.cohort)
+	} else if err := r.reviseMembers(ctx, tx, len(cited)); err != nil {
+		return err
 	}
 	_, err = tx.Exec(ctx, `DELETE FROM cohorts WHERE id IN ($1, $2) AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = id)`, r.cohort, r.next)
 	if err != nil {
@@ -117,8 +117,15 @@ func (r *recheck) outcome(a schemas.Answer) string {
 	}
 }
 
-func (r *recheck) reviseMembers(ctx context.Context, tx *topics.Tx) error {
-	members, err := postgres.Column[string](ctx, tx, `DELETE FROM live_answers WHERE cohort_id = $1 RETURNING answer_id`, r.cohort)
+// One transaction revises at most batchAnswers answers, and about batchBytes of them.
+const batchAnswers, batchBytes = 200, 4 << 20
+
+// reviseMembers revises one batch of the cohort's answers, each of about oldSize bytes. The rest get another recheck.
+func (r *recheck) reviseMembers(ctx context.Context, tx *topics.Tx, oldSize int) error {
+	batch := min(batchAnswers, 1+batchBytes/(oldSize+2*len(r.fresh.Answer.Answer)))
+	members, err := postgres.Column[string](ctx, tx, `
+		DELETE FROM live_answers WHERE answer_id IN (SELECT answer_id FROM live_answers WHERE cohort_id = $1 LIMIT $2) RETURNING answer_id`,
+		r.cohort, batch)
 	if err != nil {
 		return err
 	}
@@ -127,7 +134,7 @@ func (r *recheck) reviseMembers(ctx context.Context, tx *topics.Tx) error {
 			return fmt.Errorf("answer %s: %w", id, err)
 		}
 	}
-	return nil
+	return queue(ctx, tx, r.cohort, r.cause)
 }
 
 func (r *recheck) reviseMember(ctx context.Context, tx *topics.Tx, id string) error {
@@ -193,7 +200,7 @@ func revise(ctx context.Context, tx *topics.Tx, a schemas.Answer, r schemas.Revi
 	// The key is that of the answer on answer.validated, and is the same for all its revisions.
 	key := cmp.Or(a.Metadata.SetID, a.LabelChoice.SetID, a.ID)
 	err = topics.AnswerRevised.Publish(tx, topics.Message[schemas.Revision]{
-		ID: event.ID("revision", a.ID, strconv.Itoa(r.Revision)), Key: key, CorrelationID: a.ID, Value: r,
+		ID: event.ID("revision", a.ID, strconv.Itoa(r.Revision)), Key: key, CorrelationID: a.ID, Value: answers.AbridgeRevision(r),
 	})
 	if err != nil {
 		return err

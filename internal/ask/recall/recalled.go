@@ -7,11 +7,12 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// Recalled lists, in the order of their ids, the answers that a change superseded or withdrew.
+// Recalled lists, in the order of their ids, the answers of the caller's team that a change superseded or withdrew.
 func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit int) ([]schemas.Answer, error) {
 	// A revision may name a longer step that holds this one.
 	set, from, to, _ := redline.ParseChangeID(changeID)
@@ -24,8 +25,9 @@ func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit
 		return first > from || last < to
 	})
 	ids, err := postgres.Column[string](ctx, db, `
-		SELECT DISTINCT answer_id FROM revisions WHERE change_id = ANY($1) AND state IN ($2, $3) AND answer_id > $4 ORDER BY 1 LIMIT $5`,
-		append(named, changeID), schemas.StateSuperseded, schemas.StateWithdrawn, after, limit)
+		SELECT DISTINCT answer_id FROM revisions r JOIN questions q ON q.id = answer_id
+		WHERE `+access.ActorInTeamSQL+` AND change_id = ANY($2) AND r.state IN ($3, $4) AND answer_id > $5 ORDER BY 1 LIMIT $6`,
+		access.CallerOf(ctx).Team(), append(named, changeID), schemas.StateSuperseded, schemas.StateWithdrawn, after, limit)
 	if err != nil {
 		return nil, fmt.Errorf("list the answers that %s recalled: %w", changeID, err)
 	}

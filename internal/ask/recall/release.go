@@ -22,13 +22,15 @@ const expireBatch = 200
 func Expire(ctx context.Context, pool *pgxpool.Pool) error {
 	for more := true; more; {
 		err := topics.InTx(ctx, pool, func(tx *topics.Tx) error {
+			// No answer may be joining a cohort as it is disbanded.
+			tx.Queue(`SELECT pg_advisory_xact_lock($1) WHERE EXISTS (SELECT FROM live_answers WHERE live_until < now())`, causeLock)
 			rows, _ := tx.Query(ctx, `
 				DELETE FROM live_answers WHERE answer_id IN (
 					SELECT answer_id FROM live_answers WHERE live_until < now() LIMIT $1 FOR UPDATE SKIP LOCKED)
-				RETURNING answer_id, (SELECT basis FROM cohorts WHERE id = cohort_id)`, expireBatch)
+				RETURNING answer_id, cohort_id, (SELECT basis FROM cohorts WHERE id = cohort_id)`, expireBatch)
 			expired, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
-				ID    string
-				Basis corpus.Basis
+				ID, Cohort string
+				Basis      corpus.Basis
 			}])
 			if err != nil {
 				return err
@@ -36,6 +38,9 @@ func Expire(ctx context.Context, pool *pgxpool.Pool) error {
 			more = len(expired) == expireBatch
 			for _, one := range expired {
 				if err := release(ctx, tx, one.ID, one.Basis, Expired); err != nil {
+					return err
+				}
+				if err := disband(ctx, tx, one.Cohort); err != nil {
 					return err
 				}
 			}
@@ -83,13 +88,20 @@ func Erase(ctx context.Context, tx *topics.Tx, id string) error {
 // have become live since, it is no longer checked. Pass a transaction.
 func Forget(ctx context.Context, tx postgres.DB, id string) error {
 	return answers.Erase(ctx, tx, id, func(id string) error {
-		return postgres.Queue(ctx, tx, `DELETE FROM live_answers WHERE answer_id = $1`, id)
+		cohort, err := postgres.Value[string](ctx, tx, `DELETE FROM live_answers WHERE answer_id = $1 RETURNING cohort_id`, id)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		return disband(ctx, tx, cohort)
 	})
 }
 
 // disband removes a cohort that has no members left, whose id is a hash of their question, and the copy of that
 // question in its recheck. A recheck that a stage is committing is left to finish, and then drops its own.
-func disband(ctx context.Context, tx *topics.Tx, cohort string) error {
+func disband(ctx context.Context, tx postgres.DB, cohort string) error {
 	recheckID, err := postgres.Value[string](ctx, tx, `
 		DELETE FROM cohorts WHERE id = $1 AND NOT EXISTS (SELECT FROM live_answers WHERE cohort_id = $1)
 		RETURNING coalesce(recheck_id, '')`, cohort)

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -29,10 +30,10 @@ func pack(c schemas.Change) ([]byte, error) {
 
 func unpack(packed []byte, c *schemas.Change) error {
 	data, err := decompressor.DecodeAll(packed, nil)
-	if err != nil {
-		return err
+	if err == nil {
+		err = json.Unmarshal(data, c)
 	}
-	return json.Unmarshal(data, c)
+	return apierr.Damaged("a stored change", err)
 }
 
 // summarySections bounds a summary, whatever the label. No real label has as many sections.

@@ -48,7 +48,7 @@ func (s Conversations) Until(ctx context.Context, questionID string, limit int) 
 	turns := make([]guideline.Turn, len(stored))
 	for i, turn := range stored {
 		turns[i].Message = turn.Message
-		err = errors.Join(err, json.Unmarshal(turn.Help, &turns[i].Help))
+		err = errors.Join(err, apierr.Damaged("an earlier message", json.Unmarshal(turn.Help, &turns[i].Help)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the conversation of %s: %w", questionID, err)

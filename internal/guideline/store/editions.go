@@ -83,7 +83,7 @@ func list(ctx context.Context, db postgres.DB, only int) ([]Edition, error) {
 			return e, err
 		}
 		if err := errors.Join(json.Unmarshal(parsed, &e.parsed), json.Unmarshal(change, &e.Change)); err != nil {
-			return e, err
+			return e, apierr.Damaged("a stored edition", err)
 		}
 		p := e.parsed
 		e.Guideline, e.Title, e.Date, e.SourceSHA256, e.AddedAt = p.Name(), p.Title, p.Date, p.SHA256, e.AddedAt.UTC()

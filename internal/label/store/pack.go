@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
 // With valid options and no stream, these constructors cannot fail.
@@ -23,8 +25,8 @@ func pack(value any) ([]byte, error) {
 
 func unpack(packed []byte, value any) error {
 	data, err := decompressor.DecodeAll(packed, nil)
-	if err != nil {
-		return err
+	if err == nil {
+		err = json.Unmarshal(data, value)
 	}
-	return json.Unmarshal(data, value)
+	return apierr.Damaged("a stored label", err)
 }

@@ -74,7 +74,8 @@ func Source(ctx context.Context, db postgres.DB, sha256 string) ([]byte, error) 
 	if err != nil {
 		return nil, fmt.Errorf("read document %s: %w", sha256, err)
 	}
-	return decompressor.DecodeAll(packed, nil)
+	xml, err := decompressor.DecodeAll(packed, nil)
+	return xml, apierr.Damaged("a stored document", err)
 }
 
 // Settle records what became of a document.

@@ -51,6 +51,17 @@ func (c Caller) Actor() string {
 	}
 }
 
+// Team is the team whose questions, answers and jobs alone the caller sees, or "" if it sees all.
+func (c Caller) Team() string {
+	if c.Key == nil {
+		return ""
+	}
+	return c.Key.Team
+}
+
+// ActorInTeamSQL is true of a row whose column actor names a key of the team $1, or of any row if that is "".
+const ActorInTeamSQL = `($1 = '' OR split_part(actor, ':', 3) IN (SELECT id FROM api_keys WHERE team = $1))`
+
 type callerKey struct{}
 
 func withCaller(ctx context.Context, c Caller) context.Context {

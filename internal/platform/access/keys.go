@@ -40,15 +40,17 @@ type Key struct {
 	RateLimit int        `json:"rate_limit" doc:"requests a minute"`
 	CreatedAt time.Time  `json:"created_at"`
 	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+	Team      string     `json:"team,omitempty"`
 }
 
-const keyColumns = `id, name, scope, rate_limit, created_at, revoked_at`
+const keyColumns = `id, name, scope, rate_limit, created_at, revoked_at, team`
 
 // KeyOrder asks for a key.
 type KeyOrder struct {
 	Name      string `json:"name" pattern:"^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$" doc:"who or what will use it, as the audit trail will say"`
 	Scope     Scope  `json:"scope" enum:"read,ask,admin" doc:"each includes those before it"`
 	RateLimit int    `json:"rate_limit,omitempty" minimum:"1" maximum:"1000000" default:"600" doc:"requests a minute"`
+	Team      string `json:"team,omitempty" maxLength:"64" doc:"it then sees only the questions, answers and jobs of this team's keys"`
 }
 
 // Check returns what is wrong with the order, if anything.
@@ -58,6 +60,10 @@ func (o KeyOrder) Check() error {
 		return apierr.Invalid("a key's name has up to 64 letters, digits and . _ @ -, and starts with a letter or digit")
 	case !Admin.Allows(o.Scope):
 		return apierr.Invalid("the scope must be read, ask or admin")
+	case o.Team != "" && !keyName.MatchString(o.Team):
+		return apierr.Invalid("a team's name has up to 64 letters, digits and . _ @ -, and starts with a letter or digit")
+	case o.Team != "" && o.Scope == Admin:
+		return apierr.Invalid("an admin key cannot belong to a team, since it reads the audit trail and makes other keys")
 	case o.RateLimit < 1 || o.RateLimit > maxRateLimit:
 		return apierr.Invalid("the rate limit must be from 1 to %d requests a minute", maxRateLimit)
 	}
@@ -79,9 +85,9 @@ func CreateKey(ctx context.Context, pool *pgxpool.Pool, order KeyOrder) (issued 
 	issued.Secret = secretPrefix + id + "_" + newToken()
 	err = postgres.InTx(ctx, pool, func(tx *postgres.Tx) error {
 		issued.Key, err = oneKey(ctx, tx, `
-			INSERT INTO api_keys (id, name, secret_hash, scope, rate_limit) VALUES ($1, $2, $3, $4, $5)
+			INSERT INTO api_keys (id, name, secret_hash, scope, rate_limit, team) VALUES ($1, $2, $3, $4, $5, lower($6))
 			ON CONFLICT (name) WHERE revoked_at IS NULL DO NOTHING RETURNING `+keyColumns,
-			id, order.Name, hashOf(issued.Secret), order.Scope, order.RateLimit)
+			id, order.Name, hashOf(issued.Secret), order.Scope, order.RateLimit, order.Team)
 		if errors.Is(err, ErrUnknownKey) {
 			return apierr.Conflict("a key named %q is in force: revoke it, or choose another name", order.Name)
 		}

@@ -1,4 +1,4 @@
-// Package apierr marks errors that are the caller's to fix, so that the API can give each its status.
+// Package apierr marks errors that no retry would fix, so that the API can give each its status, and a stage can tell it from an outage.
 package apierr
 
 import (
@@ -11,6 +11,7 @@ var (
 	ErrNotFound = errors.New("not found")
 	ErrInvalid  = errors.New("invalid")
 	ErrConflict = errors.New("conflict")
+	ErrDamaged  = errors.New("damaged")
 )
 
 type marked struct {
@@ -33,4 +34,12 @@ func Invalid(format string, args ...any) error {
 // Conflict says that the request is at odds with what is stored.
 func Conflict(format string, args ...any) error {
 	return marked{fmt.Errorf(format, args...), ErrConflict}
+}
+
+// Damaged says that what is stored cannot be decoded, unless err is nil.
+func Damaged(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return marked{fmt.Errorf("%s cannot be decoded: %w", what, err), ErrDamaged}
 }

@@ -15,8 +15,8 @@ import (
 const (
 	// PendingSQL has the stage and correlation_id of each task that is held or sent.
 	PendingSQL = `(SELECT stage, correlation_id FROM tasks WHERE state <> 'dead')`
-	// DeadSQL has the same of each dead letter.
-	DeadSQL = `(SELECT stage, correlation_id FROM tasks WHERE state = 'dead')`
+	// DeadSQL has the same of each dead letter, and its id, event_id and created_at.
+	DeadSQL = `(SELECT stage, correlation_id, id, event_id, created_at FROM tasks WHERE state = 'dead')`
 	// KeysSQL has the stage and the record's key of each task, dead letters included.
 	KeysSQL = `(SELECT stage, key FROM tasks)`
 )

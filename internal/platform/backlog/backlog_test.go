@@ -107,7 +107,7 @@ func TestATaskEndsOnce(t *testing.T) {
 	w.expect("the second", errors.Is(w.end("parse", "a", repeat), repeat), true)
 	w.expect("an outside record's", w.end("parse", "outside", nil), nil)
 	for stage, want := range map[string]bool{"parse": false, "embed": true} {
-		open, err := backlog.IsOpen(t.Context(), w.pool, stage, "a")
+		_, open, err := backlog.BeginTry(t.Context(), w.pool, stage, "a", 0)
 		w.must(err)
 		busy, err := backlog.Busy(t.Context(), w.pool, stage)
 		w.must(err)
@@ -162,7 +162,7 @@ func TestDeadLetters(t *testing.T) {
 	letters, err := backlog.DeadLetters(ctx, w.pool, 0, 1)
 	w.must(err)
 	_, err = backlog.Discard(ctx, w.pool, []int64{letters[0].ID})
-	w.must(errors.Join(err, backlog.DiscardFor(ctx, w.pool, "worse"), backlog.DiscardFor(ctx, w.pool, "good")))
+	w.must(errors.Join(err, backlog.DiscardFor(ctx, w.pool, "worse", "parse"), backlog.DiscardFor(ctx, w.pool, "good", "parse")))
 	_, err = backlog.Redrive(ctx, w.pool, nil)
 	w.must(err)
 	w.expect("redriven", w.drain(), "outside")

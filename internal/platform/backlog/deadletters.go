@@ -39,7 +39,7 @@ func DeadLetters(ctx context.Context, db postgres.DB, after int64, limit int) ([
 func Redrive(ctx context.Context, db postgres.DB, ids []int64) (int64, error) {
 	sent, err := db.Exec(ctx, `
 		WITH revived AS (
-			UPDATE tasks SET state = 'sent', error = NULL, changed_at = clock_timestamp()
+			UPDATE tasks SET state = 'sent', error = NULL, open_tries = 0, changed_at = clock_timestamp()
 			WHERE state = 'dead' AND (coalesce(cardinality($1::bigint[]), 0) = 0 OR id = ANY($1))
 			RETURNING id, topic, key, headers, value)
 		INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM revived ORDER BY id`, ids)
@@ -52,7 +52,7 @@ func Discard(ctx context.Context, db postgres.DB, ids []int64) (int64, error) {
 	return gone.RowsAffected(), err
 }
 
-// DiscardFor forgets the dead letters of one correlation id.
-func DiscardFor(ctx context.Context, db postgres.DB, correlationID string) error {
-	return postgres.Queue(ctx, db, `DELETE FROM tasks WHERE correlation_id = $1 AND state = 'dead'`, correlationID)
+// DiscardFor forgets the dead letters of one correlation id, and that of the outside record which began it.
+func DiscardFor(ctx context.Context, db postgres.DB, correlationID, firstStage string) error {
+	return postgres.Queue(ctx, db, `DELETE FROM tasks WHERE (correlation_id = $1 OR stage = $2 AND event_id = $1) AND state = 'dead'`, correlationID, firstStage)
 }

@@ -14,6 +14,8 @@ import (
 // It keeps the event's record, so that this can be sent again.
 type Task struct {
 	Stage, EventID, CorrelationID string
+	// Share, if set, names the work that it is part of, for ReleaseShares.
+	Share string
 	Record
 }
 
@@ -25,9 +27,9 @@ func Add(batch *pgx.Batch, t Task, pace int) {
 		state = "held"
 	}
 	batch.Queue(`
-		INSERT INTO tasks (stage, event_id, correlation_id, state, pace, topic, key, headers, value)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING`,
-		t.Stage, t.EventID, t.CorrelationID, state, pace, t.Topic, t.Key, t.Headers, t.Value)
+		INSERT INTO tasks (stage, event_id, correlation_id, state, pace, topic, key, headers, value, share)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING`,
+		t.Stage, t.EventID, t.CorrelationID, state, pace, t.Topic, t.Key, t.Headers, t.Value, t.Share)
 }
 
 // Release queues a statement that moves held tasks of the first stage to the outbox, until the stages together
@@ -44,9 +46,25 @@ func Release(batch *pgx.Batch, stages []string, window, slowest int) {
 		stages[0], stages, window, slowest)
 }
 
-// IsOpen reports whether a stage has still to handle an event.
-func IsOpen(ctx context.Context, db postgres.DB, stage, eventID string) (bool, error) {
-	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND event_id = $2 AND state <> 'dead')`, stage, eventID)
+// ReleaseShares is Release for a lane that is full. It brings each share that has held tasks up to so many sent ones,
+// until all shares together have most.
+func ReleaseShares(batch *pgx.Batch, stage string, each, most, slowest int) {
+	// The recursion steps from one share to the next in the index, however many tasks each holds.
+	batch.Queue(`
+		WITH RECURSIVE waiting (share) AS (
+			SELECT min(share) FROM tasks WHERE state = 'held' AND share > ''
+			UNION ALL
+			SELECT (SELECT min(share) FROM tasks WHERE state = 'held' AND share > '' AND share > waiting.share) FROM waiting WHERE share > ''),
+		released AS (
+			UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
+			WHERE stage = $1 AND event_id = ANY(ARRAY(
+				SELECT event_id FROM waiting, LATERAL (
+					SELECT event_id FROM tasks WHERE state = 'held' AND share > '' AND share = waiting.share AND pace <= $4 ORDER BY id
+					LIMIT greatest(0, $2 - (SELECT count(*) FROM tasks WHERE state = 'sent' AND share > '' AND share = waiting.share))) owed
+				LIMIT greatest(0, $3 - (SELECT count(*) FROM tasks WHERE state = 'sent' AND share > ''))))
+			RETURNING id, topic, key, headers, value)
+		INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`,
+		stage, each, most, slowest)
 }
 
 // End queues the deletion of a task. If there is none, the transaction fails with ifMissing, unless that is nil.

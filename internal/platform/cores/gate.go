@@ -12,15 +12,18 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-type backgroundKey struct{}
+type classKey struct{}
 
-// Background marks work that nobody is waiting on at a prompt: embedding, backfills, bulk rows and rechecks.
+// Background marks work that nobody is waiting on at a prompt: embedding, backfills and bulk rows.
 func Background(ctx context.Context) context.Context {
-	return context.WithValue(ctx, backgroundKey{}, true)
+	return context.WithValue(ctx, classKey{}, background)
 }
 
+// Owed marks work that must go on at speed however many people are waiting: rechecks.
+func Owed(ctx context.Context) context.Context { return context.WithValue(ctx, classKey{}, owed) }
+
 // IsBackground reports whether ctx was marked by Background.
-func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+func IsBackground(ctx context.Context) bool { return ctx.Value(classKey{}) == background }
 
 // class says what work has to wait for.
 type class int
@@ -30,13 +33,15 @@ const (
 	brief class = iota
 	// urgent work waits only for other urgent work. Background jobs that are running share its cores until they end.
 	urgent
+	// owed work takes the cores that are free, and shares half of them with urgent work if none is.
+	owed
 	// background work waits for a core that nothing else uses.
 	background
 	classes
 )
 
 // patience is how long background work may stand still before one job runs regardless. Without it, a steady stream of
-// questions would hold up recalls and indexing for ever.
+// questions would hold up bulk jobs and indexing for ever.
 const patience = time.Second
 
 // Gate hands out cores, first come, first served within each class.
@@ -57,8 +62,10 @@ func (g *Gate) hasRoom(c class) bool {
 	switch c {
 	case urgent:
 		return g.using[urgent] < g.size
+	case owed:
+		return g.using[brief]+g.using[urgent]+g.using[owed] < g.size || g.using[owed] < max(1, g.size/2)
 	case background:
-		return g.using[brief]+g.using[urgent]+g.using[background] < g.size || g.using[background] == 0 && !time.Now().Before(g.overdue)
+		return g.using[brief]+g.using[urgent]+g.using[owed]+g.using[background] < g.size || g.using[background] == 0 && !time.Now().Before(g.overdue)
 	}
 	return true
 }
@@ -116,13 +123,13 @@ func (g *Gate) leave(c class) {
 }
 
 func classOf(ctx context.Context, otherwise class) class {
-	if IsBackground(ctx) {
-		return background
+	if marked, is := ctx.Value(classKey{}).(class); is {
+		return marked
 	}
 	return otherwise
 }
 
-// Do runs a brief job on one core. Unless it is background work it starts at once, even if models hold every core.
+// Do runs a brief job on one core. Unless it is background or owed work it starts at once, even if models hold every core.
 func (g *Gate) Do(ctx context.Context, job func() error) error {
 	c := classOf(ctx, brief)
 	if err := g.enter(ctx, c); err != nil {
@@ -132,8 +139,8 @@ func (g *Gate) Do(ctx context.Context, job func() error) error {
 	return job()
 }
 
-// Each calls job for 0 to n-1, on as many cores as it can get. Background work gives up its core after
-// every job; other work keeps it, or background work would run between its jobs.
+// Each calls job for 0 to n-1, on as many cores as it can get. Background and owed work gives up its core after
+// every job; urgent work keeps it, or background work would run between its jobs.
 func (g *Gate) Each(ctx context.Context, n int, job func(i int) error) error {
 	if n == 0 {
 		return nil
@@ -154,7 +161,7 @@ func (g *Gate) Each(ctx context.Context, n int, job func(i int) error) error {
 			if i >= n {
 				break
 			}
-			if err := job(i); err != nil || c == background {
+			if err := job(i); err != nil || c != urgent {
 				return err
 			}
 		}

@@ -118,3 +118,19 @@ func TestEndlessQuestionsSlowBackgroundWorkButDoNotStopIt(t *testing.T) {
 		askers.Wait()
 	})
 }
+
+func TestOwedWorkKeepsACoreWhileQuestionsHoldThemAll(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, job := New(2), func(int) error { time.Sleep(time.Second); return nil }
+		var callers sync.WaitGroup
+		for range 12 {
+			callers.Go(func() { _ = g.Each(t.Context(), 10, job) })
+		}
+		synctest.Wait()
+		started := time.Now()
+		if _ = g.Each(Owed(t.Context()), 4, job); time.Since(started) != 4*time.Second {
+			t.Errorf("four jobs of a second took %v", time.Since(started))
+		}
+		callers.Wait()
+	})
+}

@@ -77,6 +77,12 @@ func Forget(ctx context.Context, db postgres.DB, before time.Time) error {
 	return err
 }
 
+// ForgetAbout drops the responses that name an id.
+func ForgetAbout(ctx context.Context, db postgres.DB, id string) error {
+	_, err := db.Exec(ctx, `DELETE FROM idempotent_requests WHERE position($1::bytea IN body) > 0`, []byte(id))
+	return err
+}
+
 func remembered(ctx context.Context, db postgres.DB, id string) (*Response, error) {
 	var r Response
 	err := db.QueryRow(ctx, `SELECT fingerprint, status, header, body FROM idempotent_requests WHERE id = $1 AND status IS NOT NULL`, id).

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,10 @@ func openCluster(ctx context.Context, dataDir, cache string) (cluster, error) {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return c, fmt.Errorf("open the database: %w", err)
 	}
+	if original := c.runningOriginal(); original != "" {
+		return c, fmt.Errorf("%s is a copy of %s, whose server was running and still is, so it may be damaged: copy a running system with `labelwire backup` and `restore`",
+			dataDir, filepath.Dir(original))
+	}
 	major, _ := strconv.Atoi(strings.TrimSpace(string(stamp)))
 	if c.bin, err = Find(cache, major); err != nil {
 		return c, err
@@ -47,6 +52,22 @@ func openCluster(ctx context.Context, dataDir, cache string) (cluster, error) {
 		err = c.create(ctx)
 	}
 	return c, err
+}
+
+// runningOriginal returns the folder of a running cluster that this one was copied from, or "".
+func (c cluster) runningOriginal() string {
+	notice, _ := os.ReadFile(filepath.Join(c.dir, "postmaster.pid"))
+	lines := strings.Split(string(notice), "\n")
+	if len(lines) < 2 {
+		return ""
+	}
+	theirs, _ := os.ReadFile(filepath.Join(lines[1], "postmaster.pid"))
+	named, namedErr := os.Stat(lines[1])
+	own, ownErr := os.Stat(c.dir)
+	if namedErr != nil || ownErr != nil || os.SameFile(named, own) || !bytes.Equal(theirs, notice) {
+		return ""
+	}
+	return lines[1]
 }
 
 // unprivileged returns the user who owns the cluster already, or else one to give it to.
