@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -52,11 +50,7 @@ func Open(ctx context.Context, config broker.Config) (*Bus, error) {
 		metrics:   newMetrics(config.Metrics),
 		floor:     semaphore.NewWeighted(floorSize),
 	}
-	err := b.createTopics(ctx)
-	if err == nil && b.Trim != nil {
-		err = b.trim(ctx)
-	}
-	if err != nil {
+	if err := b.createTopics(ctx); err != nil {
 		b.Close()
 		return nil, fmt.Errorf("reach Kafka at %s: %w", b.client.Addr, err)
 	}
@@ -108,23 +102,6 @@ func (b *Bus) settingsOf(topic *spec) []kafka.ConfigEntry {
 		settings = append(settings, kafka.ConfigEntry{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(maxRecord)})
 	}
 	return settings
-}
-
-func (b *Bus) trim(ctx context.Context) error {
-	request := &kafka.AlterConfigsRequest{}
-	for _, topic := range catalogue {
-		resource := kafka.AlterConfigRequestResource{ResourceType: kafka.ResourceTypeTopic, ResourceName: b.Prefix + topic.name}
-		for _, setting := range b.settingsOf(topic) {
-			resource.Configs = append(resource.Configs, kafka.AlterConfigRequestConfig{Name: setting.ConfigName, Value: setting.ConfigValue})
-		}
-		request.Resources = append(request.Resources, resource)
-	}
-	response, err := b.client.AlterConfigs(ctx, request)
-	if err != nil {
-		return err
-	}
-	b.Trim()
-	return errors.Join(slices.Collect(maps.Values(response.Errors))...)
 }
 
 func (b *Bus) createTopics(ctx context.Context) error {

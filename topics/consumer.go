@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +21,8 @@ const (
 	fetchWait = 5 * time.Second
 	// commitEvery can be lazy, since a record that is read twice is applied once.
 	commitEvery = time.Second
-	// readAhead bounds the records of one partition that are in flight.
-	readAhead = 128
+	// readAhead bounds the unfinished records of one partition, and passAhead all that may follow the oldest of those.
+	readAhead, passAhead = 128, 1 << 14
 )
 
 // consumer is this process's member of a stage's group.
@@ -34,8 +35,13 @@ type consumer struct {
 
 func newConsumer(b *Bus, stage Stage) *consumer {
 	b.metrics.expose(stage.name)
-	n := int64(stage.workers)
-	return &consumer{Bus: b, stage: stage, workers: semaphore.NewWeighted(n), heldWorkers: semaphore.NewWeighted(n)}
+	held := stage.workers
+	for _, lane := range lanes {
+		if slices.Contains(lane.stages, stage.name) {
+			held = max(held, lane.shared*b.Workers)
+		}
+	}
+	return &consumer{Bus: b, stage: stage, workers: semaphore.NewWeighted(int64(stage.workers)), heldWorkers: semaphore.NewWeighted(int64(held))}
 }
 
 func (c *consumer) run(ctx context.Context) error {
@@ -105,7 +111,7 @@ type inFlight struct {
 
 // consume handles one partition until ctx ends.
 func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignment, commit func(int64) error) {
-	inOrder := make(chan *inFlight, readAhead)
+	inOrder, unfinished := make(chan *inFlight, passAhead), semaphore.NewWeighted(readAhead)
 	committed := make(chan struct{})
 	go func() {
 		defer close(committed)
@@ -120,9 +126,13 @@ func (c *consumer) consume(ctx context.Context, assigned kafka.PartitionAssignme
 				return err
 			}
 			for _, r := range records {
+				if err := unfinished.Acquire(ctx, 1); err != nil {
+					return err
+				}
 				work := &inFlight{offset: r.offset, ended: make(chan struct{})}
 				inOrder <- work
 				order.run(string(r.key), func() {
+					defer unfinished.Release(1)
 					defer close(work.ended)
 					workers := c.workers
 					if r.wasHeld() {

@@ -96,3 +96,19 @@ func TestAnOutageIsNoDeathAndDamagedStateIsNoOutage(t *testing.T) {
 		t.Errorf("applied %v, with %d dead letters", got, count(t, pool, "tasks WHERE state = 'dead'"))
 	}
 }
+
+func TestASlowRecordHoldsUpNoneBehindIt(t *testing.T) {
+	pool, gate := pgtest.Pool(t), make(chan struct{})
+	defer close(gate)
+	for i := range readAhead + 10 {
+		request(t, pool, fmt.Sprint(i), fmt.Sprint(i), AtOnce)
+	}
+	j := journal{before: func(question string) error {
+		if question == "0" {
+			<-gate
+		}
+		return nil
+	}}
+	start(t, pool, t.TempDir(), j.stage(2))
+	j.await(t, readAhead+9)
+}

@@ -27,11 +27,11 @@ func TestANewDatabaseIsAnnouncedAndACommandTrimsTheBroker(t *testing.T) {
 	onBroker := func() bool {
 		return exec.Command("grep", "-rq", "Quixlebarn", filepath.Join(in.dir, "broker")).Run() == nil
 	}
-	if said, err := in.complaints("ask", "What is the dose of Quixlebarn?"); err != nil || !strings.Contains(said, "DATABASE IS NEW") || !onBroker() {
+	if said, err := in.complaints("ask", "What is the dose of Quixlebarn?", "--retention", "1s"); err != nil || !strings.Contains(said, "DATABASE IS NEW") || !onBroker() {
 		t.Fatalf("the first command said %q (%v), and its question is on the broker: %t", said, err, onBroker())
 	}
 	time.Sleep(time.Second)
-	if said, err := in.complaints("ask", "What is the dose of aspirin?", "--retention", "1s"); err != nil || said != "" || onBroker() {
+	if said, err := in.complaints("ask", "What is the dose of aspirin?"); err != nil || said != "" || onBroker() {
 		t.Errorf("the second command said %q (%v), and the first question is on the broker: %t", said, err, onBroker())
 	}
 }

@@ -96,8 +96,7 @@ func (q questions) ask(ctx context.Context, in *askInput) (*outcome, error) {
 	out := &outcome{Status: http.StatusOK, Location: locationOf(id)}
 	if in.untilAnswered {
 		var answer schemas.Answer
-		// A fresh answer that is not pinned has no currency to speak of, and its asker is spared the query.
-		if answer, err = answers.Await(ctx, q.pool, q.signals, id); err == nil && (in.Key != "" || in.Body.Version != 0 || in.Body.AsOf != "") {
+		if answer, err = answers.Await(ctx, q.pool, q.signals, id); err == nil {
 			err = answers.AddCurrency(ctx, q.pool, &answer)
 		}
 		out.Body = answer

@@ -9,17 +9,19 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
 
-// RecheckingSQL has the answer_id of each live answer that may be out of date. A new version counts from the moment that
-// it is current, which is before its recheck is queued.
-const RecheckingSQL = `(
+// recheckingSQL has the answer_id of each live answer that may be out of date. A new version counts from the moment that
+// it is current, until the recheck stage has queued what it must.
+const recheckingSQL = `(
 	SELECT answer_id FROM live_answers JOIN cohorts ON cohorts.id = cohort_id
 	WHERE recheck_id IS NOT NULL OR EXISTS (
 		SELECT FROM jsonb_path_query(basis, '$.versions[*]') searched JOIN label_sets ON set_id = searched->>'set_id'
-		WHERE current_version <> (searched->>'version')::bigint))`
+		WHERE current_version <> (searched->>'version')::bigint
+			AND convert_to(set_id, 'UTF8') IN (SELECT key FROM ` + backlog.KeysSQL + ` unhandled WHERE stage = 'recheck')))`
 
 // AddCurrency notes on each answer how it stands to today's labels, if there is anything to say.
 func AddCurrency(ctx context.Context, db postgres.DB, list ...*schemas.Answer) error {
@@ -38,6 +40,9 @@ func AddCurrency(ctx context.Context, db postgres.DB, list ...*schemas.Answer) e
 		c := found[a.ID]
 		if a.State != schemas.StateReconfirmed {
 			c.ConfirmedBy = nil
+		}
+		if a.Corpus == schemas.CorpusGuideline {
+			c.ChangeID = "" // an edition has no redline under that id
 		}
 		for _, searched := range labelsOf(*a) {
 			if now := current[searched.SetID]; c.Pinned && now > searched.Version {
@@ -61,7 +66,7 @@ func labelsOf(a schemas.Answer) []schemas.LabelChoice {
 // readCurrency also returns the current version of each of the sets.
 func readCurrency(ctx context.Context, db postgres.DB, ids, sets []string) (found map[string]schemas.Currency, current map[string]int, err error) {
 	rows, _ := db.Query(ctx, `
-		SELECT a.id, q.request, a.revised_at, EXISTS (SELECT FROM `+RecheckingSQL+` rechecking WHERE answer_id = a.id),
+		SELECT a.id, q.request, a.revised_at, EXISTS (SELECT FROM `+recheckingSQL+` rechecking WHERE answer_id = a.id),
 			coalesce((SELECT change_id FROM revisions WHERE answer_id = a.id AND revision = a.revision), ''),
 			(SELECT basis->'versions' FROM live_answers JOIN cohorts ON cohorts.id = cohort_id WHERE answer_id = a.id),
 			(SELECT json_object_agg(set_id, current_version) FROM label_sets WHERE set_id = ANY($2))

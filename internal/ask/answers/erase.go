@@ -28,8 +28,9 @@ func Erase(ctx context.Context, tx postgres.DB, id string, stopChecking func(id 
 	if err != nil {
 		return err
 	}
+	// A request from Kafka may have any words in any field.
 	kept := schemas.Request{Ref: q.Ref, Standing: q.Standing}
-	if corpus.Check(q.Request) == nil {
+	if corpus.Check(schemas.Request{Question: "erased", Corpus: q.Corpus, Version: q.Version, AsOf: q.AsOf}) == nil {
 		kept.Corpus, kept.Version, kept.AsOf = q.Corpus, q.Version, q.AsOf
 	}
 	request, err := json.Marshal(kept)

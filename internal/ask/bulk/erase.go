@@ -14,10 +14,13 @@ import (
 // Erase empties the rows that asked a question, since any of their cells may hold a patient's details. A row keeps
 // its place, its id and its answer. The job's summary loses the drugs that it lists, of which one may be this row's.
 func Erase(ctx context.Context, tx *topics.Tx, questionID string) error {
+	// The job is locked before its rows, as when it is deleted.
 	jobs, err := postgres.Column[string](ctx, tx, `
-		WITH emptied AS (
-			UPDATE job_rows SET cells = '{}', request = jsonb_build_object('question', '', 'ref', request->'ref') WHERE question_id = $1 RETURNING job_id)
-		UPDATE jobs SET reading = reading - 'missing_drugs' WHERE id IN (SELECT job_id FROM emptied) AND reading ? 'missing_drugs' RETURNING id`, questionID)
+		UPDATE jobs SET reading = reading - 'missing_drugs'
+		WHERE id IN (SELECT job_id FROM job_rows WHERE question_id = $1) AND reading ? 'missing_drugs' RETURNING id`, questionID)
+	if err == nil {
+		_, err = tx.Exec(ctx, `UPDATE job_rows SET cells = '{}', request = jsonb_build_object('question', '', 'ref', request->'ref') WHERE question_id = $1`, questionID)
+	}
 	for _, id := range jobs {
 		err = errors.Join(err, idempotency.ForgetAbout(ctx, tx, id))
 	}

@@ -101,7 +101,7 @@ func (e Eraser) byAge(ctx context.Context, before time.Time) (count ErasureCount
 
 func (e Eraser) one(ctx context.Context, tx *topics.Tx, id string, count *ErasureCount) error {
 	erased, pending, err := answers.ErasureState(ctx, tx, id)
-	if err != nil || erased {
+	if err != nil {
 		return err
 	}
 	if pending {
@@ -111,7 +111,10 @@ func (e Eraser) one(ctx context.Context, tx *topics.Tx, id string, count *Erasur
 	if err := recall.Erase(ctx, tx, id); err != nil {
 		return err
 	}
-	count.Erased++
+	// One that was erased before is gone through again, since an earlier release took less.
+	if !erased {
+		count.Erased++
+	}
 	asked, err := recall.First(ctx, tx, id)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/labelwire/labelwire/internal/ask/answers"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -100,6 +101,10 @@ func queue(ctx context.Context, tx *topics.Tx, cohort string, cause Cause) error
 		return err
 	}
 	asked, err := answers.Question(ctx, tx, member)
+	if errors.Is(err, apierr.ErrDamaged) {
+		// This cohort stays marked as outdated, which raises an alert, and the label's other cohorts go on.
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -100,6 +100,10 @@ func TestAnAnswerSaysHowItStandsToTodaysLabel(t *testing.T) {
 
 	// The new version counts before anything has been queued.
 	exec(t, s, `UPDATE label_sets SET current_version = 2`)
+	if c := s.Answer(same.ID).Currency; c.Rechecking {
+		t.Errorf("an answer whose question names an older version, and which awaits no check, has %+v", c)
+	}
+	exec(t, s, `INSERT INTO tasks (stage, event_id, correlation_id, state, topic, key, headers) VALUES ('recheck', 'e', 'e', 'dead', '', $1, '[]')`, []byte(samples.VeltrazorSetID))
 	if c := s.Answer(same.ID).Currency; !c.Rechecking {
 		t.Errorf("with another version current, the answer has %+v", c)
 	}

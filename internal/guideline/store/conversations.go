@@ -90,7 +90,11 @@ func (s Conversations) Get(ctx context.Context, id string) (Conversation, error)
 			c.Answers = append(c.Answers, answer)
 		}
 	}
-	return c, err
+	shown := make([]*schemas.Answer, len(c.Answers))
+	for i := range shown {
+		shown[i] = &c.Answers[i]
+	}
+	return c, errors.Join(err, answers.AddCurrency(ctx, s.Pool, shown...))
 }
 
 // Erase erases each message of a conversation, and all that was made of it but the quotes.

@@ -47,7 +47,7 @@ func Release(batch *pgx.Batch, stages []string, window, slowest int) {
 }
 
 // ReleaseShares is Release for a lane that is full. It brings each share that has held tasks up to so many sent ones,
-// until all shares together have most.
+// oldest first, until all shares together have most.
 func ReleaseShares(batch *pgx.Batch, stage string, each, most, slowest int) {
 	// The recursion steps from one share to the next in the index, however many tasks each holds.
 	batch.Queue(`
@@ -59,9 +59,9 @@ func ReleaseShares(batch *pgx.Batch, stage string, each, most, slowest int) {
 			UPDATE tasks SET state = 'sent', changed_at = clock_timestamp()
 			WHERE stage = $1 AND event_id = ANY(ARRAY(
 				SELECT event_id FROM waiting, LATERAL (
-					SELECT event_id FROM tasks WHERE state = 'held' AND share > '' AND share = waiting.share AND pace <= $4 ORDER BY id
+					SELECT id, event_id FROM tasks WHERE state = 'held' AND share > '' AND share = waiting.share AND pace <= $4 ORDER BY id
 					LIMIT greatest(0, $2 - (SELECT count(*) FROM tasks WHERE state = 'sent' AND share > '' AND share = waiting.share))) owed
-				LIMIT greatest(0, $3 - (SELECT count(*) FROM tasks WHERE state = 'sent' AND share > ''))))
+				ORDER BY id LIMIT greatest(0, $3 - (SELECT count(*) FROM tasks WHERE state = 'sent' AND share > ''))))
 			RETURNING id, topic, key, headers, value)
 		INSERT INTO outbox (topic, key, headers, value) SELECT topic, key, headers, value FROM released ORDER BY id`,
 		stage, each, most, slowest)

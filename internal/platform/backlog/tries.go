@@ -24,8 +24,8 @@ func BeginTry(ctx context.Context, db postgres.DB, stage, eventID string, most i
 	return unended, err == nil, err
 }
 
-// EndTry notes that a try has failed, and that its process lives.
+// EndTry notes that a try has failed, and that its process lives. So the task does not always kill it, and its count starts anew.
 func EndTry(ctx context.Context, db postgres.DB, stage, eventID string) error {
-	_, err := db.Exec(ctx, `UPDATE tasks SET open_tries = open_tries - 1 WHERE stage = $1 AND event_id = $2 AND open_tries > 0`, stage, eventID)
+	_, err := db.Exec(ctx, `UPDATE tasks SET open_tries = 0 WHERE stage = $1 AND event_id = $2 AND open_tries > 0`, stage, eventID)
 	return err
 }

@@ -32,9 +32,6 @@ type Config struct {
 	Partitions, Replication      int
 	Retention, InternalRetention time.Duration
 	PublicBytes, InternalBytes   int
-	// Trim is set for a broker that is ours alone. Its topics get those settings at each start, and Trim then drops
-	// what they no longer keep, since a command ends long before the broker would do that by itself.
-	Trim func()
 
 	// Feed names the stages whose held work this process releases, each with the slowest topics.Pace that it takes.
 	Feed map[string]int

@@ -52,6 +52,8 @@ func Start(dataDir, addr string, closed bool, log *slog.Logger) (*Embedded, erro
 		}
 		cluster, err := kfake.NewCluster(append(options, kfake.ListenFn(func(string, string) (net.Listener, error) { return listener, nil }))...)
 		if err == nil {
+			// A command ends long before the cleaner first runs.
+			cluster.ApplyRetention()
 			return &Embedded{cluster, signIn}, nil
 		}
 		listener.Close()
@@ -65,7 +67,7 @@ func Start(dataDir, addr string, closed bool, log *slog.Logger) (*Embedded, erro
 
 // Configure points config at this broker.
 func (e *Embedded) Configure(config *Config) {
-	config.Brokers, config.SASL, config.Trim = e.cluster.ListenAddrs(), e.signIn, e.cluster.ApplyRetention
+	config.Brokers, config.SASL = e.cluster.ListenAddrs(), e.signIn
 	config.Partitions, config.Replication = 1, 1
 	// Its only workers are in this process, so after a crash there is nobody to wait for.
 	config.SessionTimeout = 6 * time.Second

@@ -20,6 +20,8 @@ func Limit(limit time.Duration, next http.Handler) http.Handler {
 		if r.ContentLength != 0 {
 			// The deadline stands until the body ends, since the server itself reads what a handler leaves.
 			_ = connection.SetReadDeadline(time.Now().Add(limit))
+			// The server tells by the type of its own request's body whether it can keep the connection.
+			r = r.WithContext(r.Context())
 			r.Body = &body{ReadCloser: r.Body, connection: connection, limit: limit}
 		}
 		// The server flushes after the handler has returned.
@@ -54,6 +56,7 @@ type writer struct {
 }
 
 func (w writer) Write(p []byte) (written int, err error) {
+	defer w.disarm()
 	for part := range slices.Chunk(p, piece) {
 		_ = w.connection.SetWriteDeadline(time.Now().Add(w.limit))
 		n, err := w.ResponseWriter.Write(part)
@@ -63,5 +66,14 @@ func (w writer) Write(p []byte) (written int, err error) {
 	}
 	return written, nil
 }
+
+func (w writer) FlushError() error {
+	defer w.disarm()
+	_ = w.connection.SetWriteDeadline(time.Now().Add(w.limit))
+	return w.connection.Flush()
+}
+
+// disarm is needed on HTTP/2, where a deadline ends the stream even if nothing is being written.
+func (w writer) disarm() { _ = w.connection.SetWriteDeadline(time.Time{}) }
 
 func (w writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
