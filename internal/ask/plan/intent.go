@@ -7,6 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/tagger"
 	"github.com/labelwire/labelwire/internal/label/drug"
+	"github.com/labelwire/labelwire/internal/text/dictionary"
 	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -50,6 +51,21 @@ func (r *parsed) findSubject() (subject, bool) {
 		s.partner = &drugs[i]
 	}
 	return s, true
+}
+
+// strangeSubject takes a word that nothing knows for the name, on less evidence, where the question has no other.
+// It is refused either way, but the asker learns that this drug is not loaded.
+func (r *parsed) strangeSubject() (subject, bool) {
+	const perhapsNamed = 0.2
+	for at, word := range r.words {
+		typo := tagger.MisspellsTopic(word) || at == 0 && dictionary.NearCommonWord(word)
+		if r.tags[at].Subject >= perhapsNamed && len(word) >= dictionary.MinSpelled && !dictionary.IsListed(word) && !tagger.IsTopic(word) && !typo {
+			m := r.span(at, at+1)
+			m.guessed = true
+			return r.about(m), true
+		}
+	}
+	return subject{}, false
 }
 
 // about makes one product the subject, with its further names.

@@ -116,6 +116,9 @@ func (w *planning) run(ctx context.Context, request schemas.Request, text string
 	}
 	s, ok := w.findSubject()
 	if !ok {
+		s, ok = w.strangeSubject()
+	}
+	if !ok {
 		w.refuseUnnamed()
 		return nil
 	}

@@ -133,7 +133,7 @@ func TestWhichLabelsAreSearched(t *testing.T) {
 		{"comparison with no topic", "Compare morlaprant vs zelvaprant", "morla maker", "Compare the dosage of morlaprant and zelvaprant"},
 		{"date in the question", "zelvaprant dose as of 2020", "brand", "2020-12-31"},
 		{"an unknown name near an English word", "What is Sniffex used for?", notFound, "name:sniffex"},
-		{"the same, in lower case", "side effects of coughex", notFound, "'coughex'"},
+		{"the same, in lower case", "side effects of sniffex", notFound, "'sniffex'"},
 		{"a typo is no drug", "maximun dose", schemas.ReasonDrugMissing, ""},
 		{"no drug", "What is the maximum dose?", schemas.ReasonDrugMissing, ""},
 		{"personal refusals name poison control", "Should I stop my zelvaprant?", schemas.ReasonMedicalAdvice, "poison control"},
