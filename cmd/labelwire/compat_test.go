@@ -19,12 +19,8 @@ import (
 
 func TestTheCommandsOfEachReleaseStillWork(t *testing.T) {
 	now := compat.Lines(append(commandFacts(newRoot(&cli{})), variablesRead(t, os.DirFS(testenv.Root(t)))...))
-	compat.Check(t, "commands.txt", now, func(released string) []string { return compat.Lost(rescaled.Replace(released), now) })
+	compat.Check(t, "commands.txt", now, func(released string) []string { return compat.Lost(released, now) })
 }
-
-// rescaled is the one default that has changed, with the scale that it is on: the first release's confidence was no
-// probability, and keeping its number would refuse many of the questions that it answered.
-var rescaled = strings.NewReplacer(`--confidence-threshold: float64, default "0.7"`, `--confidence-threshold: float64, default "0.4"`)
 
 // machineDefaults are the flags whose defaults depend on the user or the machine.
 var machineDefaults = []string{"data", "cache", "workers"}

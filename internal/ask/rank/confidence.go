@@ -7,7 +7,7 @@ import (
 )
 
 // DefaultThreshold is the confidence below which a question is refused.
-const DefaultThreshold = 0.4
+const DefaultThreshold = 0.7
 
 // Factors tell a reader why a unit is trusted or not, each from 0 to 1.
 type Factors struct {
