@@ -26,11 +26,11 @@ type owner struct {
 
 var owners = map[string]owner{
 	"internal/platform/backlog":     {tables: "tasks outbox workers", private: true},
-	"internal/platform/feed":        {tables: "feed", private: true},
+	"internal/platform/feed":        {tables: "feed feed_pieces", private: true},
 	"internal/platform/audit":       {tables: "audit audit_private", private: true},
 	"internal/platform/access":      {tables: "api_keys sign_ins"},
 	"internal/platform/idempotency": {tables: "idempotent_requests"},
-	"internal/label/store":          {tables: "sources source_fingerprints label_texts label_sets label_versions label_chunks"},
+	"internal/label/store":          {tables: "sources source_fingerprints label_texts label_sets label_versions label_chunks label_withdrawals"},
 	"internal/label/catalog":        {tables: "catalog_entries catalog_keys catalog_sources catalog_links catalog_spellings catalog_removals"},
 	"internal/label/rxnav":          {tables: "rxnav_lookups rxnav_replies"},
 	"internal/label/poll":           {tables: "polls poll_scopes poll_sets poll_items"},

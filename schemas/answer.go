@@ -216,7 +216,7 @@ type Revision struct {
 	SetIDs       []string  `json:"set_ids"`
 	OldQuotes    []Quote   `json:"old_quotes"`
 	NewQuotes    []Quote   `json:"new_quotes"`
-	Cause        string    `json:"cause" doc:"changed, added, removed, replaced, expired or erased"`
+	Cause        string    `json:"cause" doc:"changed, added, removed, replaced, version_withdrawn, expired or erased"`
 	ChangeID     string    `json:"change_id,omitempty" doc:"the change that caused it"`
 	Timestamp    time.Time `json:"timestamp"`
 	Truncated    bool      `json:"truncated,omitempty" doc:"the quotes were too large, and are left out; fetch the answers by their ids"`

@@ -66,6 +66,7 @@ type Change struct {
 
 	SuccessorSetID   string `json:"successor_set_id,omitempty" doc:"for a replaced label, the set that replaces it"`
 	SuccessorVersion int    `json:"successor_version,omitempty" doc:"the version of that set with which sections compares it"`
+	WithdrawnVersion int    `json:"withdrawn_version,omitempty" doc:"set if the labeler changed nothing: the operator withdrew from_version, which was loaded by mistake"`
 	Truncated        bool   `json:"truncated,omitempty" doc:"edits were left out for size; href has them"`
 	Href             string `json:"href,omitempty" doc:"the API path of the whole change"`
 
@@ -73,6 +74,7 @@ type Change struct {
 	DetectedAt time.Time `json:"detected_at,omitzero" doc:"when it was recorded"`
 	Alerted    bool      `json:"alerted,omitempty" doc:"it was announced, unlike backfill and late versions"`
 	ReplacedBy []string  `json:"replaced_by,omitempty" doc:"ids of the changes into which a late version split this one"`
+	Retracted  bool      `json:"retracted,omitempty" doc:"a version that it compares has since been withdrawn"`
 	Reviews    []Review  `json:"reviews,omitempty" doc:"oldest first"`
 }
 

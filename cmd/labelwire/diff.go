@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -8,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/labelwire/labelwire/internal/app"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/change/wording"
+	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -25,7 +28,13 @@ func diffCommand(c *cli) *cobra.Command {
 				return err
 			}
 			colored := color == "always" || color == "auto" && c.wantsColor()
-			return get(c, cmd, path, nil, redlinePrinter{c, colored, all}.print)
+			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+				change, err := findChange(ctx, api, path, len(args) > 1)
+				if err != nil {
+					return err
+				}
+				return c.emit(change, func() { redlinePrinter{c, colored, all}.print(change) })
+			})
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "also show editorial edits, which are otherwise only counted")
@@ -50,6 +59,17 @@ func changePath(args []string) (string, error) {
 		versions[i] = n
 	}
 	return "/changes/" + url.PathEscape(redline.ChangeID(args[0], versions[0], versions[1])), nil
+}
+
+// findChange reads the change at a path. Version numbers mean the versions as they are now, where an id may name a retracted change.
+func findChange(ctx context.Context, api *apiclient.Client, path string, byNumbers bool) (schemas.Change, error) {
+	var named, now schemas.Change
+	if err := api.Get(ctx, path, nil, &named); err != nil || !named.Retracted || !byNumbers {
+		return named, err
+	}
+	between := url.Values{"from": {strconv.Itoa(named.FromVersion)}, "to": {strconv.Itoa(named.ToVersion)}}
+	err := api.Get(ctx, "/labels/"+named.SetID+"/diff", between, &now)
+	return now, err
 }
 
 // redlinePrinter marks words with brackets whether or not it colours them.

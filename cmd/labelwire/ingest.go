@@ -42,7 +42,7 @@ func (c *cli) ingest(ctx context.Context, ingest *files.Ingest, paths []string) 
 	var tally ingestTally
 	ingest.Report = func(r files.Result) error {
 		tally.add(r)
-		if r.Failed() || r.State == labelstore.Skipped {
+		if r.Failed() || r.State == labelstore.Skipped || r.State == labelstore.Withdrawn {
 			_ = bar.Clear()
 			c.notef("%s: %s: %s", r.File, r.State, r.Detail)
 		}
@@ -72,7 +72,7 @@ func (t *ingestTally) add(r files.Result) {
 	switch {
 	case r.Failed():
 		t.failed++
-	case r.State == labelstore.Skipped:
+	case r.State == labelstore.Skipped || r.State == labelstore.Withdrawn:
 		t.skipped++
 	case !r.New || r.State == labelstore.Duplicate:
 		t.known++

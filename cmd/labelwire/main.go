@@ -19,7 +19,7 @@ var commands = []func(*cli) *cobra.Command{
 	askCommand, answerCommand, auditCommand, backupCommand, restoreCommand, bulkCommand, changesCommand, demoCommand,
 	diffCommand, digestCommand, dlqCommand, evalCommand, guidelineCommand, ingestCommand, keysCommand, labelsCommand,
 	labelCommand, notifyCommand, parseCommand, pollCommand, reindexCommand, reviewCommand, searchCommand, setupCommand,
-	statusCommand, versionCommand, upCommand, uptakeCommand, verifyCommand, watchCommand,
+	statusCommand, versionCommand, upCommand, uptakeCommand, verifyCommand, watchCommand, withdrawCommand,
 }
 
 // usageError is a fault in the command line, which exits with status 2.

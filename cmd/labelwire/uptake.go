@@ -29,8 +29,12 @@ func uptakeCommand(c *cli) *cobra.Command {
 				return err
 			}
 			return c.with(cmd, app.Reading, func(ctx context.Context, api *apiclient.Client) error {
+				change, err := findChange(ctx, api, path, len(args) > 1)
+				if err != nil {
+					return err
+				}
 				var u uptake.Uptake
-				if err := api.Get(ctx, path+"/uptake", url.Values{"set_id": {setID}}, &u); err != nil {
+				if err := api.Get(ctx, "/changes/"+url.PathEscape(change.ID)+"/uptake", url.Values{"set_id": {setID}}, &u); err != nil {
 					return err
 				}
 				if cmd.Flags().Changed("edit") {

@@ -3,9 +3,11 @@ package detect
 
 import (
 	"context"
+	"errors"
 
 	"github.com/labelwire/labelwire/internal/change/recorder"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
@@ -27,6 +29,10 @@ func (s *Stage) recorder() *recorder.Recorder {
 // Handle records the steps to and from one version, and announces the one that moved its set's current version.
 func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topics.Apply, error) {
 	ahead, err := s.recorder().CompareAhead(ctx, s.DB, e.Value)
+	if errors.Is(err, apierr.ErrNotFound) {
+		// A version was withdrawn while this event was a dead letter.
+		return nil, topics.Bad(err)
+	}
 	if err != nil {
 		return nil, err
 	}

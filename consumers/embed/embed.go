@@ -3,9 +3,11 @@ package embed
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
+	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/cores"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
@@ -22,6 +24,9 @@ type Stage struct {
 func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topics.Apply, error) {
 	setID, version := e.Value.SetID, e.Value.Version
 	chunks, err := s.Labels.Chunks(ctx, setID, version)
+	if errors.Is(err, apierr.ErrNotFound) {
+		return nil, nil // it has been withdrawn
+	}
 	if err != nil {
 		return nil, err
 	}

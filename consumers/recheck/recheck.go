@@ -7,6 +7,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/change/redline"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/platform/event"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
@@ -32,5 +33,11 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Chunked]) (topi
 	if v.Previous == 0 {
 		cause.Kind = schemas.EventAdded
 	}
-	return func(ctx context.Context, tx *topics.Tx) error { return recall.Outdate(ctx, tx, cause) }, nil
+	return func(ctx context.Context, tx *topics.Tx) (err error) {
+		named := cause
+		if named.ChangeID, err = changestore.FreeID(ctx, tx, v.SetID, cause.ChangeID); err != nil {
+			return err
+		}
+		return recall.Outdate(ctx, tx, named)
+	}, nil
 }

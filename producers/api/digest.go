@@ -39,7 +39,14 @@ func Digests(api huma.API, db postgres.DB) {
 	const period = "Without since or until, the period is the last seven days."
 	get := op(http.MethodGet, "/digest", "get-digest", "Get a period's changes, with each shared edit once")
 	get.Description = period
-	route(api, get, func(ctx context.Context, in *ChangeFilter) (digest.Digest, error) { return in.digest(ctx, db) })
+	route(api, get, func(ctx context.Context, in *struct {
+		ChangeFilter
+		Limit  int    `query:"limit" minimum:"0" maximum:"1000" doc:"take only so many changes, the most severe; all by default"`
+		Cursor string `query:"cursor" maxLength:"500" doc:"with a limit, the next value of the part before"`
+	},
+	) (digest.Digest, error) {
+		return in.digest(ctx, db, in.Cursor, in.Limit)
+	})
 
 	export := op(http.MethodGet, "/digest/export", "export-digest", "Write a period's changes as a file")
 	export.Description = period
@@ -52,7 +59,7 @@ func Digests(api huma.API, db postgres.DB) {
 		Format string `query:"format" enum:"html,md,xlsx" default:"html"`
 	},
 	) (*digestFile, error) {
-		d, err := in.digest(ctx, db)
+		d, err := in.digest(ctx, db, "", 0)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +72,7 @@ func Digests(api huma.API, db postgres.DB) {
 	})
 }
 
-func (in ChangeFilter) digest(ctx context.Context, db postgres.DB) (digest.Digest, error) {
+func (in ChangeFilter) digest(ctx context.Context, db postgres.DB, cursor string, limit int) (digest.Digest, error) {
 	now := time.Now().UTC()
 	if in.Since == "" && in.Until == "" {
 		in.Since = now.AddDate(0, 0, 1-digestDays).Format(time.DateOnly)
@@ -74,6 +81,7 @@ func (in ChangeFilter) digest(ctx context.Context, db postgres.DB) (digest.Diges
 	if err != nil {
 		return digest.Digest{}, err
 	}
+	f.Cursor, f.Limit = cursor, limit
 	d, err := changestore.Digest(ctx, db, f)
 	d.Since, d.Until, d.MadeAt = in.Since, cmp.Or(in.Until, max(in.Since, now.Format(time.DateOnly))), now.Truncate(time.Second)
 	for _, filter := range [][2]string{{"Watchlist", in.Watchlist}, {"Label", in.SetID}, {"Lowest category", in.Category}, {"Review", in.Review}} {

@@ -15,6 +15,7 @@ import (
 
 	client "github.com/labelwire/labelwire/internal/label/dailymed"
 	fake "github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
+	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/producers/dailymed"
 )
@@ -324,4 +325,15 @@ func TestBadOrdersAreRefused(t *testing.T) {
 			t.Errorf("%+v passed", order)
 		}
 	}
+}
+
+func TestAWithdrawnDraftIsFetchedFromDailyMed(t *testing.T) {
+	w := newWorld(t)
+	w.ingest(1, 2)
+	w.publish("2026-01-01", 1, 2).expect(all, "")
+	w.exec(`DELETE FROM label_versions`)
+	w.exec(`DELETE FROM label_texts`)
+	w.exec(`DELETE FROM sources`)
+	w.must(poll.WantAgain(t.Context(), w.poller.Pool, fake.SetID(1), 2, "the draft's hash"))
+	w.expect(dailymed.Request{}, "1.2")
 }

@@ -105,6 +105,7 @@ func (a shownAnswer) Confirmation() string { return answers.Confirmation(a.Answe
 // Badge is the answer's state, unless that would promise rechecks that it does not get, or a check that it has not passed.
 func (a shownAnswer) Badge() string {
 	switch c := a.Currency; {
+	case a.State == schemas.StateWithdrawn && c != nil && c.Pinned:
 	case c != nil && c.Rechecking:
 		return "being rechecked"
 	case c != nil && c.AsOf != "":

@@ -26,7 +26,9 @@ const (
 	// allDates stands for no first day, which the digest would take for the last week.
 	allDates       = "1900-01-01"
 	entriesPerPage = 30
-	everyEvent     = "changed,added,removed,replaced"
+	// changesAtOnce is how many changes are read, and have their shared edits grouped, for one page.
+	changesAtOnce = 200
+	everyEvent    = "changed,added,removed,replaced"
 )
 
 type inbox struct {
@@ -80,10 +82,21 @@ func (s *site) inbox(r *http.Request) (view, error) {
 	if in.Review != "any" {
 		filter.Set("review", in.Review)
 	}
+	in.Export = "/v1/digest/export?" + filter.Encode()
+	filter.Set("limit", strconv.Itoa(changesAtOnce))
+	filter.Set("cursor", query.Get("cursor"))
 	if in.Digest, err = fetch[digest.Digest](ctx, s.api, "/digest", filter); err != nil {
 		return view{}, err
 	}
-	in.Tally, in.Export = wording.Tally(in.Digest.Changes), "/v1/digest/export?"+filter.Encode()
+	switch in.Tally = wording.Tally(in.Digest.Changes); {
+	case query.Get("cursor") != "":
+		in.Tally = "The next " + in.Tally
+	case in.Digest.Next != "":
+		in.Tally = "The most severe " + in.Tally
+	}
+	if in.Digest.Next != "" {
+		in.Tally += " More follow."
+	}
 	for _, scope := range in.Digest.Coverage.Scopes {
 		if scope.LastGood != nil && scope.LastGood.After(in.LastPoll) {
 			in.LastPoll = *scope.LastGood

@@ -26,7 +26,9 @@ type labelPage struct {
 	Timeline []timelineEntry
 	// Retired is the change by which the label was removed or replaced, if it was.
 	Retired *schemas.Change
-	Parts   []labelPart
+	// Withdrawn is set if another text once had this version's number.
+	Withdrawn bool
+	Parts     []labelPart
 	// Dated is set if each sentence is shown with its first version.
 	Dated bool
 }
@@ -66,6 +68,11 @@ func (s *site) label(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	p.buildTimeline(changes)
+	withdrawals, err := fetchAll[labelstore.Withdrawal](ctx, s.api, at("/labels", label.SetID, "withdrawals"), nil)
+	if err != nil {
+		return view{}, err
+	}
+	p.Withdrawn = slices.ContainsFunc(withdrawals, func(w labelstore.Withdrawal) bool { return w.Version == label.Version })
 	var origins phrasesearch.Origins
 	if p.Dated {
 		if origins, err = fetch[phrasesearch.Origins](ctx, s.api, at("/labels", label.SetID, "origins"), url.Values{"version": {strconv.Itoa(label.Version)}}); err != nil {
@@ -90,6 +97,9 @@ func (p *labelPage) buildTimeline(changes []schemas.Change) {
 	dates := map[int]string{p.Version: p.EffectiveDate, p.Set.CurrentVersion: p.Set.EffectiveDate}
 	ledTo := map[int]*schemas.Change{}
 	for i, change := range changes {
+		if change.WithdrawnVersion != 0 {
+			continue
+		}
 		switch change.Event {
 		case schemas.EventChanged:
 			dates[change.FromVersion], dates[change.ToVersion], ledTo[change.ToVersion] = change.FromDate, change.ToDate, &changes[i]
@@ -114,6 +124,9 @@ func (p *labelPage) typeset(marks []mark, origins phrasesearch.Origins) {
 		at := slices.Index(origins.Versions, version)
 		if at < 1 {
 			return nil
+		}
+		if i := slices.IndexFunc(p.Timeline, func(e timelineEntry) bool { return e.Version == version && e.Change != nil }); i >= 0 {
+			return &origin{version, p.Timeline[i].Change.ID}
 		}
 		return &origin{version, redline.ChangeID(p.SetID, origins.Versions[at-1], version)}
 	}}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -34,22 +33,30 @@ func (s *site) redline(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	set, err := s.set(ctx, change.SetID)
-	if err != nil {
-		return view{}, err
-	}
-	p := redlinePage{Change: change, Versions: set.Versions, Split: r.URL.Query().Get("view") == "split"}
-	if len(change.Sections) > 0 {
-		var both sides
-		if both.old, err = s.version(ctx, change.SetID, change.FromVersion); err != nil {
+	p := redlinePage{Change: change, Split: r.URL.Query().Get("view") == "split"}
+	var both sides
+	if !p.OfWithdrawn() {
+		if p.Versions, both, err = s.sidesOf(ctx, change); err != nil {
 			return view{}, err
 		}
-		if both.new, err = s.version(ctx, cmp.Or(change.SuccessorSetID, change.SetID), cmp.Or(change.SuccessorVersion, change.ToVersion)); err != nil {
-			return view{}, err
-		}
-		p.layOut(both)
 	}
+	p.layOut(both)
 	return view{template: "redline", Title: change.DrugName + " " + wording.Step(change), Tab: "/", Data: p}, nil
+}
+
+// OfWithdrawn holds if a side is no longer loaded, or its number now belongs to another text.
+func (p redlinePage) OfWithdrawn() bool { return p.Retracted || p.WithdrawnVersion != 0 }
+
+// sidesOf also returns the versions of the change's set.
+func (s *site) sidesOf(ctx context.Context, change schemas.Change) (versions []int, both sides, err error) {
+	set, err := s.set(ctx, change.SetID)
+	if err != nil || len(change.Sections) == 0 {
+		return set.Versions, both, err
+	}
+	if both.old, err = s.version(ctx, change.SetID, change.FromVersion); err == nil {
+		both.new, err = s.version(ctx, cmp.Or(change.SuccessorSetID, change.SetID), cmp.Or(change.SuccessorVersion, change.ToVersion))
+	}
+	return set.Versions, both, err
 }
 
 // version returns an empty label for version 0, which is the missing side of a label that came or went.
@@ -66,7 +73,8 @@ func (s *site) compare(r *http.Request) (view, error) {
 	if from < 1 || to < 1 || from == to {
 		return view{}, apierr.Invalid("choose two different versions to compare")
 	}
-	return redirect(withQuery(at("/changes", redline.ChangeID(r.PathValue("id"), from, to)), pick(r.Form, "view"))), nil
+	change, err := fetch[schemas.Change](r.Context(), s.api, at("/labels", r.PathValue("id"), "diff"), pick(r.Form, "from", "to"))
+	return redirect(withQuery(at("/changes", change.ID), pick(r.Form, "view"))), err
 }
 
 func (p *redlinePage) layOut(both sides) {
@@ -76,7 +84,7 @@ func (p *redlinePage) layOut(both sides) {
 		for j, edit := range section.Edits {
 			number++
 			placed := both.place(edit, section.Edits[:j])
-			if placed.number = number; wording.Substantive(edit.Category) {
+			if placed.number = number; wording.Substantive(edit.Category) && !p.OfWithdrawn() {
 				placed.href = at("/changes", p.ID, "uptake")
 			}
 			if edit.Category == schemas.CategoryEditorial && section.Category != schemas.CategoryEditorial {

@@ -57,6 +57,8 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	post("/fetch", s.fetchLabels, s.fetchForm)
 	get("/labels/{id}", s.label)
 	get("/labels/{id}/compare", s.compare)
+	get("/labels/{id}/withdrawals", s.withdrawals)
+	post("/labels/{id}/withdrawals", s.withdraw, s.withdrawals)
 	get("/ask", s.askForm)
 	post("/ask", s.ask, s.askForm)
 	get("/answers/{id}", s.answer)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -99,12 +100,12 @@ func versionOf(choice schemas.LabelChoice) corpus.Version {
 }
 
 func (c *Corpus) document(ctx context.Context, v corpus.Version) (*rank.Document, error) {
-	if doc, ok := c.documents.Get(v); ok {
-		return doc, nil
-	}
 	label, err := c.label(ctx, v)
 	if err != nil {
 		return nil, err
+	}
+	if doc, ok := c.documents.Get(v); ok && doc.Label.SourceSHA256 == label.SourceSHA256 {
+		return doc, nil
 	}
 	chunks, err := c.config.Labels.Chunks(ctx, v.SetID, v.Version)
 	if err != nil {
@@ -137,6 +138,8 @@ type state struct {
 
 // finding is what one label yielded.
 type finding struct {
+	// Source is the hash of the file that was searched.
+	Source string `json:"source,omitempty"`
 	// Whole holds the units of a section that answers as it stands. Otherwise Matches are offered to the extractor.
 	Whole   []rank.Ref   `json:"whole,omitempty"`
 	Matches []rank.Match `json:"matches,omitempty"`
@@ -158,6 +161,23 @@ func (s state) step(trace corpus.Trace) (corpus.Step, error) {
 	s.Scoring = scoring
 	encoded, err := json.Marshal(s)
 	return corpus.Step{State: encoded, Trace: trace}, err
+}
+
+// stale reports whether a question must be searched again: an earlier release began it, or one of its versions has been withdrawn.
+func (c *Corpus) stale(ctx context.Context, s state) (bool, error) {
+	if s.Scoring < scoring {
+		return true, nil
+	}
+	for i, f := range s.Findings {
+		label, err := c.label(ctx, versionOf(s.Plan.Targets[i].Choice))
+		if errors.Is(err, apierr.ErrNotFound) || err == nil && label.SourceSHA256 != f.Source {
+			return true, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 func decode(encoded json.RawMessage) (s state, err error) {

@@ -16,7 +16,9 @@ func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.
 	if err != nil {
 		return corpus.Step{}, err
 	}
-	if s.Scoring < scoring {
+	if stale, err := c.stale(ctx, s); err != nil {
+		return corpus.Step{}, err
+	} else if stale {
 		step, err := c.Retrieve(ctx, q)
 		if err != nil {
 			return corpus.Step{}, err

@@ -79,6 +79,7 @@ func (c *Corpus) retrieved(ctx context.Context, plan plan.Plan, retrievals []Ret
 	}
 	var missing, total int
 	for i, r := range retrievals {
+		r.finding.Source = r.Document.Label.SourceSHA256
 		s.Findings = append(s.Findings, r.finding)
 		quote.AddRenderer(&s.Method, r.Document.Label)
 		if r.dense.Embedder != "" {

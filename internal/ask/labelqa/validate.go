@@ -31,7 +31,9 @@ func (c *Corpus) Validate(ctx context.Context, q corpus.Question, extracted json
 	if err != nil {
 		return corpus.Result{}, err
 	}
-	if s.Scoring < scoring {
+	if stale, err := c.stale(ctx, s); err != nil {
+		return corpus.Result{}, err
+	} else if stale {
 		step, err := c.Extract(ctx, q, extracted)
 		if err != nil {
 			return corpus.Result{}, err

@@ -35,7 +35,7 @@ const (
 
 // Cause is an event that may outdate answers.
 type Cause struct {
-	// Kind is one of the values of schemas.Change.Event.
+	// Kind is one of the values of schemas.Change.Event, or Retracted.
 	Kind     string `json:"kind"`
 	ChangeID string `json:"change_id,omitempty"`
 	// SetID reaches the answers that searched this label or guideline. Subjects reach those that it could now serve.

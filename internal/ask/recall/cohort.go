@@ -43,7 +43,12 @@ func shareLock(tx *topics.Tx) { tx.Queue(`SELECT pg_advisory_xact_lock_shared($1
 
 // form returns the cohort for a result, which it makes if need be, and locks.
 func form(tx *topics.Tx, request schemas.Request, result corpus.Result) (string, error) {
-	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, result.Basis.Removed, result.Answer.Status, quotedWords(result.Answer)})
+	// After a withdrawal, two files have had one version number.
+	var sources []string
+	for _, q := range result.Answer.Quotes {
+		sources = append(sources, q.Metadata.SourceSHA256)
+	}
+	identity, err := json.Marshal([]any{essence(request), result.Basis.Versions, sources, result.Basis.Removed, result.Answer.Status, quotedWords(result.Answer)})
 	if err != nil {
 		return "", err
 	}

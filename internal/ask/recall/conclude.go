@@ -81,7 +81,7 @@ func conclude(ctx context.Context, tx *topics.Tx, q answers.Asked, fresh corpus.
 func (r *recheck) changeID() string {
 	set, from, to, ok := redline.ParseChangeID(r.cause.ChangeID)
 	before, after := versionIn(r.old.Basis, set), versionIn(r.fresh.Basis, set)
-	if !ok || r.cause.Kind != schemas.EventChanged || before == 0 || after <= before {
+	if !ok || r.cause.Kind != schemas.EventChanged || before == 0 || after <= before || from <= before && after <= to {
 		return r.cause.ChangeID
 	}
 	return redline.ChangeID(set, min(from, before), max(to, after))

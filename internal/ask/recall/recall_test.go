@@ -12,6 +12,7 @@ import (
 	"github.com/labelwire/labelwire/internal/app/apptest"
 	"github.com/labelwire/labelwire/internal/ask/recall"
 	"github.com/labelwire/labelwire/internal/label/samples"
+	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/schemas"
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 // published returns the events that a topic has carried, in order.
 func published[T any](t testing.TB, s *apptest.System, topic string) (events []T) {
 	t.Helper()
-	rows, _ := s.Pool.Query(context.Background(), `SELECT value::text FROM feed WHERE topic = $1 ORDER BY id`, topic)
+	rows, _ := s.Pool.Query(context.Background(), `SELECT convert_from(value, 'UTF8') FROM `+feed.RecordsSQL+` fed WHERE topic = $1 ORDER BY id`, topic)
 	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {
 		t.Fatal(err)

@@ -22,7 +22,8 @@ func Recalled(ctx context.Context, db postgres.DB, changeID, after string, limit
 	}
 	named = slices.DeleteFunc(named, func(id string) bool {
 		_, first, last, _ := redline.ParseChangeID(id)
-		return first > from || last < to
+		// With the same span, it is a retracted change or its replacement.
+		return first > from || last < to || first == from && last == to
 	})
 	ids, err := postgres.Column[string](ctx, db, `
 		SELECT DISTINCT answer_id FROM revisions r JOIN questions q ON q.id = answer_id

@@ -18,7 +18,7 @@ import (
 const expireBatch = 200
 
 // Expire withdraws the answers that have reached their live_until. Nothing will tell their holders when they
-// stop being true, so they must not be held.
+// stop being true, so they must not be held. It also finishes what Retract began.
 func Expire(ctx context.Context, pool *pgxpool.Pool) error {
 	for more := true; more; {
 		err := topics.InTx(ctx, pool, func(tx *topics.Tx) error {
@@ -27,17 +27,19 @@ func Expire(ctx context.Context, pool *pgxpool.Pool) error {
 			rows, _ := tx.Query(ctx, `
 				DELETE FROM live_answers WHERE answer_id IN (
 					SELECT answer_id FROM live_answers WHERE live_until < now() LIMIT $1 FOR UPDATE SKIP LOCKED)
-				RETURNING answer_id, cohort_id, (SELECT basis FROM cohorts WHERE id = cohort_id)`, expireBatch)
+				RETURNING answer_id, cohort_id, (SELECT basis FROM cohorts WHERE id = cohort_id),
+					CASE WHEN live_until = 'epoch' THEN $2 ELSE $3 END`, expireBatch, Retracted, Expired)
 			expired, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
 				ID, Cohort string
 				Basis      corpus.Basis
+				Cause      string
 			}])
 			if err != nil {
 				return err
 			}
 			more = len(expired) == expireBatch
 			for _, one := range expired {
-				if err := release(ctx, tx, one.ID, one.Basis, Expired); err != nil {
+				if err := release(ctx, tx, one.ID, one.Basis, one.Cause); err != nil {
 					return err
 				}
 				if err := disband(ctx, tx, one.Cohort); err != nil {

@@ -39,7 +39,11 @@ func (s Shortcut) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step,
 	if !q.Recheck {
 		return s.Corpus.Retrieve(ctx, q)
 	}
-	earlier, err := postgres.Value[schemas.Answer](ctx, s.DB, `SELECT convert_from(answer, 'UTF8')::json FROM cohorts WHERE recheck_id = $1`, q.ID)
+	// The number of a withdrawn version no longer names the text that was searched.
+	earlier, err := postgres.Value[schemas.Answer](ctx, s.DB, `
+		SELECT convert_from(answer, 'UTF8')::json FROM cohorts WHERE recheck_id = $1 AND NOT EXISTS (
+			SELECT FROM jsonb_path_query(basis, '$.versions[*]') searched
+			JOIN label_withdrawals ON (set_id, version) = (searched->>'set_id', (searched->>'version')::bigint))`, q.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return s.Corpus.Retrieve(ctx, q)
 	}

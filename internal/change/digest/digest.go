@@ -22,6 +22,7 @@ type Digest struct {
 	Coverage poll.PollCoverage `json:"coverage"`
 	// Backlog is what may yet add changes to the period.
 	Backlog DigestBacklog `json:"backlog"`
+	Next    string        `json:"next,omitempty" doc:"with a limit, the cursor of the less severe changes that are left out"`
 }
 
 // DigestBacklog counts the documents that arrived and have not been compared.

@@ -94,7 +94,10 @@ func (r *Recorder) replacement(ctx context.Context, tx *topics.Tx, claim changes
 	if err != nil {
 		return change, err
 	}
-	change.ID, change.Event, change.ToVersion = claim.SetID+"_replaced", schemas.EventReplaced, 0
+	if change.ID, err = changestore.FreeID(ctx, tx, claim.SetID, claim.SetID+"_replaced"); err != nil {
+		return change, err
+	}
+	change.Event, change.ToVersion = schemas.EventReplaced, 0
 	change.SetID, change.DrugName, change.GenericName, change.Labeler = old.SetID, old.DrugName, old.GenericName, old.Labeler
 	change.SuccessorSetID, change.SuccessorVersion = claim.SuccessorSetID, version
 	change.Summary = "Replaced by set " + claim.SuccessorSetID + ". " + change.Summary

@@ -74,17 +74,22 @@ func (r *Recorder) unrecorded(ctx context.Context, db postgres.DB, v event.Chunk
 	}
 	var changes []schemas.Change
 	for _, step := range slices.DeleteFunc(steps, func(step [2]int) bool { return step[0] == 0 || step[1] == 0 }) {
-		id := redline.ChangeID(v.SetID, step[0], step[1])
+		id, err := changestore.FreeID(ctx, db, v.SetID, redline.ChangeID(v.SetID, step[0], step[1]))
+		if err != nil {
+			return nil, err
+		}
 		if recorded, err := changestore.Has(ctx, db, id); err != nil {
 			return nil, err
 		} else if recorded {
 			continue
 		}
 		if _, ok := compared[id]; !ok {
-			if compared[id], err = changestore.Compare(ctx, db, r.Labels, v.SetID, step[0], v.SetID, step[1]); err != nil {
-				delete(compared, id)
+			change, err := changestore.Compare(ctx, db, r.Labels, v.SetID, step[0], v.SetID, step[1])
+			if err != nil {
 				return nil, err
 			}
+			change.ID = id
+			compared[id] = change
 		}
 		changes = append(changes, compared[id])
 	}
@@ -95,13 +100,18 @@ func (r *Recorder) alert(ctx context.Context, tx *topics.Tx, v event.Chunked) er
 	if v.Silent || !v.Current {
 		return nil
 	}
-	id := redline.ChangeID(v.SetID, v.Previous, v.Version)
+	id, err := changestore.FreeID(ctx, tx, v.SetID, redline.ChangeID(v.SetID, v.Previous, v.Version))
+	if err != nil {
+		return err
+	}
 	if v.Previous == 0 {
 		label, err := r.Labels.LabelIn(ctx, tx, v.SetID, v.Version)
 		if err != nil {
 			return err
 		}
-		if err := record(ctx, tx, redline.Added(label)); err != nil {
+		added := redline.Added(label)
+		added.ID = id
+		if err := record(ctx, tx, added); err != nil {
 			return err
 		}
 	}

@@ -11,9 +11,9 @@ func ChangeID(setID string, from, to int) string {
 	return fmt.Sprintf("%s_v%d_v%d", setID, from, to)
 }
 
-var changeID = regexp.MustCompile(`^(.+)_v(\d{1,18})_v(\d{1,18})$`)
+var changeID = regexp.MustCompile(`^(.+)_v(\d{1,18})_v(\d{1,18})(?:_r\d+)?$`)
 
-// ParseChangeID undoes ChangeID.
+// ParseChangeID undoes ChangeID, with or without the suffix of a change that took a retracted one's place.
 func ParseChangeID(id string) (setID string, from, to int, ok bool) {
 	parts := changeID.FindStringSubmatch(id)
 	if parts == nil {

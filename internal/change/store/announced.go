@@ -12,6 +12,6 @@ import (
 func Announced(ctx context.Context, db postgres.DB, f Filter) ([]string, error) {
 	return postgres.Column[string](ctx, db, `
 		SELECT id FROM changes
-		WHERE alerted AND day >= $1 AND (event IN ('removed', 'replaced') OR category = ANY($2)) AND ($3::text[] IS NULL OR set_id = ANY($3))
+		WHERE alerted AND retraction <> 'retracted' AND day >= $1 AND (event IN ('removed', 'replaced') OR category = ANY($2)) AND ($3::text[] IS NULL OR set_id = ANY($3))
 		ORDER BY detected_at DESC`, f.Since, schemas.CategoriesFrom(f.Category), f.SetIDs)
 }

@@ -1,17 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/labelwire/labelwire/internal/change/digest"
 	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
 )
 
-// Digest groups the changes that a filter chooses, and adds the coverage of its period.
+// Digest groups the changes that a filter chooses, and adds the coverage of its period. With a limit, it is of only
+// that many, the most severe after the cursor, and costs the same however many there are.
 func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err error) {
 	// Work is counted first, so that a document which finishes meanwhile is in the count or in the list.
 	waiting, failed, err := backlog.Count(ctx, db, "parse", "chunk", "detect")
@@ -19,11 +23,17 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 		return d, fmt.Errorf("count the documents under way: %w", err)
 	}
 	builder := digest.NewBuilder(f.Category)
-	f.Full, f.Order = true, Oldest
-	if err := Each(ctx, db, f, builder.Add); err != nil {
+	var next string
+	if f.Full, f.Order = true, Oldest; f.Limit == 0 {
+		err = Each(ctx, db, f, builder.Add)
+	} else {
+		next, err = mostSevere(ctx, db, f, builder.Add)
+	}
+	if err != nil {
 		return d, err
 	}
 	d = builder.Digest()
+	d.Next = next
 	d.Backlog = digest.DigestBacklog{Waiting: waiting, Failed: failed}
 	// An absent day parses as the zero time, which is no limit.
 	from, _ := time.Parse(time.DateOnly, f.Since)
@@ -33,4 +43,24 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 	}
 	d.Coverage, err = poll.Coverage(ctx, db, from, until)
 	return d, err
+}
+
+// mostSevere visits one page of the most severe changes, oldest first, and returns the cursor of the next.
+func mostSevere(ctx context.Context, db postgres.DB, f Filter, visit func(schemas.Change)) (next string, err error) {
+	f.Order = alike
+	page, err := List(ctx, db, f)
+	slices.SortStableFunc(page.Items, func(a, b schemas.Change) int {
+		return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.SetID, b.SetID), a.ToVersion-b.ToVersion)
+	})
+	for _, change := range page.Items {
+		visit(change)
+	}
+	if err != nil || page.Next == "" {
+		return "", err
+	}
+	f.Cursor, f.Limit = page.Next, 1
+	if more, err := List(ctx, db, f); err != nil || len(more.Items) == 0 {
+		return "", err
+	}
+	return page.Next, nil
 }

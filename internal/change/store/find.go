@@ -35,19 +35,26 @@ func Find(ctx context.Context, db postgres.DB, labels *labelstore.Store, id stri
 	if err != nil {
 		return schemas.Change{}, err
 	}
-	if setID, from, to, ok := redline.ParseChangeID(id); ok {
+	recorded, err := Get(ctx, db, id)
+	if setID, from, to, ok := redline.ParseChangeID(id); ok && errors.Is(err, apierr.ErrNotFound) {
 		return Between(ctx, db, labels, setID, from, to)
 	}
-	return Get(ctx, db, id)
+	return recorded, err
 }
 
 // Between compares any two versions. It prefers the recorded change, which is the one that was announced and reviewed.
 func Between(ctx context.Context, db postgres.DB, labels *labelstore.Store, setID string, from, to int) (none schemas.Change, err error) {
-	if recorded, err := Get(ctx, db, redline.ChangeID(setID, from, to)); !errors.Is(err, apierr.ErrNotFound) {
+	id, err := FreeID(ctx, db, setID, redline.ChangeID(setID, from, to))
+	if err != nil {
+		return none, err
+	}
+	if recorded, err := Get(ctx, db, id); !errors.Is(err, apierr.ErrNotFound) {
 		return recorded, err
 	}
 	if from != 0 {
-		return Compare(ctx, db, labels, setID, from, setID, to)
+		change, err := Compare(ctx, db, labels, setID, from, setID, to)
+		change.ID = id
+		return change, err
 	}
 	// A set that came as backfill has no record of being new, yet a revision may name that as its cause.
 	new, err := labels.LabelIn(ctx, db, setID, to)

@@ -20,6 +20,8 @@ const (
 	Oldest     = "oldest"
 	Newest     = "newest"
 	MostSevere = "severity"
+	// alike is MostSevere, but for keeping together the changes that make the same edits.
+	alike = "alike"
 )
 
 // Values of Filter.Review, besides the decisions.
@@ -49,7 +51,7 @@ type Filter struct {
 }
 
 // columns are what scan reads, after the packed change.
-const columns = `whole.day, whole.detected_at, whole.alerted,
+const columns = `whole.day, whole.detected_at, whole.alerted, whole.retraction = 'retracted',
 	ARRAY(SELECT id FROM changes part WHERE whole.split AND NOT part.split AND ` + partOfWhole + ` ORDER BY step),
 	(SELECT json_agg(json_build_object(
 		'change_id', change_id, 'reviewer', reviewer, 'decision', decision, 'note', note, 'timestamp', created_at) ORDER BY id)
@@ -62,7 +64,7 @@ type listed struct {
 
 func scan(row pgx.CollectableRow) (l listed, err error) {
 	var packed []byte
-	err = row.Scan(&l.position, &packed, &l.Date, &l.DetectedAt, &l.Alerted, &l.ReplacedBy, &l.Reviews)
+	err = row.Scan(&l.position, &packed, &l.Date, &l.DetectedAt, &l.Alerted, &l.Retracted, &l.ReplacedBy, &l.Reviews)
 	if err == nil {
 		err = unpack(packed, &l.Change)
 	}
@@ -92,10 +94,13 @@ func (f Filter) sorting() (position string, descending bool) {
 	if len(f.SetIDs) == 1 {
 		position = "step" // versions repeat and even reverse their dates
 	}
-	if f.Order == MostSevere {
-		position = "(lpad(severity::text, 3, '0') || " + position + ")"
+	switch f.Order {
+	case MostSevere:
+		return "(lpad(severity::text, 3, '0') || " + position + ")", true
+	case alike:
+		return "(lpad(severity::text, 3, '0') || fingerprint || step)", true
 	}
-	return position, f.Order == MostSevere || f.Order == Newest
+	return position, f.Order == Newest
 }
 
 // List returns a page of changes. Only the last page is short of the limit.
@@ -141,17 +146,18 @@ func list(ctx context.Context, db postgres.DB, f Filter) (paging.Page[schemas.Ch
 	if f.Full {
 		packed = "body"
 	}
+	// Which index serves best depends on the filter, so the statement is planned for each call.
 	rows, _ := db.Query(ctx, `
 		SELECT `+position+`, `+packed+`, `+columns+` FROM changes whole
 		WHERE NOT split AND (@cursor = '' OR `+position+beyond+` @cursor)
-			AND day >= @since AND (@until = '' OR day <= @until)
+			AND day >= @since AND day || step >= @since AND (@until = '' OR day <= @until)
 			AND (@sets::text[] IS NULL OR set_id = ANY(@sets)) AND (@events::text[] IS NULL OR event = ANY(@events))
 			AND (event IN ('removed', 'replaced') OR category = ANY(@categories)) AND @fingerprint IN ('', fingerprint)
 			AND (@review = '' OR coalesce(
 				(SELECT @review IN ('reviewed', decision) FROM change_reviews WHERE change_id = whole.id ORDER BY id DESC LIMIT 1),
 				@review = 'unreviewed'))
 		ORDER BY 1 `+direction+` LIMIT @limit`,
-		pgx.NamedArgs{
+		pgx.QueryExecModeCacheDescribe, pgx.NamedArgs{
 			"cursor": string(cursor), "since": f.Since, "until": f.Until, "sets": f.SetIDs, "events": f.Events,
 			"categories": schemas.CategoriesFrom(f.Category), "fingerprint": f.Fingerprint, "review": f.Review, "limit": f.Limit,
 		})

@@ -76,10 +76,10 @@ func Put(ctx context.Context, tx postgres.DB, c schemas.Change) error {
 	// A set's end sorts after the step that led to its last version.
 	step := fmt.Sprintf("%s %020d %020d %s", c.SetID, max(c.FromVersion, c.ToVersion), c.FromVersion, c.ID)
 	err = postgres.Queue(ctx, tx, `
-		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
+		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step, retraction)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, CASE WHEN $13 THEN 'notice' ELSE '' END) ON CONFLICT DO NOTHING`,
 		c.ID, c.Event, c.SetID, c.FromVersion, c.ToVersion, c.Category, c.Severity, c.Fingerprint, summary, body,
-		cmp.Or(spl.FirstDay(c.ToDate), today()), step)
+		cmp.Or(spl.FirstDay(c.ToDate), today()), step, c.WithdrawnVersion != 0)
 	if err != nil {
 		return fmt.Errorf("record change %s: %w", c.ID, err)
 	}
@@ -109,7 +109,7 @@ func Settle(ctx context.Context, tx postgres.DB, setID string) error {
 		WHERE whole.set_id = $1 AND whole.alerted AND whole.split AND part.announced_on IS NULL AND `+partOfWhole, setID)
 }
 
-const partOfWhole = `part.set_id = whole.set_id AND part.event = 'changed' AND part.id <> whole.id
+const partOfWhole = `part.set_id = whole.set_id AND part.event = 'changed' AND part.id <> whole.id AND part.retraction = '' AND whole.retraction = ''
 	AND part.from_version >= whole.from_version AND part.to_version <= whole.to_version`
 
 // Removals returns how often a set has left DailyMed, and whether it is gone now.
@@ -117,6 +117,6 @@ func Removals(ctx context.Context, db postgres.DB, setID string) (times int, gon
 	var returns int
 	err = db.QueryRow(ctx, `
 		SELECT count(*) FILTER (WHERE event = 'removed'), count(*) FILTER (WHERE event = 'added' AND from_version > 0)
-		FROM changes WHERE set_id = $1`, setID).Scan(&times, &returns)
+		FROM changes WHERE set_id = $1 AND retraction = ''`, setID).Scan(&times, &returns)
 	return times, times > returns, err
 }

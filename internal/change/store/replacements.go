@@ -41,8 +41,8 @@ func Unrecorded(ctx context.Context, db postgres.DB, setID string) ([]Replacemen
 	return postgres.Rows[Replacement](ctx, db, `
 		SELECT set_id, s.current_version, s.first_seen_at, successor_set_id
 		FROM label_replacements r JOIN label_sets s USING (set_id)
-		WHERE $1 IN (set_id, successor_set_id)
-			AND NOT EXISTS (SELECT FROM changes c WHERE c.set_id = r.set_id AND c.event = 'replaced')
+		WHERE $1 IN (set_id, successor_set_id) AND s.current_version > 0
+			AND NOT EXISTS (SELECT FROM changes c WHERE c.set_id = r.set_id AND c.event = 'replaced' AND c.retraction = '')
 		ORDER BY set_id`, setID)
 }
 

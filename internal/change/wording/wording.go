@@ -27,6 +27,8 @@ const (
 // Step says what happened to the label, such as "v3 to v4" or "removed".
 func Step(c schemas.Change) string {
 	switch {
+	case c.WithdrawnVersion != 0:
+		return fmt.Sprintf("v%d withdrawn", c.WithdrawnVersion)
 	case c.Event == schemas.EventChanged:
 		return fmt.Sprintf("v%d to v%d", c.FromVersion, c.ToVersion)
 	case isNew(c):
@@ -43,6 +45,8 @@ func isNew(c schemas.Change) bool { return c.Event == schemas.EventAdded && c.Fr
 func Title(c schemas.Change) string {
 	what := c.Category + " change, " + Step(c)
 	switch {
+	case c.WithdrawnVersion != 0:
+		what = Step(c)
 	case isNew(c):
 		what = "new label"
 	case c.Event != schemas.EventChanged:
@@ -109,7 +113,10 @@ func Substantive(category string) bool {
 
 // Summary says that a change's own summary names only its most severe sections, so that the rest are not thought unchanged.
 func Summary(c schemas.Change) string {
-	if c.Event == schemas.EventChanged && Substantive(c.Category) && c.Summary != "" {
+	switch {
+	case c.Retracted:
+		return "Retracted: a version that this change compares was loaded by mistake, and has been withdrawn."
+	case c.Event == schemas.EventChanged && c.WithdrawnVersion == 0 && Substantive(c.Category) && c.Summary != "":
 		return "Most severe: " + c.Summary
 	}
 	return c.Summary

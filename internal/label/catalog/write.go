@@ -49,6 +49,13 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 	return nil
 }
 
+// Drop takes out a set that has no version left.
+func Drop(ctx context.Context, tx postgres.DB, setID string) error {
+	return postgres.Queue(ctx, tx, `
+		WITH gone AS (DELETE FROM catalog_entries WHERE set_id = $1 RETURNING id)
+		DELETE FROM catalog_keys WHERE entry = (SELECT id FROM gone)`, setID)
+}
+
 func addSpellings(ctx context.Context, tx postgres.DB, keys []string) error {
 	var signatures, words []string
 	for _, key := range keys {

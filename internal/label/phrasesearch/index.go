@@ -30,6 +30,11 @@ func Put(ctx context.Context, tx postgres.DB, label *spl.Label) error {
 	return nil
 }
 
+// Drop takes out a set that has no version left.
+func Drop(ctx context.Context, tx postgres.DB, setID string) error {
+	return postgres.Queue(ctx, tx, `DELETE FROM search_filters WHERE set_id = $1`, setID)
+}
+
 // candidate is a set that may hold the phrase, with its versions in ascending order.
 type candidate struct {
 	SetID    string

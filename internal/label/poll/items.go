@@ -46,6 +46,16 @@ func Want(ctx context.Context, db postgres.DB, items ...Item) error {
 	return nil
 }
 
+// WantAgain asks for DailyMed's own file of a version that was withdrawn, unless that is the one with the given hash.
+// If DailyMed has yet to list that number, its listing will bring it.
+func WantAgain(ctx context.Context, db postgres.DB, setID string, version int, withdrawnSHA256 string) error {
+	return postgres.Queue(ctx, db, `
+		INSERT INTO poll_items AS i (set_id, version, history, backfill, guess, above, since, baseline)
+		SELECT set_id, $2, false, false, version <> $2, 0, '0001-01-01', false FROM poll_sets WHERE set_id = $1 AND version >= $2
+		ON CONFLICT (set_id, version, history) DO UPDATE SET state = 'wanted' WHERE i.source_sha256 IS DISTINCT FROM $3`,
+		setID, version, withdrawnSHA256)
+}
+
 const due = `state <> 'done' AND (state = 'wanted' OR retry_at <= clock_timestamp() OR $1)`
 
 // SetsWithWork returns the sets that have an item due, those with only gaps last. With allGaps, backoff is ignored.

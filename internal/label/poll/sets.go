@@ -73,6 +73,6 @@ func Unseen(ctx context.Context, db postgres.DB, scope string, since time.Time) 
 func Stale(ctx context.Context, db postgres.DB, before, missingBefore time.Time) ([]string, error) {
 	return postgres.Column[string](ctx, db, `
 		SELECT set_id FROM label_sets LEFT JOIN poll_sets s USING (set_id)
-		WHERE s.checked_at IS NULL OR s.checked_at < $1 OR s.state = 'missing' AND s.checked_at < $2
+		WHERE current_version > 0 AND (s.checked_at IS NULL OR s.checked_at < $1 OR s.state = 'missing' AND s.checked_at < $2)
 		ORDER BY s.checked_at NULLS LAST, set_id`, before, missingBefore)
 }

@@ -108,6 +108,8 @@ func Pick(ctx context.Context, db postgres.DB, setID string, version int, asOf s
 				"version %d gives no effective date, so ask for it by number", setID, asOf, undated)
 		}
 		return 0, apierr.NotFound("no loaded version of label %s was effective on or before %s", setID, asOf)
+	case version == 0:
+		return 0, apierr.NotFound("each version of label %s has been withdrawn; `labelwire withdraw %[1]s` lists them", setID)
 	default:
 		return 0, apierr.NotFound("version %d of label %s is not loaded; `labelwire labels %[2]s` lists those that are", version, setID)
 	}
@@ -150,6 +152,6 @@ type Counts struct {
 // Count counts the sets and their answerable versions.
 func Count(ctx context.Context, db postgres.DB) (Counts, error) {
 	var c Counts
-	err := db.QueryRow(ctx, `SELECT (SELECT count(*) FROM label_sets), (SELECT count(*) FROM label_versions)`).Scan(&c.Labels, &c.Versions)
+	err := db.QueryRow(ctx, `SELECT (SELECT count(*) FROM label_sets WHERE current_version > 0), (SELECT count(*) FROM label_versions)`).Scan(&c.Labels, &c.Versions)
 	return c, err
 }

@@ -22,6 +22,7 @@ const (
 	ClassIndex = "class_index"
 	Skipped    = "skipped" // SPL, but not a label
 	Rejected   = "rejected"
+	Withdrawn  = "withdrawn" // stored by mistake, and taken back
 )
 
 // Outcome is what became of a document.

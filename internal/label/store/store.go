@@ -16,7 +16,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// cached is how many versions are kept decoded. Stored versions never change, so the cache cannot go stale.
+// cached is how many versions are kept decoded. They are found by their source's hash, so the cache cannot go stale.
 const cached = 128
 
 // Tokenizer is the embedding model's view of text. Chunks are stored for each one.
@@ -25,27 +25,20 @@ type Tokenizer interface {
 	ID() string
 }
 
-type key struct {
-	setID   string
-	version int
-}
-
 // Store reads and writes labels. What it returns is shared between callers and must not be changed.
 type Store struct {
 	pool      *pgxpool.Pool
 	tokenizer func() (Tokenizer, error)
-	// texts is keyed by source hash and renderer, so that a document which proves to be a conflict is never served.
+	// A version's number is no key: its document may prove to be a conflict, or be withdrawn by another process.
 	texts  *lru.Cache[rendering, *spl.Label]
-	stored *lru.Cache[key, rendering]
-	chunks *lru.Cache[key, []chunk.Chunk]
+	chunks *lru.Cache[rendering, []chunk.Chunk]
 }
 
 // New returns a store. tokenizer is called only when chunks are needed.
 func New(pool *pgxpool.Pool, tokenizer func() (Tokenizer, error)) *Store {
 	s := &Store{pool: pool, tokenizer: tokenizer}
 	s.texts, _ = lru.New[rendering, *spl.Label](cached)
-	s.stored, _ = lru.New[key, rendering](cached * 16)
-	s.chunks, _ = lru.New[key, []chunk.Chunk](cached)
+	s.chunks, _ = lru.New[rendering, []chunk.Chunk](cached)
 	return s
 }
 
@@ -56,25 +49,16 @@ func (s *Store) Label(ctx context.Context, setID string, version int) (*spl.Labe
 
 // LabelIn is Label for a caller that holds a transaction, and so must not wait for a second connection.
 func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, version int) (*spl.Label, error) {
-	k := key{setID, version}
-	text, ok := s.stored.Get(k)
-	if !ok {
-		err := db.QueryRow(ctx, `SELECT source_sha256, renderer FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).
-			Scan(&text.sha256, &text.renderer)
-		if errors.Is(err, pgx.ErrNoRows) {
-			return nil, apierr.NotFound("version %d of label %s is not loaded", version, setID)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
-		}
-		s.stored.Add(k, text)
+	text, err := renderingOf(ctx, db, setID, version)
+	if err != nil {
+		return nil, err
 	}
 	if label, ok := s.texts.Get(text); ok {
 		return label, nil
 	}
 	var packed []byte
 	label := new(spl.Label)
-	err := db.QueryRow(ctx, `SELECT label FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).Scan(&packed)
+	err = db.QueryRow(ctx, `SELECT label FROM label_texts WHERE (set_id, version, source_sha256) = ($1, $2, $3)`, setID, version, text.sha256).Scan(&packed)
 	if err == nil {
 		err = unpack(packed, label)
 	}
@@ -85,9 +69,28 @@ func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, versi
 	return label, nil
 }
 
+func renderingOf(ctx context.Context, db postgres.DB, setID string, version int) (text rendering, err error) {
+	err = db.QueryRow(ctx, `SELECT source_sha256, renderer FROM label_texts WHERE set_id = $1 AND version = $2`, setID, version).
+		Scan(&text.sha256, &text.renderer)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return text, notLoaded(setID, version)
+	}
+	if err != nil {
+		return text, fmt.Errorf("read label %s v%d: %w", setID, version, err)
+	}
+	return text, nil
+}
+
+func notLoaded(setID string, version int) error {
+	return apierr.NotFound("version %d of label %s is not loaded", version, setID)
+}
+
 // Chunks returns a version's chunks for the model in use, and cuts and stores them if that has not been done.
 func (s *Store) Chunks(ctx context.Context, setID string, version int) ([]chunk.Chunk, error) {
-	k := key{setID, version}
+	k, err := renderingOf(ctx, s.pool, setID, version)
+	if err != nil {
+		return nil, err
+	}
 	if chunks, ok := s.chunks.Get(k); ok {
 		return chunks, nil
 	}
@@ -140,6 +143,9 @@ func (s *Store) Cut(ctx context.Context, setID string, version int) (Cut, error)
 
 // Save stores the chunks.
 func (c Cut) Save(ctx context.Context, db postgres.DB) error {
-	return postgres.Queue(ctx, db, `INSERT INTO label_chunks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-		c.Label.SetID, c.Label.Version, c.tokenizer, c.packed)
+	// The lock keeps the chunks of a version that is being withdrawn from outliving it.
+	return postgres.Queue(ctx, db, `
+		INSERT INTO label_chunks SELECT set_id, version, $4, $5 FROM label_texts
+		WHERE (set_id, version, source_sha256) = ($1, $2, $3) FOR KEY SHARE ON CONFLICT DO NOTHING`,
+		c.Label.SetID, c.Label.Version, c.Label.SourceSHA256, c.tokenizer, c.packed)
 }

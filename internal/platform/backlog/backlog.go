@@ -81,3 +81,8 @@ func Lag(ctx context.Context, db postgres.DB, stages []string, limit int) (int, 
 func Busy(ctx context.Context, db postgres.DB, stage string) (bool, error) {
 	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM tasks WHERE stage = $1 AND state <> 'dead')`, stage)
 }
+
+// BusyWith reports whether one of the stages has a task pending for a record's key.
+func BusyWith(ctx context.Context, db postgres.DB, stages []string, key string) (bool, error) {
+	return postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM tasks WHERE stage = ANY($1) AND state <> 'dead' AND key = $2)`, stages, []byte(key))
+}

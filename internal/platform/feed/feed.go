@@ -53,7 +53,7 @@ func Read(ctx context.Context, db postgres.DB, topic, cursor string, limit int) 
 		}
 	}
 	items, err := postgres.Rows[FeedItem](ctx, db, `
-		SELECT `+cursorSQL+`, event_id, topic, type, created_at, value FROM feed
+		SELECT `+cursorSQL+`, event_id, topic, type, created_at, `+valueSQL+`::json FROM feed
 		WHERE seq > $1 AND seq <= $2 AND $3 IN ('', topic) ORDER BY seq LIMIT $4`, after.seq, end.seq, topic, limit)
 	if err != nil {
 		return FeedPage{}, fmt.Errorf("read the feed: %w", err)

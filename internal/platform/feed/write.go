@@ -14,7 +14,7 @@ const (
 	// UnnumberedSQL is true while an event waits for Number.
 	UnnumberedSQL = `EXISTS (SELECT FROM feed WHERE seq IS NULL)`
 	// RecordsSQL is a subquery of the events as they went to Kafka.
-	RecordsSQL = `(SELECT id, created_at, topic, key, headers, convert_to(value::text, 'UTF8') AS value FROM feed)`
+	RecordsSQL = `(SELECT id, created_at, topic, key, headers, convert_to(` + valueSQL + `, 'UTF8') AS value FROM feed)`
 )
 
 // Event is an event to keep. Its headers are stored as JSON, and its value is JSON already.
@@ -26,8 +26,18 @@ type Event struct {
 
 // Append queues an event. Readers see it once Number has run after its commit.
 func Append(batch *pgx.Batch, e Event) {
-	batch.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
-		e.Topic, e.ID, e.Type, e.Key, e.Headers, string(e.Value))
+	frame, ids, pieces := cut(string(e.Value))
+	if len(pieces) == 0 {
+		batch.Queue(`INSERT INTO feed (topic, event_id, type, key, headers, value) VALUES ($1, $2, $3, $4, $5, $6)`,
+			e.Topic, e.ID, e.Type, e.Key, e.Headers, string(e.Value))
+		return
+	}
+	batch.Queue(`
+		WITH kept AS (
+			INSERT INTO feed_pieces SELECT DISTINCT * FROM unnest($7::uuid[], $8::text[]) cut (id, piece)
+			WHERE (SELECT true FROM feed_pieces WHERE id = cut.id LIMIT 1) IS NULL)
+		INSERT INTO feed (topic, event_id, type, key, headers, frame, pieces) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		e.Topic, e.ID, e.Type, e.Key, e.Headers, frame, ids, pieces)
 }
 
 // Number gives the committed events their places, and wakes those who follow the feed.

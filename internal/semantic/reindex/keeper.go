@@ -149,7 +149,7 @@ func (k *Keeper) finish(ctx context.Context, p progress) error {
 func (k *Keeper) feed(ctx context.Context) (bool, error) {
 	due, err := postgres.Rows[Entry](ctx, k.Pool, `
 		SELECT set_id, version, rxcui, pass FROM `+entries+`
-		WHERE NOT indexed AND set_id > $3
+		WHERE NOT indexed AND version > 0 AND set_id > $3
 			AND NOT EXISTS (SELECT FROM `+backlog.KeysSQL+` t WHERE stage = ANY($4) AND key = convert_to(set_id, 'UTF8'))
 		ORDER BY set_id LIMIT $5`, k.target(), k.Qdrant != nil, k.after, Stages, window)
 	if k.after = ""; err != nil || len(due) == 0 {

@@ -81,7 +81,8 @@ func (l *Ledger) Wanted(ctx context.Context, setID string) (Entry, error) {
 func (l *Ledger) Mark(ctx context.Context, tx postgres.DB, e Entry, points int) error {
 	_, err := tx.Exec(ctx, `
 		INSERT INTO indexed_sets AS i (target, set_id, version, pass, rxcui, points) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (target, set_id) DO UPDATE SET version = $3, pass = $4, rxcui = $5, points = $6 WHERE i.version <= $3`,
+		ON CONFLICT (target, set_id) DO UPDATE SET version = $3, pass = $4, rxcui = $5, points = $6
+		WHERE i.version <= $3 OR $3 = (SELECT current_version FROM label_sets WHERE set_id = $2)`,
 		l.target(), e.SetID, e.Version, e.Pass, e.RxCUI, points)
 	return err
 }
@@ -105,7 +106,7 @@ func (l *Ledger) Rebuild(ctx context.Context) error {
 	return err
 }
 
-// DistrustQdrant has every point written again, and any other removed. After a restore, Qdrant may be empty or
+// DistrustQdrant has every point written again, and any other removed. After a restore or a withdrawal, Qdrant may be empty or
 // hold later versions than Postgres, and equal counts would not show that.
 func DistrustQdrant(ctx context.Context, db postgres.DB) error {
 	_, err := db.Exec(ctx, `UPDATE index_targets SET pass = `+nextPass+`, complete = false WHERE strpos(target, $1) > 0`, inQdrant)
@@ -141,6 +142,6 @@ func (l *Ledger) State(ctx context.Context) (State, error) {
 	} else if err != nil {
 		return s, err
 	}
-	err = l.Pool.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE indexed) FROM `+entries, l.target(), l.Qdrant != nil).Scan(&s.Labels, &s.Indexed)
+	err = l.Pool.QueryRow(ctx, `SELECT count(*), count(*) FILTER (WHERE indexed) FROM `+entries+` WHERE version > 0`, l.target(), l.Qdrant != nil).Scan(&s.Labels, &s.Indexed)
 	return s, err
 }
