@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/platform/memory"
 )
 
 var commands = []func(*cli) *cobra.Command{
@@ -28,10 +28,7 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		// Reading XML makes much garbage beside a small heap.
-		debug.SetGCPercent(200)
-	}
+	memory.TuneCollector()
 	os.Exit(run())
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/event"
+	"github.com/labelwire/labelwire/internal/platform/memory"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -22,6 +23,9 @@ type Stage struct {
 	OnClassIndex []func(context.Context, *topics.Tx, *spl.ClassIndex) error
 }
 
+// reading bounds the bytes of XML that are trees at once. A tree may take 60 times as many.
+var reading = memory.NewRoom(4 << 20)
+
 // Handle parses one document. One that cannot be read is a result, reported to whoever submitted it.
 func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Published]) (topics.Apply, error) {
 	source, err := labelstore.Source(ctx, s.DB, e.Value.SHA256)
@@ -32,7 +36,12 @@ func (s *Stage) Handle(ctx context.Context, e topics.Event[event.Published]) (to
 		return nil, err
 	}
 	outcome := labelstore.Outcome{SHA256: e.Value.SHA256}
-	document, unreadable := spl.Read(source)
+	leave, err := reading.Enter(ctx, len(source))
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	document, unreadable := spl.Admit(source)
 	switch {
 	case unreadable != nil:
 		outcome.State, outcome.Detail = labelstore.Rejected, unreadable.Error()

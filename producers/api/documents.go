@@ -22,7 +22,7 @@ import (
 // Documents adds the routes that take SPL files in.
 func Documents(api huma.API, pool *pgxpool.Pool) {
 	submit := op(http.MethodPost, "/documents", "submit-document", "Submit an SPL XML file")
-	submit.DefaultStatus, submit.MaxBodyBytes, submit.BodyReadTimeout = http.StatusAccepted, spl.MaxBytes+1, 5*time.Minute
+	submit.DefaultStatus, submit.MaxBodyBytes, submit.BodyReadTimeout = http.StatusAccepted, spl.AdmittedBytes+1, 5*time.Minute
 	route(api, submit, func(ctx context.Context, in *struct {
 		Name        string    `query:"name" maxLength:"4096" doc:"where the file came from"`
 		Fingerprint string    `query:"fingerprint" maxLength:"500" doc:"by which a later lookup can recognise the file"`

@@ -120,6 +120,9 @@ func (in *Ingest) submit(ctx context.Context, file archive.File, fingerprint str
 	if file.Err == nil && len(file.Data) == 0 {
 		file.Err = spl.ErrEmpty
 	}
+	if file.Err == nil {
+		file.Err = spl.CheckAdmitted(file.Data)
+	}
 	if file.Err != nil {
 		result.State, result.Detail = labelstore.Rejected, file.Err.Error()
 		emit(result)

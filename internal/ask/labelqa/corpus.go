@@ -9,14 +9,13 @@ import (
 	"errors"
 	"fmt"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/plan"
 	"github.com/labelwire/labelwire/internal/ask/rank"
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/memory"
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -63,15 +62,17 @@ type Config struct {
 
 // Corpus is the corpus.Corpus of drug labels. It is safe for concurrent use.
 type Corpus struct {
-	config    Config
-	documents *lru.Cache[corpus.Version, *rank.Document]
+	config Config
+	// documents are found by the hash of their source, since a version's number may pass to another.
+	documents *memory.Cache[string, *rank.Document]
+	indexing  *memory.Room
 }
 
 // DefaultOffer is about 8,000 tokens.
 const DefaultOffer = 30_000
 
-// indexedLabels is enough for the members of a class; an index takes about a megabyte.
-const indexedLabels = 48
+// So many indexes are kept, enough for the members of a class, for labels of this size in all. Each takes some 7 times its label's.
+const indexedLabels, indexedSize = 48, 2 * spl.AdmittedSize
 
 // New returns a corpus.
 func New(config Config) *Corpus {
@@ -80,8 +81,7 @@ func New(config Config) *Corpus {
 	}
 	config.Threshold = cmp.Or(config.Threshold, rank.DefaultThreshold)
 	config.Offer = cmp.Or(config.Offer, DefaultOffer)
-	documents, _ := lru.New[corpus.Version, *rank.Document](indexedLabels) // fails only for a size below 1
-	return &Corpus{config, documents}
+	return &Corpus{config, memory.NewCache[string, *rank.Document](indexedLabels, indexedSize), memory.NewRoom(spl.AdmittedSize)}
 }
 
 // local reports whether the local score decides what is answered. An LLM's choice needs no second opinion.
@@ -104,7 +104,16 @@ func (c *Corpus) document(ctx context.Context, v corpus.Version) (*rank.Document
 	if err != nil {
 		return nil, err
 	}
-	if doc, ok := c.documents.Get(v); ok && doc.Label.SourceSHA256 == label.SourceSHA256 {
+	if doc, ok := c.documents.Get(label.SourceSHA256); ok {
+		return doc, nil
+	}
+	leave, err := c.indexing.Enter(ctx, label.Size())
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	// The question that this one waited for may have been on the same label.
+	if doc, ok := c.documents.Get(label.SourceSHA256); ok {
 		return doc, nil
 	}
 	chunks, err := c.config.Labels.Chunks(ctx, v.SetID, v.Version)
@@ -112,7 +121,7 @@ func (c *Corpus) document(ctx context.Context, v corpus.Version) (*rank.Document
 		return nil, fmt.Errorf("read the chunks of label %s version %d: %w", v.SetID, v.Version, err)
 	}
 	doc := rank.NewDocument(label, chunks)
-	c.documents.Add(v, doc)
+	c.documents.Add(label.SourceSHA256, doc, label.Size())
 	return doc, nil
 }
 

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
+	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/memory"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -64,6 +66,9 @@ func Between(ctx context.Context, db postgres.DB, labels *labelstore.Store, setI
 	return redline.Added(new), nil
 }
 
+// comparing bounds the size of the labels that are compared at once. A comparison takes some 15 times as much.
+var comparing = memory.NewRoom(2 * spl.AdmittedSize)
+
 // Compare compares two stored versions, both as the renderer of the second reads them.
 func Compare(ctx context.Context, db postgres.DB, labels *labelstore.Store, oldSet string, from int, newSet string, to int) (none schemas.Change, err error) {
 	new, err := labels.LabelIn(ctx, db, newSet, to)
@@ -78,5 +83,10 @@ func Compare(ctx context.Context, db postgres.DB, labels *labelstore.Store, oldS
 	if err != nil {
 		return none, err
 	}
+	leave, err := comparing.Enter(ctx, old.Size()+new.Size())
+	if err != nil {
+		return none, err
+	}
+	defer leave()
 	return redline.CompareReread(old, reread, new), nil
 }

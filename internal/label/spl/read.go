@@ -14,10 +14,10 @@ import (
 const classIndexType = "60685-5"
 
 // Read reads an SPL document of any type.
-func Read(data []byte) (Document, error) { return read(data, current) }
+func Read(data []byte) (Document, error) { return read(data, current, maxNodes) }
 
-func read(data []byte, by rules) (Document, error) {
-	root, err := load(data)
+func read(data []byte, by rules, mostNodes int) (Document, error) {
+	root, err := load(data, mostNodes)
 	if err != nil {
 		return Document{}, err
 	}
@@ -39,7 +39,7 @@ func read(data []byte, by rules) (Document, error) {
 
 // Render reads an SPL document of any type as if it were a label, so that its text can be looked at.
 func Render(data []byte) (*Label, error) {
-	root, err := load(data)
+	root, err := load(data, maxNodes)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func ParseBy(data []byte, renderer string) (*Label, error) {
 	if !ok {
 		return nil, fmt.Errorf("this release does not have the renderer %.40q", renderer)
 	}
-	doc, err := read(data, by)
+	doc, err := read(data, by, maxNodes)
 	if err == nil && doc.Label == nil {
 		err = fmt.Errorf("%w: its type is %q", ErrNotLabel, doc.TypeName)
 	}

@@ -37,7 +37,7 @@ var (
 const hl7 = "urn:hl7-org:v3"
 
 // load returns the root element of an SPL file.
-func load(data []byte) (*node, error) {
+func load(data []byte, mostNodes int) (*node, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%w: the limit is %d MB", ErrTooLarge, MaxBytes>>20)
 	}
@@ -46,7 +46,7 @@ func load(data []byte) (*node, error) {
 		return nil, err
 	}
 	data = bytes.Trim(data, " \t\r\n\x00\x1a")
-	if err := checkOutline(data); err != nil {
+	if err := checkOutline(data, mostNodes); err != nil {
 		return nil, err
 	}
 	tree, err := xmlquery.ParseWithOptions(bytes.NewReader(data), xmlquery.ParserOptions{Decoder: &xmlquery.DecoderOptions{
@@ -76,7 +76,7 @@ func toUTF8(data []byte) ([]byte, error) {
 	}
 	text, err := decode.Bytes(data, declared)
 	switch {
-	case err != nil && errors.Is(checkOutline(bytes.TrimSpace(data)), ErrTruncated):
+	case err != nil && errors.Is(checkOutline(bytes.TrimSpace(data), maxNodes), ErrTruncated):
 		return nil, fmt.Errorf("%w: get the file again", ErrTruncated)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
@@ -85,7 +85,7 @@ func toUTF8(data []byte) ([]byte, error) {
 }
 
 // checkOutline finds, without building a tree, what the XML parser would miss or pay dearly to find.
-func checkOutline(data []byte) error {
+func checkOutline(data []byte, mostNodes int) error {
 	if len(data) == 0 {
 		return ErrEmpty
 	}
@@ -118,8 +118,8 @@ func checkOutline(data []byte) error {
 			depth--
 			continue
 		}
-		if nodes += 1 + attributes; nodes > maxNodes {
-			return fmt.Errorf("%w: the limit is %d elements and attributes", ErrTooLarge, maxNodes)
+		if nodes += 1 + attributes; nodes > mostNodes {
+			return fmt.Errorf("%w: the limit is %d elements and attributes", ErrTooLarge, mostNodes)
 		}
 		if tag[1] == '!' || tag[1] == '?' {
 			continue

@@ -27,7 +27,7 @@ func (s *Store) RenderedBy(ctx context.Context, db postgres.DB, label *spl.Label
 		return nil, fmt.Errorf("render label %s v%d by %s: %w", label.SetID, label.Version, renderer, err)
 	}
 	if again, err := spl.ParseBy(source, renderer); err == nil {
-		s.texts.Add(wanted, again)
+		s.texts.Add(wanted, again, again.Size())
 		return again, nil
 	}
 	// An earlier release read some files that this one refuses. The text that it stored stands in.

@@ -95,7 +95,7 @@ type Text struct {
 
 // Prepare encodes a label, which is slow enough to be kept out of a transaction.
 func (s *Store) Prepare(label *spl.Label) (Text, error) {
-	s.texts.Add(rendering{label.SourceSHA256, label.Renderer}, label)
+	s.texts.Add(rendering{label.SourceSHA256, label.Renderer}, label, label.Size())
 	packed, err := pack(label)
 	return Text{label, packed}, err
 }

@@ -6,18 +6,18 @@ import (
 	"errors"
 	"fmt"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/memory"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-// cached is how many versions are kept decoded. They are found by their source's hash, so the cache cannot go stale.
-const cached = 128
+// So many versions are kept decoded, up to this size in all. They are found by their source's hash, so they cannot go stale.
+const cached, cachedSize = 128, 4 * spl.AdmittedSize
 
 // Tokenizer is the embedding model's view of text. Chunks are stored for each one.
 type Tokenizer interface {
@@ -30,16 +30,16 @@ type Store struct {
 	pool      *pgxpool.Pool
 	tokenizer func() (Tokenizer, error)
 	// A version's number is no key: its document may prove to be a conflict, or be withdrawn by another process.
-	texts  *lru.Cache[rendering, *spl.Label]
-	chunks *lru.Cache[rendering, []chunk.Chunk]
+	texts  *memory.Cache[rendering, *spl.Label]
+	chunks *memory.Cache[rendering, []chunk.Chunk]
 }
 
 // New returns a store. tokenizer is called only when chunks are needed.
 func New(pool *pgxpool.Pool, tokenizer func() (Tokenizer, error)) *Store {
-	s := &Store{pool: pool, tokenizer: tokenizer}
-	s.texts, _ = lru.New[rendering, *spl.Label](cached)
-	s.chunks, _ = lru.New[rendering, []chunk.Chunk](cached)
-	return s
+	return &Store{
+		pool: pool, tokenizer: tokenizer,
+		texts: memory.NewCache[rendering, *spl.Label](cached, cachedSize), chunks: memory.NewCache[rendering, []chunk.Chunk](cached, cachedSize),
+	}
 }
 
 // Label returns one version.
@@ -65,7 +65,7 @@ func (s *Store) LabelIn(ctx context.Context, db postgres.DB, setID string, versi
 	if err != nil {
 		return nil, fmt.Errorf("read label %s v%d: %w", setID, version, err)
 	}
-	s.texts.Add(text, label)
+	s.texts.Add(text, label, label.Size())
 	return label, nil
 }
 
@@ -114,7 +114,11 @@ func (s *Store) Chunks(ctx context.Context, setID string, version int) ([]chunk.
 	if err != nil {
 		return nil, fmt.Errorf("chunk label %s v%d: %w", setID, version, err)
 	}
-	s.chunks.Add(k, chunks)
+	size := 0
+	for _, c := range chunks {
+		size += len(c.Text)
+	}
+	s.chunks.Add(k, chunks, size)
 	return chunks, nil
 }
 
