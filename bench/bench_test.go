@@ -53,6 +53,7 @@ var rows = []struct {
 	{"bulk", (*run).bulk},
 	{"trip", (*run).trip},
 	{"busy", (*run).busy},
+	{"recall", (*run).recall},
 	{"scale", (*run).scale},
 	{"workers", (*run).workers},
 	{"idle", (*run).idle},

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/segmentio/kafka-go"
@@ -27,6 +28,9 @@ type checker struct {
 	poison   int
 	// repliesLost is set when the broker lost its data. Replies that it had taken are then only in the API.
 	repliesLost bool
+	calm        time.Time
+	cohort      int
+	poisonLabel bool
 	breaches    []string
 }
 
@@ -48,7 +52,15 @@ func (c *checker) check() []string {
 	for _, request := range c.requests {
 		c.checkQuestion(request)
 	}
-	if strays := slices.DeleteFunc(slices.Clone(c.Dead), func(s string) bool { return strings.HasPrefix(s, "poison-") }); len(strays) > 0 || len(c.Dead) != c.poison {
+	c.checkCohort()
+	if late := c.LastRecall.Sub(c.calm); !c.calm.IsZero() && late > mostOutdated {
+		c.failf("an answer was still outdated %s after the last version and fault", late)
+	}
+	records := slices.DeleteFunc(slices.Clone(c.Dead), isPoisonLabel)
+	if labels := len(c.Dead) - len(records); labels > 1 || labels == 1 != c.poisonLabel {
+		c.failf("a poison label was sent: %t, and the dead letters are %q", c.poisonLabel, c.Dead)
+	}
+	if strays := slices.DeleteFunc(slices.Clone(records), func(s string) bool { return strings.HasPrefix(s, "poison-") }); len(strays) > 0 || len(records) != c.poison {
 		c.failf("%d poison records were sent, and the dead letters are %q", c.poison, c.Dead)
 	}
 	if !c.Trail.OK {
@@ -146,9 +158,21 @@ func (c *checker) checkReplies() {
 		replies[answer.ID]++
 	}
 	for id := range c.Answers {
-		if replies[id] > 1 || replies[id] == 0 && !c.repliesLost {
+		if replies[id] > 1 || replies[id] == 0 && !c.repliesLost && !strings.HasPrefix(id, copyPrefix) {
 			c.failf("answer %s was published under %d ids", id, replies[id])
 		}
+	}
+}
+
+func (c *checker) checkCohort() {
+	current := 0
+	for _, answer := range c.Answers {
+		if answer.Ref == cohortRef && answer.SupersededBy == "" && slices.Equal(quotesOf(answer), c.want.quotes[cohortQuestion][lastVersion]) {
+			current++
+		}
+	}
+	if current != c.cohort {
+		c.failf("of a cohort of %d, %d have the current answer", c.cohort, current)
 	}
 }
 

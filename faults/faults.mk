@@ -1,4 +1,4 @@
-SEEDS ?= 1-20
+SEEDS ?= 1-40
 
 .PHONY: test-faults
 

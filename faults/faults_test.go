@@ -27,7 +27,7 @@ func TestFaults(t *testing.T) {
 		t.Fatalf("-seeds is %q; want a number or a range", *seeds)
 	}
 	modeltest.Open(t)
-	s, binary := startServices(t), build(t)
+	s, binary := startServices(t), build(t, hunger)
 	want := undisturbed(t, s, binary)
 
 	counts := map[string]int{}
@@ -40,6 +40,7 @@ func TestFaults(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%5d  %s", counts[name], name)
 	}
+	t.Run("largest labels", func(t *testing.T) { holdLargestLabels(t, binary) })
 	t.Run("planted bug", func(t *testing.T) { catchEarlyCommit(t, s, want) })
 }
 
@@ -98,12 +99,21 @@ func complete(o outcome) error {
 func (r *run) play(seed int, cluster bool, want reference, counts map[string]int) {
 	r.prepare()
 	faults := schedule(seed, cluster)
+	has := func(name string) bool {
+		return slices.ContainsFunc(faults, func(f fault) bool { return f.name == name })
+	}
+	if has(largeCohort) {
+		formCohort(r)
+	}
 	var flowing sync.WaitGroup
 	flowing.Go(r.flow)
 	r.disturb(seed, faults, counts)
 	flowing.Wait()
-	wiped := slices.ContainsFunc(faults, func(f fault) bool { return f.name == "lose the broker's data" })
-	for _, breach := range r.verdict(want, wiped, patience) {
+	if r.calm = time.Now(); r.endFlood != nil {
+		r.awaitRecall(r.calm)
+		r.endFlood()
+	}
+	for _, breach := range r.verdict(want, has("lose the broker's data"), patience) {
 		r.t.Error(breach)
 	}
 }
@@ -120,12 +130,15 @@ func (r *run) verdict(want reference, repliesLost bool, wait time.Duration) (bre
 			breaches = []string{err.Error()}
 			continue
 		}
-		c := checker{outcome: o, want: want, requests: r.sent.requests, poison: r.sent.poison, repliesLost: repliesLost}
+		c := checker{
+			outcome: o, want: want, requests: r.sent.requests, poison: r.sent.poison, repliesLost: repliesLost,
+			calm: r.calm, cohort: r.cohort, poisonLabel: r.poisonLabel,
+		}
 		if breaches = c.check(); len(breaches) > 0 {
 			sound = 0
 		} else if sound++; sound == 2 {
-			r.t.Logf("sound: %d answers, %d revisions, %d alerts, %d audit records",
-				len(o.Answers), len(events[schemas.Revision](&c, "answer.revised")), len(events[schemas.Change](&c, "label.changed")), o.Trail.Records)
+			r.t.Logf("sound: %d answers, %d revisions, %d alerts, %d audit records, outdated for %.0f s at most",
+				len(o.Answers), len(events[schemas.Revision](&c, "answer.revised")), len(events[schemas.Change](&c, "label.changed")), o.Trail.Records, o.LongestOutdated)
 			return nil
 		}
 	}

@@ -120,6 +120,10 @@ func (r *run) supply(drug, version int) {
 		})
 		return
 	}
+	r.upload(xml)
+}
+
+func (r *run) upload(xml []byte) {
 	r.insist("upload a version", func(ctx context.Context) error {
 		name := url.Values{"name": {fmt.Sprintf("%x.xml", sha256.Sum256(xml))}}
 		body, err := r.api.Do(ctx, http.MethodPost, "/documents", name, "application/xml", bytes.NewReader(xml))

@@ -25,6 +25,8 @@ type fault struct {
 // consumed are the topics that stages read.
 var consumed = []string{"spl.published", "spl.parsed", "spl.chunked", "spl.embedded", "label.changed", "query.requested", "query.retrieved", "query.extracted"}
 
+const largeCohort = "recall a large cohort"
+
 var catalogue = slices.Concat([]fault{
 	{"kill a worker", false, func(r *run, random *rand.Rand) func() {
 		pick(random, r.workers).signal(syscall.SIGKILL)
@@ -49,6 +51,10 @@ var catalogue = slices.Concat([]fault{
 	{"send poison", false, sendPoison},
 	{"lose the broker's data", true, loseBroker},
 	{"lose the Qdrant collection", false, loseCollection},
+	{"flood with questions", false, flood},
+	{"send a poison label", false, sendPoisonLabel},
+	// play forms it before the first version comes.
+	{largeCohort, false, func(*run, *rand.Rand) func() { return nil }},
 }, connectionFaults())
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }

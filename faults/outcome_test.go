@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/qdrant/go-client/qdrant"
@@ -39,6 +40,10 @@ type outcome struct {
 	Hooks  map[string][]string
 	Dead   []string
 	Trail  audit.TrailCheck
+
+	// LastRecall is when an answer was last revised. LongestOutdated is the most seconds from a version to a revision that it caused.
+	LastRecall      time.Time
+	LongestOutdated float64
 }
 
 func (r *run) readSets(ctx context.Context) (sets []labelSet, err error) {
@@ -116,7 +121,13 @@ func (r *run) observeStore(ctx context.Context, conn *pgx.Conn, o *outcome) erro
 	if _, err := pgx.ForEachRow(rows, []any{&id, &kind}, func() error { o.Steps[id][kind]++; return nil }); err != nil {
 		return err
 	}
-	rows, _ = conn.Query(ctx, `SELECT DISTINCT coalesce(substring(encode(value, 'escape') FROM 'poison-\d+$'), stage || ': ' || error) FROM tasks`)
+	err = conn.QueryRow(ctx, `
+		SELECT coalesce(max(created_at), 'epoch'), coalesce(extract(epoch FROM max(created_at - stored_at)), 0)
+		FROM revisions LEFT JOIN label_versions ON change_id LIKE set_id || '%\_v' || version`).Scan(&o.LastRecall, &o.LongestOutdated)
+	if err != nil {
+		return err
+	}
+	rows, _ = conn.Query(ctx, `SELECT DISTINCT coalesce(substring(encode(value, 'escape') FROM 'poison-\d+$'), stage || ': ' || error || event_id) FROM tasks`)
 	o.Dead, err = pgx.CollectRows(rows, pgx.RowTo[string])
 	return err
 }

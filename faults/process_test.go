@@ -2,11 +2,13 @@ package faults
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -46,6 +48,8 @@ func build(t *testing.T, bugs ...mutation) string {
 // worker is a labelwire process that is started again whenever it ends, as under a service manager.
 type worker struct {
 	name string
+	// peak is the most memory that any of its processes has held, in bytes.
+	peak atomic.Int64
 
 	mu      sync.Mutex
 	process *os.Process
@@ -65,7 +69,10 @@ func startWorker(t *testing.T, name, binary string, args ...string) *worker {
 			if !w.start(t, cmd) {
 				return
 			}
+			ended := make(chan struct{})
+			running.Go(func() { w.capMemory(cmd.Process, ended) })
 			_ = cmd.Wait()
+			close(ended)
 		}
 	})
 	t.Cleanup(func() {
@@ -95,6 +102,27 @@ func (w *worker) start(t *testing.T, cmd *exec.Cmd) bool {
 	}
 	w.process = cmd.Process
 	return true
+}
+
+// memoryCap is the limit in the Kubernetes manifests.
+const memoryCap = 2 << 30
+
+// capMemory kills a process that passes the cap, as the kernel would in a container.
+func (w *worker) capMemory(process *os.Process, ended <-chan struct{}) {
+	for {
+		var mapped, resident int64
+		pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", process.Pid))
+		_, _ = fmt.Sscan(string(pages), &mapped, &resident)
+		resident *= int64(os.Getpagesize())
+		if w.peak.Store(max(w.peak.Load(), resident)); resident > memoryCap {
+			_ = process.Kill()
+		}
+		select {
+		case <-ended:
+			return
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
 }
 
 // signal does nothing to a process that has ended.

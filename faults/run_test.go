@@ -43,6 +43,11 @@ type run struct {
 	proxies  map[string]*toxiproxy.Proxy
 
 	sent sent
+	// endFlood is nil unless there is one. calm is when the last version was sent and the last other fault ended.
+	endFlood    func()
+	calm        time.Time
+	cohort      int
+	poisonLabel bool
 
 	mu sync.Mutex
 	// hooks holds the bodies that the receiver got, by webhook-id.

@@ -12,7 +12,7 @@ import (
 // headToHead searches one label of a comparison again where a trial's result was found, and the label reports trials
 // against the other drug. The topic names neither drug, so the first search may have found a trial against a third.
 func (c *Corpus) headToHead(ctx context.Context, q corpus.Question, p plan.Plan, own int, first Retrieval, budget int) (Retrieval, error) {
-	if len(first.Matches) == 0 || !first.Document.ReportsTrial(first.Matches[0].Ref) {
+	if !first.wantsTrial() {
 		return first, nil
 	}
 	for i, other := range p.Targets {
@@ -34,4 +34,16 @@ func (c *Corpus) headToHead(ctx context.Context, q corpus.Question, p plan.Plan,
 		}
 	}
 	return first, nil
+}
+
+// wantsTrial reports whether results of trials have a third of the likelihood of all that was found. The best unit alone
+// cannot tell, since other sections cite trials too.
+func (r Retrieval) wantsTrial() bool {
+	var trials, all float64
+	for _, m := range r.Matches {
+		if all += m.Score; r.Document.ReportsTrial(m.Ref) {
+			trials += m.Score
+		}
+	}
+	return trials > 0 && trials >= all/3
 }
