@@ -98,6 +98,8 @@ type Currency struct {
 	Pinned      bool         `json:"pinned,omitempty" doc:"it was asked of one version or date, and is never rechecked"`
 	AsOf        string       `json:"as_of,omitempty" doc:"the date that it is pinned to"`
 	Newer       []SetVersion `json:"newer,omitempty" doc:"for a pinned answer, the current version of each of its labels that has a later one"`
+
+	SourceWithdrawn bool `json:"source_withdrawn,omitempty" doc:"it came to its present state because a version that was loaded by mistake was withdrawn"`
 }
 
 // SetVersion names one version of a label.

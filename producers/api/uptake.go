@@ -34,7 +34,7 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 			return none, apierr.Invalid("%s says that a label was %s, and has no edits to look for", change.ID, change.Event)
 		}
 		if change.Retracted || change.WithdrawnVersion != 0 {
-			return none, apierr.Invalid("%s compares a version that was withdrawn, so its edits are not the labeler's", change.ID)
+			return none, apierr.Invalid("change %s compares a version that was withdrawn, so its edits are not the labeler's", change.ID)
 		}
 		old, err := labels.Label(ctx, change.SetID, change.FromVersion)
 		if err != nil {

@@ -68,6 +68,7 @@ func readCurrency(ctx context.Context, db postgres.DB, ids, sets []string) (foun
 	rows, _ := db.Query(ctx, `
 		SELECT a.id, q.request, a.revised_at, EXISTS (SELECT FROM `+recheckingSQL+` rechecking WHERE answer_id = a.id),
 			coalesce((SELECT change_id FROM revisions WHERE answer_id = a.id AND revision = a.revision), ''),
+			EXISTS (SELECT FROM revisions WHERE answer_id = a.id AND revision = a.revision AND cause = 'version_withdrawn'),
 			(SELECT basis->'versions' FROM live_answers JOIN cohorts ON cohorts.id = cohort_id WHERE answer_id = a.id),
 			(SELECT json_object_agg(set_id, current_version) FROM label_sets WHERE set_id = ANY($2))
 		FROM answers a JOIN questions q USING (id) WHERE a.id = ANY($1)`, ids, sets)
@@ -76,7 +77,7 @@ func readCurrency(ctx context.Context, db postgres.DB, ids, sets []string) (foun
 	var body []byte
 	var revised *time.Time
 	var c schemas.Currency
-	_, err = pgx.ForEachRow(rows, []any{&id, &body, &revised, &c.Rechecking, &c.ChangeID, &c.ConfirmedBy, &current}, func() error {
+	_, err = pgx.ForEachRow(rows, []any{&id, &body, &revised, &c.Rechecking, &c.ChangeID, &c.SourceWithdrawn, &c.ConfirmedBy, &current}, func() error {
 		var request schemas.Request
 		err := json.Unmarshal(body, &request)
 		if c.Pinned, c.AsOf = request.Version != 0 || request.AsOf != "", request.AsOf; revised != nil {

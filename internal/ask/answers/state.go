@@ -38,8 +38,8 @@ func WhyWithdrawn(a schemas.Answer) string {
 		return "this answer is past its time limit, and is no longer checked. Ask again."
 	case a.Question == "":
 		return "its question was erased, so this answer is no longer checked."
-	case a.Currency != nil && a.Currency.Pinned:
-		return "the version that it quotes was loaded by mistake, and has been withdrawn."
+	case a.Currency != nil && a.Currency.SourceWithdrawn:
+		return "the version that it rests on was loaded by mistake, and has been withdrawn."
 	default:
 		return "the source no longer answers this question."
 	}

@@ -141,6 +141,9 @@ func status(a schemas.Answer) string {
 }
 
 func answerText(a schemas.Answer) string {
+	if a.State == schemas.StateWithdrawn && a.Currency != nil && a.Currency.SourceWithdrawn {
+		return "[WITHDRAWN: " + answers.WhyWithdrawn(a) + "]\n" + a.Answer
+	}
 	if outdated(a) {
 		return "[NO LONGER CURRENT: the label has changed since this answer was given.]\n" + a.Answer
 	}

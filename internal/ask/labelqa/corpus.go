@@ -149,9 +149,10 @@ type state struct {
 type finding struct {
 	// Source is the hash of the file that was searched.
 	Source string `json:"source,omitempty"`
-	// Whole holds the units of a section that answers as it stands. Otherwise Matches are offered to the extractor.
+	// Whole holds the units of a section that answers as it stands. Otherwise, or for the other Parts of the question, Matches are offered to the extractor.
 	Whole   []rank.Ref   `json:"whole,omitempty"`
 	Matches []rank.Match `json:"matches,omitempty"`
+	Parts   int          `json:"parts,omitempty"`
 	// Missing names the section that the question is about, if the label lacks it.
 	Missing string   `json:"missing,omitempty"`
 	Notes   []string `json:"notes,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/ask/rank"
@@ -34,7 +35,7 @@ func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.
 			return corpus.Step{}, err
 		}
 		switch {
-		case len(f.Whole) > 0:
+		case len(f.Whole) > 0 && len(f.Matches) == 0:
 			f.Choice.Units, f.Trust = f.Whole, rank.Certain
 			if s.Method.Extractor == "" {
 				s.Method.Extractor = "section"
@@ -61,13 +62,18 @@ var ordinals = []string{"first", "second", "third"}
 
 // weigh sets the trust in what was chosen, or else in the best that was found, and notes the parts that go unanswered.
 func (f *finding) weigh(threshold float64) {
-	if len(f.Choice.Units) == 0 {
+	switch {
+	case len(f.Choice.Units) > 0:
+		f.Trust = rank.TrustIn(f.Matches, f.Choice.Units)
+	case len(f.Whole) > 0:
+		f.Trust = rank.Certain
+	default:
 		f.Trust = f.Matches[0].Trust
 		return
 	}
-	f.Trust = rank.TrustIn(f.Matches, f.Choice.Units)
+	f.Choice.Units = slices.Concat(f.Whole, f.Choice.Units)
 	for i, m := range f.Matches {
-		if several := f.Matches[len(f.Matches)-1].Part > 0; several && (i == 0 || f.Matches[i-1].Part != m.Part) && m.Confidence < threshold {
+		if f.Parts > 1 && (i == 0 || f.Matches[i-1].Part != m.Part) && m.Confidence < threshold {
 			f.Unanswered = append(f.Unanswered, ordinals[m.Part])
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/index"
 	"github.com/labelwire/labelwire/internal/semantic/vectors"
 	"github.com/labelwire/labelwire/internal/text/bm25"
+	"github.com/labelwire/labelwire/internal/text/words"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -39,7 +40,7 @@ type Retrieval struct {
 
 // Grounds are what the answer's confidence was computed from, or nil if that was not one search.
 func (r Retrieval) Grounds() rank.Features {
-	if len(r.Ranked) == 0 || len(r.Matches) == 0 || r.Matches[len(r.Matches)-1].Part > 0 {
+	if len(r.Ranked) == 0 || len(r.Matches) == 0 || r.finding.Parts > 1 {
 		return nil
 	}
 	return rank.Grounds(r.Ranked[0], r.Ranked)
@@ -143,17 +144,25 @@ func (c *Corpus) retrieve(ctx context.Context, request schemas.Request, p plan.P
 	search := doc.Search(p.Topic, target.Names).Worded(p.Sentence)
 	r := Retrieval{Document: doc}
 	var settled bool
-	if r.finding, settled = withoutModels(search, request); settled || len(doc.Chunks) == 0 {
+	parts := search.Parts()
+	if r.finding, settled = withoutModels(search, request); settled && (len(parts) == 1 || len(r.finding.Whole) == 0) || len(doc.Chunks) == 0 {
 		r.leads = search.Leads(nil)
 		return r, nil
 	}
-	// An LLM reads the question whole.
-	parts := []*rank.Search{search}
-	if c.local() {
-		parts = search.Parts()
+	if settled {
+		// It may have settled one part only.
+		r.finding = finding{Notes: search.Notes()}
 	}
+	// An LLM reads the question whole.
+	if !c.local() {
+		parts = []*rank.Search{search}
+	}
+	r.finding.Parts = len(parts)
 	// The first part goes last, so that its stages are the ones kept.
 	for i, part := range slices.Backward(parts) {
+		if len(parts) > 1 && r.finding.settlePart(part, request) {
+			continue
+		}
 		matches, err := c.searchPart(ctx, &r, part, budget)
 		if err != nil {
 			return r, err
@@ -189,6 +198,15 @@ func (c *Corpus) searchPart(ctx context.Context, r *Retrieval, search *rank.Sear
 	}
 	r.Ranked = search.Rank(r.Pool, logits, by)
 	return search.Keep(r.Pool, r.Ranked, by, room), nil
+}
+
+// settlePart takes in the section or product data that one part of a question asks for, and reports whether there is any.
+func (f *finding) settlePart(part *rank.Search, request schemas.Request) bool {
+	own, _ := withoutModels(part, request)
+	if len(own.Whole) > 0 {
+		f.Whole, f.Notes = append(own.Whole, f.Whole...), words.AppendNew(f.Notes, own.Notes...)
+	}
+	return len(own.Whole) > 0
 }
 
 // withoutModels finds what the label's structure alone can tell, and whether that settles the question.

@@ -15,10 +15,12 @@ var (
 	selfNamed = regexp.MustCompile(`^(This (drug|product|medicine|medication)|It is (not known|unknown|recommended|important))`)
 	// qualifies opens a sentence that takes back part of the one before it.
 	qualifies = regexp.MustCompile(`^(However|But|Nevertheless|Nonetheless|Except|An exception|The exception)\b`)
+	// goesOn opens the next step of a regimen, without which a loading dose passes for the whole.
+	goesOn = regexp.MustCompile(`(?i)^(then|thereafter|subsequent\w*|follow|(\w+ ){2}later|(starting|beginning) (on|at) (day|week))\b`)
 )
 
 // context returns, in order, the units without which one could mislead: those that the parser says it needs,
-// the sentence that it leans on, and the sentence that qualifies it.
+// the sentence that it leans on, and the sentence that qualifies it or goes on with its regimen.
 func (d *Document) context(ref Ref) []Ref {
 	u, units := d.at(ref), d.sectionUnits(ref.Section)
 	wanted := slices.Clone(u.Needs)
@@ -30,6 +32,10 @@ func (d *Document) context(ref Ref) []Ref {
 	}
 	if prose(ref.Unit+1) && qualifies.MatchString(units[ref.Unit+1].text) {
 		wanted = append(wanted, ref.Unit+1)
+	}
+	next := ref.Unit + 1
+	if u.declared.has("dosage") && next < len(units) && givesDose.MatchString(u.text) && goesOn.MatchString(units[next].text) && givesDose.MatchString(units[next].text) {
+		wanted = append(wanted, next)
 	}
 	slices.Sort(wanted)
 	var refs []Ref
@@ -69,7 +75,7 @@ func (d *Document) introduced(ref Ref) []Ref {
 }
 
 // Complete adds to chosen units the items that a lead-in among them announces, unless one is chosen already.
-// A table's header or footnote does not count as one.
+// A table's header or footnote does not count as one. It also completes a dose table.
 func (d *Document) Complete(chosen []Ref) []Ref {
 	complete := slices.Clone(chosen)
 	for _, ref := range chosen {
@@ -78,9 +84,33 @@ func (d *Document) Complete(chosen []Ref) []Ref {
 		}) {
 			complete = append(complete, d.introduced(ref)...)
 		}
+		complete = append(complete, d.doseTable(ref, chosen)...)
 	}
 	slices.SortFunc(complete, compareRefs)
 	return slices.Compact(complete)
+}
+
+// doseTable returns all the rows of a short dose table of which a row and another are chosen. The question then
+// singles out no band, and some of them would pass for all.
+func (d *Document) doseTable(row Ref, chosen []Ref) (rows []Ref) {
+	const room = 1000
+	u := d.at(row)
+	beside := func(other Ref) bool {
+		return other.Section == row.Section && d.at(other).Kind == spl.TableRow && d.at(other).Block == u.Block
+	}
+	if !beside(row) || !u.declared.has("dosage") || !slices.ContainsFunc(chosen, func(other Ref) bool { return other != row && beside(other) }) {
+		return nil
+	}
+	size := 0
+	for _, other := range d.sectionUnits(row.Section) {
+		if beside(other.Ref) {
+			rows, size = append(rows, other.Ref), size+utf8.RuneCountInString(other.text)
+		}
+	}
+	if size > room {
+		return nil
+	}
+	return rows
 }
 
 // follows reports whether a unit is read under another of its section, which may stand above its table's caption.

@@ -7,8 +7,9 @@ import (
 
 var (
 	// reporting sections tell what subjects or animals were given, which reads just like a dose to give.
-	reporting = []string{"pharmacology", "pharmacokinetics", "toxicology", "studies", "pregnancy", "lactation", "overdosage"}
-	advises   = regexp.MustCompile(`(?i)\b(is|are|not) recommended|^the recommended|should|adjustment|necessary|needed|required|not exceed`)
+	reporting  = []string{"pharmacology", "pharmacokinetics", "toxicology", "studies", "pregnancy", "lactation", "overdosage"}
+	animalData = regexp.MustCompile(`(?i)\banimal (\w+ )?data\b`)
+	advises    = regexp.MustCompile(`(?i)\b(is|are|not) recommended|^the recommended|should|adjustment|necessary|needed|required|not exceed`)
 )
 
 // asksDose reports whether the question wants a dose to give, and not something that was measured at a dose.
@@ -27,7 +28,11 @@ func (a request) asksDose() (asks bool) {
 }
 
 // onlyReports is true of a unit that could pass off the dose of some study as the dose to give.
-func (u *unit) onlyReports() bool {
+func (d *Document) onlyReports(u *unit) bool {
+	// Any section may have a part on animals.
+	if animalData.MatchString(d.section(u).Path) || slices.ContainsFunc(u.Needs, func(i int) bool { return animalData.MatchString(d.at(Ref{u.Section, i}).text) }) {
+		return true
+	}
 	return !u.declared.has("dosage") && slices.ContainsFunc(reporting, u.kinds.has) && !advises.MatchString(u.text)
 }
 

@@ -12,6 +12,8 @@ var (
 	// anotherQuestion ends one question and holds the first word of the next.
 	anotherQuestion = regexp.MustCompile(`(?i)(?:,? and|[?;](?: and)?)(?: also,?)? (` + asking + `)\b`)
 	// sameClause goes on with a condition: "who weigh under 60 kg and are over 80".
+	// A subject of its own makes it a question: "and does it cause hair loss".
+	ownSubject    = regexp.MustCompile(`(?i)^ (it|there|this|I)\b`)
 	sameClause    = regexp.MustCompile(`(?i)^ and (also,? )?(is|are|can|does|do|should|will|must)$`)
 	holdsQuestion = regexp.MustCompile(`(?i)^(` + asking + `)\b|, (` + asking + `)\b|\b(what|how)\b`)
 )
@@ -20,7 +22,8 @@ func questionsIn(topic string) (texts []string) {
 	const most = 3
 	start := 0
 	for _, at := range anotherQuestion.FindAllStringSubmatchIndex(topic, most-1) {
-		if text := topic[start:at[0]]; holdsQuestion.MatchString(text) && !sameClause.MatchString(topic[at[0]:at[1]]) {
+		continues := sameClause.MatchString(topic[at[0]:at[1]]) && !ownSubject.MatchString(topic[at[1]:])
+		if text := topic[start:at[0]]; holdsQuestion.MatchString(text) && !continues {
 			texts, start = append(texts, text), at[2]
 		}
 	}
@@ -37,10 +40,13 @@ func (s *Search) Parts() []*Search {
 		sentences = texts
 	}
 	var parts []*Search
+	var shared []string
 	for i, text := range texts {
 		part := s.doc.Search(text, s.names).Worded(sentences[i])
-		// "What is the dose for gout, and how long is it given?" asks how long it is given for gout.
-		if shared := s.conditions(); len(part.conditions()) == 0 && len(shared) > 0 && !part.standsAlone() {
+		// "What is the dose for gout, and how long is it given?" asks how long it is given for gout. A later condition does not reach back.
+		if own := part.conditions(); len(own) > 0 {
+			shared = own
+		} else if len(shared) > 0 && !part.standsAlone() {
 			lead := strings.Join(shared, " ") + ": "
 			part = s.doc.Search(lead+text, s.names).Worded(lead + sentences[i])
 		}

@@ -28,7 +28,7 @@ func (s *Search) Candidates(byWords, byMeaning, fused []bm25.Hit) []Candidate {
 		shared := chunkFeatures(hit.Doc, rank, byWords, byMeaning)
 		for _, u := range passage.Units {
 			ref := Ref{passage.Section, u}
-			if seen[ref] || !s.doc.at(ref).states() || s.asksDose() && s.doc.at(ref).onlyReports() {
+			if u := s.doc.at(ref); seen[ref] || !u.states() || s.asksDose() && s.doc.onlyReports(u) || s.dosesOthers(u) {
 				continue
 			}
 			seen[ref] = true

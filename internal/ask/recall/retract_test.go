@@ -63,6 +63,7 @@ func TestAWithdrawnDraftMakesWayForTheRealVersion(t *testing.T) {
 	ingest(t, s, draft)
 	live := ask(t, s, schemas.StatusValidated, schemas.Request{Question: dosage})
 	pinned := ask(t, s, schemas.StatusValidated, schemas.Request{Question: dosage, Version: 2})
+	refusal := ask(t, s, schemas.StatusRefused, schemas.Request{Question: "What is the boxed warning of Testamol?", Version: 2})
 	older := ask(t, s, schemas.StatusValidated, schemas.Request{Question: dosage, Version: 1})
 	testenv.Must(t, s.API.Post(t.Context(), "/changes/"+first+"/reviews", changestore.Assessment{Reviewer: "QA", Decision: "no_action"}, nil))
 	if state := offer(t, s, real); state != labelstore.Conflict {
@@ -74,7 +75,10 @@ func TestAWithdrawnDraftMakesWayForTheRealVersion(t *testing.T) {
 		t.Errorf("the withdrawal is %+v", w)
 	}
 	back := s.Answer(wantState(t, s, live.ID, schemas.StateSuperseded, 2).SupersededBy)
-	wantState(t, s, pinned.ID, schemas.StateWithdrawn, 2)
+	wantState(t, s, refusal.ID, schemas.StateWithdrawn, 2)
+	if !wantState(t, s, pinned.ID, schemas.StateWithdrawn, 2).Currency.SourceWithdrawn {
+		t.Error("the pinned answer does not say why it is withdrawn")
+	}
 	wantState(t, s, older.ID, schemas.StateLive, 1)
 	if !strings.Contains(back.Answer, "10 mg") || lastRevision(t, s, live.ID).Cause != recall.Retracted || lastRevision(t, s, pinned.ID).Cause != recall.Retracted {
 		t.Errorf("the answer went back to %q, for %+v", back.Answer, lastRevision(t, s, live.ID))
@@ -126,6 +130,13 @@ func TestWithdrawingFromAHistoryClosesTheGap(t *testing.T) {
 	if err := s.API.Post(t.Context(), "/labels/"+drafted+"/withdrawals", labelstore.WithdrawalOrder{Version: 4, Reason: "again"}, nil); err == nil {
 		t.Error("a version was withdrawn twice")
 	}
+	// Each was last named as current by a change that is retracted, or by a notice.
+	for i, version := range []int{5, 3, 1} {
+		withdraw(t, s, drafted, version)
+		if all := published[schemas.Change](t, s, "label.changed"); len(all) != alerts+i+1 || all[len(all)-1].WithdrawnVersion != version {
+			t.Errorf("after version %d, subscribers last heard %+v", version, all[len(all)-1])
+		}
+	}
 }
 
 func TestWithdrawingALabelsOnlyVersion(t *testing.T) {
@@ -133,10 +144,11 @@ func TestWithdrawingALabelsOnlyVersion(t *testing.T) {
 	successor := samples.Spec{Drug: "Successol", Replaces: drafted, Sections: []samples.Section{{Code: "34067-9", Title: "USES", Text: "Successol treats zeta fever."}}}
 	ingest(t, s, dosed(1, "10 mg"))
 	// Unlike a first ingest, an upload is announced.
-	body, err := s.API.Do(t.Context(), http.MethodPost, "/documents", nil, "application/xml", bytes.NewReader(successor.XML()))
-	testenv.Must(t, err)
-	body.Close()
-	s.Settle()
+	upload := func() {
+		testenv.Must(t, s.API.Upload(t.Context(), "/documents", nil, "application/xml", bytes.NewReader(successor.XML()), new(any)))
+		s.Settle()
+	}
+	upload()
 	answer := ask(t, s, schemas.StatusValidated, schemas.Request{Question: "What is Successol used for?"})
 	wantListed(t, s, "replaced")
 
@@ -149,7 +161,7 @@ func TestWithdrawingALabelsOnlyVersion(t *testing.T) {
 	}
 
 	successor.Labeler = "The Real One"
-	ingest(t, s, successor.XML())
+	upload()
 	ask(t, s, schemas.StatusValidated, schemas.Request{Question: "What is Successol used for?"})
 	if n := count(t, s, `SELECT count(*) FROM changes WHERE alerted AND id LIKE '%\_r2'`); n != 2 {
 		t.Errorf("%d alerts followed the real label, want one that it is new and one that it replaces another", n)
@@ -160,12 +172,13 @@ func TestAQuestionOnItsWayDoesNotOutliveAWithdrawal(t *testing.T) {
 	s := apptest.Start(t)
 	ingest(t, s, dosed(1, "10 mg"), dosed(2, "500 mg"))
 	// With this lock, no question gets past its first stage's commit.
-	hold, err := s.Pool.Begin(t.Context())
+	pooled, err := s.Pool.Acquire(t.Context())
 	testenv.Must(t, err)
-	defer hold.Rollback(t.Context()) //nolint:errcheck // the test ends it
+	hold := pooled.Hijack()
+	defer hold.Close(t.Context())
 	exec(t, s, `CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END'`)
 	exec(t, s, `CREATE TRIGGER hold BEFORE UPDATE ON questions FOR EACH ROW EXECUTE FUNCTION hold()`)
-	_, err = hold.Exec(t.Context(), `SELECT pg_advisory_xact_lock(7)`)
+	_, err = hold.Exec(t.Context(), `SELECT pg_advisory_lock(7)`)
 	testenv.Must(t, err)
 	var answer schemas.Answer
 	asked := make(chan error)
@@ -174,7 +187,7 @@ func TestAQuestionOnItsWayDoesNotOutliveAWithdrawal(t *testing.T) {
 		return count(t, s, `SELECT count(*) FROM pg_locks WHERE objid = 7 AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`) > 0
 	})
 	testenv.Must(t, s.API.Post(t.Context(), "/labels/"+drafted+"/withdrawals", labelstore.WithdrawalOrder{Version: 2, Reason: "a draft"}, nil))
-	testenv.Must(t, hold.Rollback(t.Context()))
+	testenv.Must(t, hold.Close(t.Context()))
 	if err := <-asked; err != nil || !strings.Contains(answer.Answer, "10 mg") {
 		t.Errorf("the answer is %q, %v", answer.Answer, err)
 	}

@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,8 +25,8 @@ func (r *Recorder) Withdraw(ctx context.Context, tx *topics.Tx, setID string, or
 		return w, "", err
 	}
 	var notice schemas.Change
-	if alerted && above == 0 {
-		if notice, err = r.wayBack(ctx, tx, setID, order.Version, below); err != nil {
+	if alerted {
+		if notice, err = r.wayBack(ctx, tx, setID, order.Version, cmp.Or(above, below)); err != nil {
 			return w, "", err
 		}
 	}
@@ -43,9 +44,9 @@ func (r *Recorder) Withdraw(ctx context.Context, tx *topics.Tx, setID string, or
 	return w, notice.ID, announce(ctx, tx, notice.ID)
 }
 
-// wayBack is a change to the version before, or a removal if there is none. Both are events that subscribers know.
-func (r *Recorder) wayBack(ctx context.Context, tx *topics.Tx, setID string, version, below int) (schemas.Change, error) {
-	if below == 0 {
+// wayBack is a change to the version that stands instead, or a removal if there is none. Both are events that subscribers know.
+func (r *Recorder) wayBack(ctx context.Context, tx *topics.Tx, setID string, version, instead int) (schemas.Change, error) {
+	if instead == 0 {
 		label, err := r.Labels.LabelIn(ctx, tx, setID, version)
 		if err != nil {
 			return schemas.Change{}, err
@@ -54,12 +55,12 @@ func (r *Recorder) wayBack(ctx context.Context, tx *topics.Tx, setID string, ver
 		change.FromVersion, change.FromDate = version, label.EffectiveDate
 		return change, nil
 	}
-	change, err := changestore.Compare(ctx, tx, r.Labels, setID, version, setID, below)
+	change, err := changestore.Compare(ctx, tx, r.Labels, setID, version, setID, instead)
 	if err != nil {
 		return change, err
 	}
 	// Whoever was alerted to the version must hear of its end, though taking a warning out may grade lower than putting it in.
-	forth, err := changestore.Compare(ctx, tx, r.Labels, setID, below, setID, version)
+	forth, err := changestore.Compare(ctx, tx, r.Labels, setID, instead, setID, version)
 	if forth.Severity > change.Severity {
 		change.Category, change.Severity = forth.Category, forth.Severity
 	}

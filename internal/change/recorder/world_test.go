@@ -16,6 +16,7 @@ import (
 	"github.com/labelwire/labelwire/internal/label/dailymed/dailymedtest"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/producers/files"
 	"github.com/labelwire/labelwire/schemas"
@@ -96,7 +97,7 @@ func (w world) change(t *testing.T, id string) (change schemas.Change) {
 // published returns the values on a public topic that have a field with this value, as the feed recorded them.
 func published[T any](t *testing.T, w world, topic, field, value string) []T {
 	t.Helper()
-	rows, _ := w.Pool.Query(t.Context(), `SELECT value FROM feed WHERE topic = $1 AND value->>$2::text = $3 ORDER BY id`, topic, field, value)
+	rows, _ := w.Pool.Query(t.Context(), `SELECT value FROM (SELECT id, topic, convert_from(value, 'UTF8')::json AS value FROM `+feed.RecordsSQL+` fed) events WHERE topic = $1 AND value->>$2::text = $3 ORDER BY id`, topic, field, value)
 	values, err := pgx.CollectRows(rows, pgx.RowTo[T])
 	if err != nil {
 		t.Fatal(err)

@@ -19,15 +19,16 @@ func FreeID(ctx context.Context, db postgres.DB, setID, id string) (string, erro
 }
 
 // Retract takes off the list the changes that compare a withdrawn version, and lists again those that it had split.
-// It reports whether any of them had been announced.
+// It reports whether the last that subscribers heard of the set left them at that version.
 func Retract(ctx context.Context, tx postgres.DB, setID string, version int) (alerted bool, err error) {
 	alerted, err = postgres.Value[bool](ctx, tx, `
 		WITH retracted AS (
 			UPDATE changes SET retraction = 'retracted', split = true
 			WHERE set_id = $1 AND retraction = '' AND $2 IN (from_version, to_version)
-				AND (event IN ('changed', 'replaced') OR event = 'added' AND from_version = 0)
-			RETURNING alerted)
-		SELECT coalesce(bool_or(alerted), false) FROM retracted`, setID, version)
+				AND (event IN ('changed', 'replaced') OR event = 'added' AND from_version = 0))
+		SELECT coalesce((
+			SELECT to_version = $2 FROM changes WHERE set_id = $1 AND alerted AND (to_version > 0 OR retraction = 'notice')
+			ORDER BY detected_at DESC LIMIT 1), false)`, setID, version)
 	if err != nil {
 		return false, err
 	}

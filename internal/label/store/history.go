@@ -24,10 +24,11 @@ type Move struct {
 // Admit makes a version answerable, and current if it is the highest. It holds the set's lock until tx ends.
 func Admit(ctx context.Context, tx postgres.DB, label *spl.Label) (Move, error) {
 	var m Move
-	// The idle update takes the row's lock and returns what it holds, also when another transaction has just made it.
+	// The update takes the row's lock and returns what it holds, also when another transaction has just made it.
+	// A set whose versions were all withdrawn is new again.
 	err := tx.QueryRow(ctx, `
 		INSERT INTO label_sets AS s (set_id, current_version) VALUES ($1, -1)
-		ON CONFLICT (set_id) DO UPDATE SET current_version = s.current_version
+		ON CONFLICT (set_id) DO UPDATE SET first_seen_at = CASE WHEN s.current_version = 0 THEN clock_timestamp() ELSE s.first_seen_at END
 		RETURNING current_version, first_seen_at`, label.SetID).Scan(&m.Previous, &m.FirstSeen)
 	if err != nil {
 		return m, err
