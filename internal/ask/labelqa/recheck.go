@@ -47,7 +47,9 @@ func (c *Corpus) Recheck(ctx context.Context, q corpus.Question, old schemas.Ans
 	if plan.Refusal == nil && now.Status == old.Status && sameVersions(searched(*now), searched(old)) {
 		now.Reason, now.Answer, now.Quotes, now.Metadata = old.Reason, old.Answer, old.Quotes, old.Metadata
 	}
-	if now.Status != old.Status || now.Reason != old.Reason || !rank.SameQuotes(now.Quotes, old.Quotes) {
+	// A later renderer may give the same evidence more context. That makes a new answer, but is no reason for a new search.
+	recut := now.Method.Renderer != old.Method.Renderer
+	if now.Status != old.Status || now.Reason != old.Reason || !recut && !rank.SameQuotes(now.Quotes, old.Quotes) {
 		return corpus.Result{}, false, nil
 	}
 	// The quotes do not show which parts of a question they leave open.

@@ -21,7 +21,7 @@ func (d *Document) Carry(quotes []schemas.Quote, from *Document) (units []Ref, s
 			return nil, false
 		}
 		s := slices.IndexFunc(d.Label.Sections, func(now spl.Section) bool {
-			return now.Kind == old.Kind && plainPath(now.Path) == plainPath(old.Path) && readsAlike(&now, old)
+			return now.Kind == old.Kind && plainPath(now.Path) == plainPath(old.Path) && readsAlike(&now, old, d.rendersLike(from))
 		})
 		if s < 0 {
 			return nil, false
@@ -35,12 +35,15 @@ func (d *Document) Carry(quotes []schemas.Quote, from *Document) (units []Ref, s
 	return units, true
 }
 
-func readsAlike(a, b *spl.Section) bool {
+// rendersLike is false across an upgrade of the renderer, which may give the same words other context.
+func (d *Document) rendersLike(other *Document) bool { return d.Label.Renderer == other.Label.Renderer }
+
+func readsAlike(a, b *spl.Section, inContext bool) bool {
 	if len(a.Units) != len(b.Units) {
 		return false
 	}
 	for i := range a.Units {
-		if wording(a.UnitText(i)) != wording(b.UnitText(i)) || !slices.Equal(a.Units[i].Needs, b.Units[i].Needs) {
+		if wording(a.UnitText(i)) != wording(b.UnitText(i)) || inContext && !slices.Equal(a.Units[i].Needs, b.Units[i].Needs) {
 			return false
 		}
 	}
@@ -70,9 +73,9 @@ func plainPath(path string) string {
 // it stands near one of the question's conditions, or has its topic's words or section.
 // It errs towards yes, which costs only a fresh search.
 func (s *Search) News(other *Document) bool {
-	known := map[string]bool{}
+	known, inContext := map[string]bool{}, s.doc.rendersLike(other)
 	for i := range other.units {
-		known[other.identity(i)] = true
+		known[other.identity(i, inContext)] = true
 	}
 	conditional := slices.ContainsFunc(s.concepts, func(c concept) bool { return c.role == binding })
 	for i := range s.doc.units {
@@ -90,7 +93,7 @@ func (s *Search) News(other *Document) bool {
 			}
 			return p.framed[i] > 0 && (p.role == topical || !conditional)
 		}
-		if !known[s.doc.identity(i)] && slices.ContainsFunc(s.found, bears) {
+		if !known[s.doc.identity(i, inContext)] && slices.ContainsFunc(s.found, bears) {
 			return true
 		}
 	}
@@ -98,11 +101,13 @@ func (s *Search) News(other *Document) bool {
 }
 
 // identity includes what a unit is read under: the same row below another header says something else.
-func (d *Document) identity(i int) string {
+func (d *Document) identity(i int, inContext bool) string {
 	u := &d.units[i]
 	parts := []string{plainPath(d.section(u).Path), spaced(u.text)}
 	for _, need := range u.Needs {
-		parts = append(parts, spaced(d.at(Ref{u.Section, need}).text))
+		if inContext {
+			parts = append(parts, spaced(d.at(Ref{u.Section, need}).text))
+		}
 	}
 	return wording(strings.Join(parts, "\x00"))
 }

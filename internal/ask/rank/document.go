@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/labelwire/labelwire/internal/label/chunk"
 	"github.com/labelwire/labelwire/internal/label/spl"
@@ -35,7 +36,8 @@ type Document struct {
 	byWords  *bm25.Index
 	products []product
 	// kinds holds what each section is, by its codes or its titles.
-	kinds []kindSet
+	kinds   []kindSet
+	special sync.Map
 }
 
 // layout lets unit embed an spl.Unit beside Ref.Unit.

@@ -149,13 +149,29 @@ func (s *Search) shape(u *unit) float64 {
 
 // aside is 1 for a unit about a special case, such as children or rats, that the question does not raise.
 func (s *Search) aside(u *unit) float64 {
-	for _, special := range vocabulary().special {
-		if !special.Asked.MatchString(s.text) &&
-			(special.Said.MatchString(strings.ToLower(u.text)) || special.Said.MatchString(strings.ToLower(s.doc.section(u).Path))) {
+	said := s.doc.specialCases(u.text) | s.doc.specialCases(s.doc.section(u).Path)
+	for i, special := range vocabulary().special {
+		if said&(1<<i) != 0 && !special.Asked.MatchString(s.text) {
 			return 1
 		}
 	}
 	return 0
+}
+
+// specialCases has a bit for each special case that a text of the label deals with. The patterns are slow, so it remembers.
+func (d *Document) specialCases(text string) (cases uint64) {
+	if known, ok := d.special.Load(text); ok {
+		cases, _ = known.(uint64)
+		return cases
+	}
+	lower := strings.ToLower(text)
+	for i, special := range vocabulary().special {
+		if special.Said.MatchString(lower) {
+			cases |= 1 << i
+		}
+	}
+	d.special.Store(text, cases)
+	return cases
 }
 
 // strays reports whether a unit fits the question's conditions less than the best one: it meets them less, adds a

@@ -9,7 +9,7 @@ import (
 )
 
 // ShortlistSize is how many units the cross-encoder reads, which is most of the cost of a question.
-const ShortlistSize = 22
+const ShortlistSize = 20
 
 // Candidate is a unit that may answer the question.
 type Candidate struct {
