@@ -28,7 +28,7 @@ func TestAccuracyOnHeldOutDrugs(t *testing.T) {
 	testenv.Must(t, err)
 	got := measure(trials)
 	t.Logf("\n%s", got)
-	for name, floor := range map[string]float64{"answered": 0.42, "precision": 0.83, "declined": 0.88} {
+	for name, floor := range map[string]float64{"answered": 0.45, "precision": 0.84, "declined": 0.88} {
 		if !(got[name].value() >= floor) {
 			t.Errorf("%s is %.3f, below %v", name, got[name].value(), floor)
 		}
