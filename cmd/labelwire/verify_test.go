@@ -14,6 +14,7 @@ import (
 	"github.com/labelwire/labelwire/internal/ask/quote"
 	"github.com/labelwire/labelwire/internal/label/samples"
 	"github.com/labelwire/labelwire/internal/label/spl"
+	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -45,7 +46,7 @@ func TestASourceWhoseEncodingWasGuessedVerifiesOnceItIsNamed(t *testing.T) {
 }
 
 func TestAnAnswerOfAnEarlierRendererVerifies(t *testing.T) {
-	const file = "../../internal/label/spl/testdata/fraction-with-split-underline.xml"
+	file := testenv.Shared(t, "cases/fraction-with-split-underline/label.xml")
 	source, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)

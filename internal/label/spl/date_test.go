@@ -11,7 +11,7 @@ import (
 )
 
 func TestALabelWithoutAnEffectiveDate(t *testing.T) {
-	data, err := os.ReadFile("testdata/label-without-effective-date.xml")
+	data, err := os.ReadFile(testenv.Shared(t, "cases/label-without-effective-date/label.xml"))
 	testenv.Must(t, err)
 	if label := parse(t, data); label.EffectiveDate != "" || !strings.Contains(label.Sections[3].Text, "contraindicated") {
 		t.Errorf("got the date %q and %q", label.EffectiveDate, label.Sections[3].Text)

@@ -15,7 +15,7 @@ func raised(text string) string  { return "<sup>" + text + "</sup>" }
 func italic(text string) string  { return `<content styleCode="italics">` + text + `</content>` }
 
 func TestAFractionWithASplitUnderline(t *testing.T) {
-	data, err := os.ReadFile("testdata/fraction-with-split-underline.xml")
+	data, err := os.ReadFile(testenv.Shared(t, "cases/fraction-with-split-underline/label.xml"))
 	testenv.Must(t, err)
 	if got, want := parse(t, data).Sections[1].Text, "Rate = (dose (mg/m²) x 60) / (strength)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
