@@ -39,6 +39,13 @@ type middleware = func(ctx huma.Context, next func(huma.Context))
 // reply is a response that is only a JSON body.
 type reply[T any] struct{ Body T }
 
+// attachment is a response that is a file to save.
+type attachment struct {
+	ContentType string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
 // Paging is the query of a route that returns a paging.Page.
 type Paging struct {
 	Cursor string `query:"cursor" maxLength:"500" doc:"the next value of the page before"`

@@ -28,12 +28,6 @@ var digestFormats = map[string]struct {
 	"xlsx": {"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", digest.Digest.WriteXLSX},
 }
 
-type digestFile struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
 // Digests adds the routes that report a period's changes.
 func Digests(api huma.API, db postgres.DB) {
 	const period = "Without since or until, the period is the last seven days."
@@ -58,7 +52,7 @@ func Digests(api huma.API, db postgres.DB) {
 		ChangeFilter
 		Format string `query:"format" enum:"html,md,xlsx" default:"html"`
 	},
-	) (*digestFile, error) {
+	) (*attachment, error) {
 		d, err := in.digest(ctx, db, "", 0)
 		if err != nil {
 			return nil, err
@@ -68,7 +62,7 @@ func Digests(api huma.API, db postgres.DB) {
 		if err := format.write(d, &file); err != nil {
 			return nil, err
 		}
-		return &digestFile{format.mediaType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), file.Bytes()}, nil
+		return &attachment{format.mediaType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), file.Bytes()}, nil
 	})
 }
 

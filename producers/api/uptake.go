@@ -33,7 +33,7 @@ func Uptake(api huma.API, db postgres.DB, labels *labelstore.Store) {
 		if change.Event != schemas.EventChanged && change.Event != schemas.EventReplaced {
 			return none, apierr.Invalid("%s says that a label was %s, and has no edits to look for", change.ID, change.Event)
 		}
-		if change.Retracted || change.WithdrawnVersion != 0 {
+		if changestore.OfWithdrawn(change) {
 			return none, apierr.Invalid("change %s compares a version that was withdrawn, so its edits are not the labeler's", change.ID)
 		}
 		old, err := labels.Label(ctx, change.SetID, change.FromVersion)

@@ -11,12 +11,6 @@ import (
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
 
-type withdrawnFile struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
 // Withdrawals adds the routes that take back a version which was ingested by mistake, and show what was taken back.
 func Withdrawals(api huma.API, db postgres.DB, withdraw func(context.Context, string, labelstore.WithdrawalOrder) (labelstore.WithdrawalResult, error)) {
 	add := op(http.MethodPost, "/labels/{set_id}/withdrawals", "withdraw-version", "Withdraw a version that was ingested by mistake")
@@ -51,13 +45,13 @@ func Withdrawals(api huma.API, db postgres.DB, withdraw func(context.Context, st
 		SetID string `path:"set_id"`
 		ID    int64  `path:"id"`
 	},
-	) (*withdrawnFile, error) {
+	) (*attachment, error) {
 		setID, err := labelstore.FullID(ctx, db, in.SetID)
 		if err != nil {
 			return nil, err
 		}
 		xml, err := labelstore.WithdrawnSource(ctx, db, setID, in.ID)
 		// A browser that showed the file would run its scripts.
-		return &withdrawnFile{mediaType, `attachment; filename="withdrawn.xml"`, xml}, err
+		return &attachment{mediaType, `attachment; filename="withdrawn.xml"`, xml}, err
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -44,8 +45,7 @@ func (s *site) redline(r *http.Request) (view, error) {
 	return view{template: "redline", Title: change.DrugName + " " + wording.Step(change), Tab: "/", Data: p}, nil
 }
 
-// OfWithdrawn holds if a side is no longer loaded, or its number now belongs to another text.
-func (p redlinePage) OfWithdrawn() bool { return p.Retracted || p.WithdrawnVersion != 0 }
+func (p redlinePage) OfWithdrawn() bool { return changestore.OfWithdrawn(p.Change) }
 
 // sidesOf also returns the versions of the change's set.
 func (s *site) sidesOf(ctx context.Context, change schemas.Change) (versions []int, both sides, err error) {

@@ -5,7 +5,11 @@ import (
 	"fmt"
 
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
 )
+
+// OfWithdrawn reports whether a side of a change was withdrawn, so that its number names no text or another.
+func OfWithdrawn(c schemas.Change) bool { return c.Retracted || c.WithdrawnVersion != 0 }
 
 // FreeID returns the id for a change that would be called id. A retracted change keeps its id, its reviews and its
 // deliveries, so one that takes its place gets "_r2", then "_r3".
