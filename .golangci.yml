@@ -60,7 +60,7 @@ linters:
             - "**/internal/label/{archive,chunk,drug,loinc,samples,spl}/*.go"
             - "**/internal/change/{redline,uptake,wording}/*.go"
             - "**/internal/ask/{corpus,gate,learn,plan,quote,rank,tagger}/*.go"
-            - "**/internal/guideline/{casefacts,clinical,criteria,edition,intent,lookup,triage}/*.go"
+            - "**/internal/guideline/{assertion,casefacts,casetagger,clinical,criteria,edition,emergency,intent,lookup,triage}/*.go"
             - "**/internal/guideline/*.go"
             - "!$test"
           allow:
@@ -82,10 +82,13 @@ linters:
             - github.com/labelwire/labelwire/internal/ask/quote
             - github.com/labelwire/labelwire/internal/ask/rank
             - github.com/labelwire/labelwire/internal/ask/tagger
+            - github.com/labelwire/labelwire/internal/guideline/assertion
             - github.com/labelwire/labelwire/internal/guideline/casefacts
+            - github.com/labelwire/labelwire/internal/guideline/casetagger
             - github.com/labelwire/labelwire/internal/guideline/clinical
             - github.com/labelwire/labelwire/internal/guideline/criteria
             - github.com/labelwire/labelwire/internal/guideline/edition
+            - github.com/labelwire/labelwire/internal/guideline/emergency
             - github.com/labelwire/labelwire/internal/guideline/intent
             - github.com/labelwire/labelwire/internal/guideline/lookup
             - github.com/labelwire/labelwire/internal/guideline/triage

@@ -1,6 +1,6 @@
-.PHONY: train train-tagger train-reranker
+.PHONY: train train-tagger train-reranker train-cases
 
-train: train-tagger train-reranker ## train the models again; needs Python 3
+train: train-tagger train-reranker train-cases ## train the models again; needs Python 3
 
 # The benchmarks' environment has PyTorch and Transformers.
 train-tagger: setup $(PEER)/requirements.txt ## train the question tagger again, on tools/train/tagger/questions
@@ -13,7 +13,10 @@ RERANKER      = go run ./tools/train/reranker -memo $(CACHE)/reranker-memo.gob
 train-reranker: setup $(PEER)/requirements.txt ## train the reranker again, and calibrate its confidence
 	$(RERANKER) shortlist $(TRAIN_LABELS)
 	$(RERANKER) -out $(EXAMPLES) export $(TRAIN_LABELS)
-	$(PEER)/bin/python tools/train/reranker/train.py $(CACHE)/models/cross-encoder--ms-marco-MiniLM-L6-v2 $(EXAMPLES) internal/semantic/model
+	PYTHONPATH=tools/train $(PEER)/bin/python tools/train/reranker/train.py $(CACHE)/models/cross-encoder--ms-marco-MiniLM-L6-v2 $(EXAMPLES) internal/semantic/model
 	$(RERANKER) -base calibrate $(TRAIN_LABELS)
 	$(RERANKER) calibrate $(TRAIN_LABELS)
 	$(RERANKER) score $(TRAIN_LABELS)
+
+train-cases: setup $(PEER)/requirements.txt ## train the NG12 assistant's tagger again, on tools/train/cases/messages
+	PYTHONPATH=tools/train $(PEER)/bin/python tools/train/cases/train.py $(CACHE)/models/sentence-transformers--all-MiniLM-L6-v2 .

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/labelwire/labelwire/internal/text/neural"
 )
 
 const (
@@ -80,7 +82,7 @@ func (e *ensemble) run(inputs [][inputWidth]float32) (kind [kinds]float64, words
 func (n *network) run(inputs [][inputWidth]float32) (kind [kinds]float64, words []Word) {
 	hidden := make([][]float32, len(inputs))
 	for i := range inputs {
-		hidden[i] = linear(n.Project[:], n.ProjectBias[:], inputs[i][:])
+		hidden[i] = neural.Linear(n.Project[:], n.ProjectBias[:], inputs[i][:])
 		for j, value := range hidden[i] {
 			hidden[i][j] = max(0, value)
 		}
@@ -96,23 +98,23 @@ func (n *network) run(inputs [][inputWidth]float32) (kind [kinds]float64, words 
 		for j, value := range state {
 			highest[j], mean[j] = max(highest[j], value), mean[j]+value/float32(len(inputs))
 		}
-		role, joined := softmax(linear(n.Role[:], n.RoleBias[:], state)), softmax(linear(n.Joined[:], n.JoinedBias[:], state))
+		role, joined := neural.Softmax(neural.Linear(n.Role[:], n.RoleBias[:], state)), neural.Softmax(neural.Linear(n.Joined[:], n.JoinedBias[:], state))
 		words = append(words, Word{Subject: role[1], Other: role[2], Joined: joined[1]})
 	}
-	logits := linear(n.Kind[:], n.KindBias[:], slices.Concat(highest, mean))
+	logits := neural.Linear(n.Kind[:], n.KindBias[:], slices.Concat(highest, mean))
 	for i := range inputs {
-		for k, logit := range linear(n.Whole[:], n.WholeBias[:], inputs[i][:]) {
+		for k, logit := range neural.Linear(n.Whole[:], n.WholeBias[:], inputs[i][:]) {
 			logits[k] += logit / float32(len(inputs))
 		}
 	}
-	return [kinds]float64(softmax(logits)), words
+	return [kinds]float64(neural.Softmax(logits)), words
 }
 
 func (g *gru) run(inputs [][]float32) (states [][]float32) {
 	sigmoid := func(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 	state := make([]float32, stateWidth)
 	for _, input := range inputs {
-		x, h := linear(g.Input[:], g.InputBias[:], input), linear(g.State[:], g.StateBias[:], state)
+		x, h := neural.Linear(g.Input[:], g.InputBias[:], input), neural.Linear(g.State[:], g.StateBias[:], state)
 		state = slices.Clone(state)
 		for i := range state {
 			reset, update := sigmoid(x[i]+h[i]), sigmoid(x[stateWidth+i]+h[stateWidth+i])
@@ -122,28 +124,4 @@ func (g *gru) run(inputs [][]float32) (states [][]float32) {
 		states = append(states, state)
 	}
 	return states
-}
-
-func linear(matrix, bias, input []float32) []float32 {
-	out := slices.Clone(bias)
-	for i := range out {
-		var sum float32
-		for j, weight := range matrix[i*len(input):][:len(input)] {
-			sum += weight * input[j]
-		}
-		out[i] += sum
-	}
-	return out
-}
-
-func softmax(logits []float32) []float64 {
-	out, total, top := make([]float64, len(logits)), 0.0, slices.Max(logits)
-	for i, logit := range logits {
-		out[i] = math.Exp(float64(logit - top))
-		total += out[i]
-	}
-	for i := range out {
-		out[i] /= total
-	}
-	return out
 }

@@ -7,8 +7,12 @@ import (
 	"sync"
 )
 
-//go:embed delta.safetensors.gz
-var deltaFile []byte
+var (
+	//go:embed delta.safetensors.gz
+	deltaFile []byte
+	//go:embed cases.safetensors.gz
+	casesFile []byte
+)
 
 // delta is what training added to a model's weights.
 type delta struct {
@@ -17,8 +21,16 @@ type delta struct {
 	name func() string
 }
 
-// labelDelta is for the pinned default reranker. tools/train/reranker writes it.
-var labelDelta = &delta{deltaFile, sync.OnceValue(func() string { return fmt.Sprintf("+labels-%.4x", sha256.Sum256(deltaFile)) })}
+func newDelta(subject string, data []byte) *delta {
+	return &delta{data, sync.OnceValue(func() string { return fmt.Sprintf("+%s-%.4x", subject, sha256.Sum256(data)) })}
+}
+
+var (
+	// labelDelta is for the pinned default reranker. tools/train/reranker writes it.
+	labelDelta = newDelta("labels", deltaFile)
+	// caseDelta is for the pinned default embedder. tools/train/cases writes it.
+	caseDelta = newDelta("cases", casesFile)
+)
 
 // untrained leaves a model as it is.
 var untrained = &delta{name: func() string { return "" }}

@@ -11,6 +11,9 @@ import (
 // Encoder gives an embedder's vector of each token, before they are pooled.
 type Encoder struct{ model *local }
 
+// ID differs between any two encoders whose vectors differ.
+func (e *Encoder) ID() string { return e.model.id() }
+
 // Encode reads words as one text, in several windows if it is long. It returns the vectors of all its tokens, special ones
 // included, and the position of each word's first token, which is -1 for a word that has none.
 func (e *Encoder) Encode(ctx context.Context, words []string) (vectors [][]float32, first []int, err error) {

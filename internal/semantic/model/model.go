@@ -57,6 +57,8 @@ type Set struct {
 	Reranker *Reranker
 	// Encoder is nil unless Config names one.
 	Encoder *Encoder
+	// CaseEncoder is the default embedder, trained to read clinicians' messages. It is nil unless Encoder is that model.
+	CaseEncoder *Encoder
 
 	runtime string
 	locals  []*local
@@ -118,6 +120,11 @@ func Open(c Config) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Encoder == DefaultEmbedder {
+		base := s.Encoder.model
+		s.CaseEncoder = &Encoder{&local{repo: base.repo, delta: caseDelta, precision: base.precision, runtime: s.runtime, cores: gate, dir: base.dir}}
+		s.locals = append(s.locals, s.CaseEncoder.model)
+	}
 	return s, nil
 }
 
@@ -148,9 +155,12 @@ func (s *Set) Missing() error {
 }
 
 // Warm starts loading the models and returns at once. A failure is left for their first use to report.
+// CaseEncoder waits until it is used, since many servers never see a case.
 func (s *Set) Warm() {
 	for _, m := range s.locals {
-		go func() { _, _ = m.load() }()
+		if m.delta != caseDelta {
+			go func() { _, _ = m.load() }()
+		}
 	}
 }
 

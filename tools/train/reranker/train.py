@@ -7,14 +7,13 @@ On the way it prints a learning curve, on a sample of the questions about held-o
 """
 
 import argparse
-import gzip
 import json
 import random
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors.torch import save
+from delta import write_delta
 from torch import Tensor
 from torch.nn.functional import softplus
 from transformers import AutoTokenizer, BertForSequenceClassification, PreTrainedTokenizerBase
@@ -23,8 +22,6 @@ QUESTIONS_A_STEP, RATE = 8, 1e-4
 # Of each question, a step reads this many right units, marked near misses and units in all.
 RIGHT, NEAR, UNITS = 2, 2, 6
 SHORTLIST, CURVE_SAMPLE = 22, 300
-# A matrix of the delta has the levels -TOP to TOP.
-TOP = 7
 REFERENCE = [
     ("What is the dose for gout?", "dosage and administration: > Give 5 mg of drug daily for gout."),
     ("What is the dose for gout?", "dosage and administration: > Give 20 mg of drug daily for psoriasis."),
@@ -145,21 +142,6 @@ def score(model: BertForSequenceClassification, questions: list[Question], train
             no.append(float(scores.max()))
     area = (torch.tensor(yes)[:, None] > torch.tensor(no)).float().mean()
     print(f"{trained_on} questions: a right unit first in {sum(first)} of {len(first)}; answerable, AUC {area:.3f}", flush=True)
-
-
-@torch.no_grad()
-def write_delta(model: BertForSequenceClassification, base: BertForSequenceClassification, path: Path) -> None:
-    """Also sets the model to what the file gives, which is a little coarser."""
-    tensors = {}
-    for (name, trained), original in zip(model.named_parameters(), base.parameters(), strict=True):
-        if not trained.requires_grad:
-            continue
-        tensors[name] = difference = trained - original
-        if difference.dim() == 2 and len(difference) > 1:
-            scale = difference.abs().amax(1).clamp(min=1e-12) / TOP
-            tensors[name], tensors[name + ".scale"] = (difference / scale[:, None]).round().to(torch.int8), scale
-            trained.copy_(original + tensors[name] * scale[:, None])
-    path.write_bytes(gzip.compress(save(tensors), mtime=0))
 
 
 @torch.no_grad()
