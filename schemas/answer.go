@@ -198,7 +198,7 @@ const (
 type Method struct {
 	Embedder    string `json:"embedder,omitempty"`
 	Reranker    string `json:"reranker,omitempty"`
-	Tagger      string `json:"tagger,omitempty" doc:"the network that gated the question and found its drug"`
+	Tagger      string `json:"tagger,omitempty" doc:"the network that gated the question and found its drug, or that read a message to the guideline"`
 	Index       string `json:"index,omitempty"`
 	Extractor   string `json:"extractor,omitempty"`
 	Prompt      string `json:"prompt,omitempty"`

@@ -18,7 +18,8 @@ import (
 
 func guidelineCommand(c *cli) *cobra.Command {
 	return group("guideline", "Look things up in NICE NG12, and check cases against it",
-		guidelineAddCommand(c), guidelineAskCommand(c), guidelineShowCommand(c), guidelineEraseCommand(c), guidelineEditionsCommand(c), guidelineRulesCommand(c))
+		guidelineAddCommand(c), guidelineAskCommand(c), guidelineFactsCommand(c), guidelineCasesCommand(c),
+		guidelineShowCommand(c), guidelineEraseCommand(c), guidelineEditionsCommand(c), guidelineRulesCommand(c))
 }
 
 func guidelineAddCommand(c *cli) *cobra.Command {
@@ -124,7 +125,7 @@ func guidelineRulesCommand(c *cli) *cobra.Command {
 					}
 					none = false
 					return c.emit(r, func() {
-						c.printf("[%s: %s]\n%s\n  Action:   %s\n", r.RuleID, r.SectionPath, r.Text, r.ActionType)
+						c.printf("[%s: %s]\n%s\n  Action:   %s\n", r.RuleID, r.SectionPath, strings.TrimSpace(r.Text+"\n\n"+r.Tables), r.ActionType)
 						if r.Criteria != "" {
 							c.printf("  Criteria: %s\n", r.Criteria)
 						}

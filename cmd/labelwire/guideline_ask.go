@@ -68,6 +68,9 @@ func (c *cli) askGuideline(ctx context.Context, api *apiclient.Client, request s
 		case answer.Case == nil || answer.Case.ReferralNote == "":
 		case answer.Intent == schemas.IntentDocumentation:
 			c.printf("\n%s\n", answer.Case.ReferralNote)
+			if !answer.Case.Confirmed {
+				c.notef("\nYou have not confirmed the facts. Check them against the note.")
+			}
 		default:
 			c.notef("\nSay \"write the referral note\" in this conversation for a draft.")
 		}
@@ -128,7 +131,7 @@ func guidelineShowCommand(c *cli) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return get(c, cmd, conversationPath(args[0]), nil, func(conversation store.Conversation) {
 				for _, answer := range conversation.Answers {
-					c.printf("> %s\n\n", answer.Question)
+					c.printf("> %s\n\n", cmp.Or(answer.Question, "(the facts were edited or confirmed)"))
 					c.printAnswer(answer)
 					c.printf("\n")
 				}
@@ -158,25 +161,3 @@ func (c *cli) eraseConversation(ctx context.Context, api *apiclient.Client, id s
 }
 
 func conversationPath(id string) string { return "/guideline/conversations/" + url.PathEscape(id) }
-
-// printCase shows what was understood of a patient, and which facts met which criteria.
-func (c *cli) printCase(report *schemas.Case) {
-	if report == nil {
-		return
-	}
-	byState := map[string][]string{}
-	for _, fact := range report.Facts {
-		byState[fact.State] = append(byState[fact.State], fact.Text)
-	}
-	for _, line := range [][2]string{{"Facts: ", schemas.FactPresent}, {"Not:   ", schemas.FactAbsent}, {"Maybe: ", schemas.FactUnsure}} {
-		if facts := byState[line[1]]; facts != nil {
-			c.printf("%s%s\n", line[0], strings.Join(facts, "; "))
-		}
-	}
-	for _, met := range report.Met {
-		c.printf("Met:   %s, %s\n", met.RuleID, commaSeparated(strings.ReplaceAll(met.ActionType, "_", " "), met.CancerSite))
-		for _, pair := range met.Criteria {
-			c.printf("         %s  <-  %s\n", pair.Criterion, pair.Fact)
-		}
-	}
-}

@@ -31,7 +31,7 @@ type inputs struct {
 // Handle retrieves for one question. The event's id is the question's.
 func (s *Stage) Handle(ctx context.Context, e topics.Event[schemas.Request]) (topics.Apply, error) {
 	if e.Outside {
-		if e.Value.Question == "" {
+		if e.Value.Question == "" && e.Value.Case == nil {
 			return nil, topics.Bad(errors.New(`the value has no "question"`))
 		}
 		if _, err := answers.Accept(ctx, s.DB, e.ID, e.Value, answers.FromKafka); err != nil {

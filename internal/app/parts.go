@@ -119,7 +119,7 @@ func (a *App) build(context.Context) (err error) {
 	a.conversations = guidelinestore.Conversations{Pool: a.Pool, Retention: c.CaseRetention}
 	a.corpora = corpus.Corpora{
 		schemas.CorpusLabels:    recall.Shortcut{DB: a.Pool, Corpus: a.labelQA},
-		schemas.CorpusGuideline: &guideline.Corpus{Editions: a.editions, Conversations: a.conversations, Vectors: a.vectors, Helper: helper, Log: a.log},
+		schemas.CorpusGuideline: &guideline.Corpus{Editions: a.editions, Conversations: a.conversations, Vectors: a.vectors, Encoder: a.models.CaseEncoder, Helper: helper, Log: a.log},
 	}
 	a.bulk = &bulk.Jobs{Pool: a.Pool, Signals: a.Signals, Log: a.log, Catalog: a.catalog, Workers: c.Workers,
 		Watchlist: func(ctx context.Context, name string) ([]drug.Ref, error) { return watchlist.Drugs(ctx, a.Pool, name) },

@@ -1,15 +1,14 @@
 package guideline
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/guideline/guidelinetest"
@@ -32,6 +31,7 @@ func TestCriteriaFollowTheLoadedText(t *testing.T) {
 		"Patient has weight loss => incomplete_case", "Diagnose this patient => medical_advice", "What treatment should I give? => medical_advice",
 		"33M hoarse with stridor => emergency", "How do I bake bread? => out_of_scope",
 		"When is an interpreter needed? => 1.4.2", "What does urgent mean? => term-urgent", "lung cancer criteria => 1.1.1 1.1.2 -1.2.1",
+		"1.2.3 => 1.2.3 -1.2.1", "what do 1.1.1 and 1.3.1 say? => 1.1.1 1.3.1", "recommendation 1.9.9 => ask",
 	} {
 		if fault := d.check(line); fault != "" {
 			t.Error(fault)
@@ -58,7 +58,7 @@ func TestACaseIsReportedMostUrgentFirst(t *testing.T) {
 	for text, wants := range map[string][]string{
 		a.Answer:                    {"[1.3.1: 1.3 Blood > Leukaemia in children]", "Before the surgery closes."},
 		strings.Join(a.Notes, "\n"): {"night sweats, so it counts as unexplained"},
-		a.Case.ReferralNote:         {"Urgency: Immediate", "Patient: age 9, female", "constipated (6 weeks)", "Reported absent: fever", a.Quotes[0].Text},
+		a.Case.ReferralNote:         {"Urgency: Immediate", "Patient: age 9, female", "constipated for 6 weeks", "Negative findings: no fever", a.Quotes[0].Text},
 	} {
 		for _, want := range wants {
 			if !strings.Contains(text, want) || strings.Contains(text, "Zelda") {
@@ -85,71 +85,12 @@ func TestWhatIsNotMetIsNeverReassuring(t *testing.T) {
 	}
 }
 
-func TestWordsThatWereNotUnderstoodAreNamed(t *testing.T) {
-	d := newDesk(t, guidelinetest.Edition(1))
-	for messages, want := range map[string]string{
-		"40M with drumstick digits":                              `"drumstick digits"`,
-		"40M hoarse, and his eyelid droops":                      `"eyelid droops"`,
-		"30F cough, hiccups // no other symptoms":                `"hiccups"`,
-		"30F cough, hiccups // new patient: 40M hoarse":          "",
-		"45M, SOB 6/52, no wt loss. Should I refer him, please?": "",
-	} {
-		_, note, _ := strings.Cut(strings.Join(d.converse(strings.Split(messages, " // ")...).Notes, "\n"), "not checked against any recommendation: ")
-		if got, _, _ := strings.Cut(note, ". If"); got != want {
-			t.Errorf("%s: got %s, want %s", messages, got, want)
-		}
-	}
-}
-
 func TestAPassageThatIsNotStoredIsNotQuoted(t *testing.T) {
 	d := newDesk(t, guidelinetest.Edition(1))
 	state, _ := json.Marshal(draft{Version: 1, Answer: schemas.Answer{Status: schemas.StatusValidated}, Cited: []citation{{Passage: "1.1.1"}, {Passage: "1.9.9"}}})
 	result, err := d.Validate(t.Context(), corpus.Question{}, state)
 	if err != nil || result.Answer.Reason != schemas.ReasonValidationFailed || result.Answer.Quotes != nil {
 		t.Errorf("got %+v, %v", result.Answer, err)
-	}
-}
-
-// scripted gives its help to each message.
-type scripted struct {
-	help  Help
-	err   error
-	calls int
-}
-
-func (s *scripted) Help(context.Context, string, bool) (Help, error) { s.calls++; return s.help, s.err }
-
-func (s *scripted) Method() (string, string) { return "llm:scripted", "test" }
-
-func TestHelpIsCheckedAgainstTheMessage(t *testing.T) {
-	reads := func(words, term string) Help { return Help{Kind: "case", Readings: []Reading{{words, term}}} }
-	d := newDesk(t, guidelinetest.Edition(1))
-	for line, help := range map[string]Help{
-		"40M with drumstick digits => 1.1.1":                 reads("drumstick digits", "finger clubbing"),
-		"40M with drumstick digits // he is 41 => 1.1.1":     reads("drumstick digits", "finger clubbing"),
-		"Patient of 40 summers, hoarse => 1.1.1":             reads("40 summers", "aged 40"),
-		"Patient of 20 summers, hoarse => ask":               reads("20 summers", "aged 40"),
-		"40M, feels odd => -1.1.1":                           reads("drumstick digits", "finger clubbing"),
-		"40M, no drumstick digits => -1.1.1":                 reads("drumstick digits", "finger clubbing"),
-		"40M with a cough, no drumstick digits => -1.1.1":    reads("no drumstick digits", "finger clubbing"),
-		"40M hoarse => 1.1.1":                                reads("hoarse", "cough"),
-		"40M, clubbing => 1.1.1":                             {Kind: "treatment", Emergency: "collapsed"},
-		"What treatment should I give? => medical_advice":    {Kind: "lookup"},
-		"40M has keeled over and will not stir => emergency": {Kind: "case", Emergency: "will not stir"},
-		"something to shrink the growth => medical_advice":   {Kind: "treatment"},
-	} {
-		d.Helper = &scripted{help: help}
-		if fault := d.check(line); fault != "" {
-			t.Error(fault)
-		}
-	}
-	down := &scripted{err: errors.New("down")}
-	d.Helper = down
-	if a := d.converse("40M hoarse"); a.Status != schemas.StatusValidated || !strings.Contains(a.Notes[0], "by rules alone") || a.Method.Extractor != "" {
-		t.Errorf("with the LLM down: %+v", a)
-	}
-	if d.converse("He is not breathing"); down.calls != 1 {
-		t.Error("an emergency waited for the LLM")
 	}
 }
 
@@ -166,9 +107,10 @@ func FuzzTriage(f *testing.F) {
 		}
 		started := time.Now()
 		dialogue := triage.Dialogue{Rules: criteria.Derive(e)}
-		for _, message := range strings.SplitN(messages[:min(len(messages), corpus.MaxQuestion)], "\n", 5) {
-			intent.Of(message, dialogue.Open)
-			dialogue.Add(message)
+		for i, message := range strings.SplitN(messages[:min(len(messages), corpus.MaxQuestion)], "\n", 5) {
+			said := casefacts.Message{Number: i + 1, Year: 2027, Text: message}
+			intent.Of(said, dialogue.Open)
+			dialogue.Add(said)
 		}
 		assessment := dialogue.Assess()
 		if _, err := assessment.Report("test"); err != nil || time.Since(started) > 5*time.Second {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
+	"github.com/labelwire/labelwire/internal/guideline/casetagger"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/guideline/lookup"
@@ -45,6 +46,7 @@ type Corpus struct {
 	Editions      Editions
 	Conversations Conversations
 	Vectors       Vectors
+	Encoder       casetagger.Encoder
 	// Helper is nil unless an LLM is configured.
 	Helper Helper
 	Log    *slog.Logger
@@ -82,6 +84,8 @@ type draft struct {
 	Cited []citation `json:"cited"`
 	// Symptom is set for a lookup that names one. It may be a case in disguise, and is never turned away as off topic.
 	Symptom bool `json:"symptom"`
+	// Aside holds the notes for a lookup that interrupts a case.
+	Aside []string `json:"aside,omitempty"`
 }
 
 // trace is what may be kept for ever. For a case, that is nothing of what was found.
@@ -135,7 +139,7 @@ func (c *Corpus) Retrieve(ctx context.Context, q corpus.Question) (corpus.Step, 
 	watch := c.stopwatch(q)
 	d, err := c.retrieve(ctx, q, watch)
 	if errors.Is(err, apierr.ErrNotFound) || errors.Is(err, apierr.ErrInvalid) {
-		d, err = rejected(q, err), nil
+		d, err = c.rejected(ctx, q, err)
 	}
 	if err != nil {
 		return corpus.Step{}, err
@@ -151,18 +155,24 @@ func (c *Corpus) retrieve(ctx context.Context, q corpus.Question, watch *stopwat
 	if err != nil {
 		return d, err
 	}
-	msg, err := c.replay(ctx, q, l)
+	state, msg, err := c.replay(ctx, q, l)
 	if err != nil {
 		return d, err
 	}
 	watch.passed(ctx, "intent")
 	d.Answer.Intent, d.Answer.Method = msg.intentName(), msg.method
 	if msg.Case || msg.Boundary != "" {
-		msg.addFacts()
+		state.add(msg)
 		watch.passed(ctx, "intake")
-		err = d.assess(l, msg)
+		err = d.assess(l, &state.dialogue, msg)
 	} else {
 		err = c.lookUp(ctx, l, q.Question, &d)
+	}
+	if d.Answer.Case == nil && state.dialogue.Open {
+		d.Aside = append(d.Aside, "This was taken as a general question, so the case is unchanged.")
+		if state.dialogue.Escalated() {
+			d.Aside = append(d.Aside, "Its escalation as an emergency still stands.")
+		}
 	}
 	watch.passed(ctx, "retrieval")
 	return d, err
@@ -182,6 +192,7 @@ func (c *Corpus) Extract(ctx context.Context, q corpus.Question, retrieved json.
 		}
 		d.decide(l)
 	}
+	d.Answer.Notes = append(d.Answer.Notes, d.Aside...)
 	watch.passed(ctx, "evidence")
 	return d.step(watch.millis)
 }

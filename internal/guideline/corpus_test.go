@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
@@ -41,7 +42,7 @@ func newDesk(tb testing.TB, source []byte) *desk {
 	models := modeltest.Open(tb)
 	openVectors.Do(func() { sharedVectors = vectors.New(models.Embedder, nil) })
 	d := &desk{tb: tb, stored: Stored{corpus.Version{SetID: "test", Version: 1}, parsed}}
-	d.Corpus = &Corpus{Editions: d, Conversations: d, Vectors: sharedVectors, Log: slog.New(slog.DiscardHandler)}
+	d.Corpus = &Corpus{Editions: d, Conversations: d, Vectors: sharedVectors, Encoder: models.CaseEncoder, Log: slog.New(slog.DiscardHandler)}
 	return d
 }
 
@@ -60,23 +61,24 @@ func (d *desk) KeepHelp(_ context.Context, _ string, help Help) error {
 func (d *desk) converse(messages ...string) (answer schemas.Answer) {
 	d.tb.Helper()
 	d.turns = nil
-	for i, message := range messages {
-		d.turns = append(d.turns, Turn{Message: message})
-		q := corpus.Question{ID: strconv.Itoa(i), Request: schemas.Request{Question: message}}
-		step, err := d.Retrieve(d.tb.Context(), q)
-		if err == nil {
-			step, err = d.Extract(d.tb.Context(), q, step.State)
-		}
-		var result corpus.Result
-		if err == nil {
-			result, err = d.Validate(d.tb.Context(), q, step.State)
-		}
-		if err != nil {
-			d.tb.Fatal(err)
-		}
-		answer = result.Answer
+	for _, message := range messages {
+		answer = d.send(message, nil)
 	}
 	return answer
+}
+
+// send adds a turn to the conversation.
+func (d *desk) send(message string, update *schemas.CaseUpdate) schemas.Answer {
+	d.tb.Helper()
+	d.turns = append(d.turns, Turn{Message: message, Update: update, At: time.Date(2027, 1, 15, 0, 0, 0, 0, time.UTC)})
+	q := corpus.Question{ID: strconv.Itoa(len(d.turns)), Request: schemas.Request{Question: message, Case: update}}
+	step, err := d.Retrieve(d.tb.Context(), q)
+	testenv.Must(d.tb, err)
+	step, err = d.Extract(d.tb.Context(), q, step.State)
+	testenv.Must(d.tb, err)
+	result, err := d.Validate(d.tb.Context(), q, step.State)
+	testenv.Must(d.tb, err)
+	return result.Answer
 }
 
 func cited(a schemas.Answer) (ids []string) {
@@ -94,9 +96,15 @@ func (d *desk) check(line string) string {
 	messages, wanted, _ := strings.Cut(line, " => ")
 	a := d.converse(strings.Split(messages, " // ")...)
 	for want := range strings.FieldsSeq(wanted) {
+		if id, doubtful := strings.CutPrefix(want, "?"); doubtful {
+			if want = "-" + id; a.Case != nil && len(a.Case.Unread) > 0 {
+				continue
+			}
+		}
 		id, never := strings.CutPrefix(want, "-")
 		outcome := want == a.Status || want == a.Reason || want == "ask" && a.Status == schemas.StatusClarification
-		if !outcome && slices.Contains(cited(a), id) == never {
+		met := a.Reason == schemas.ReasonEmergency && slices.ContainsFunc(a.Case.Met, func(m schemas.MetRule) bool { return m.RuleID == id })
+		if !outcome && (met || slices.Contains(cited(a), id)) == never {
 			return fmt.Sprintf("%s\n\tgot %s %s %s %v %v %v", line, a.Intent, a.Status, a.Reason, cited(a), a.Confidence.Factors, a.Case)
 		}
 	}

@@ -6,10 +6,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/corpus"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
+	"github.com/labelwire/labelwire/internal/guideline/lookup"
+	"github.com/labelwire/labelwire/internal/guideline/triage"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -29,6 +32,7 @@ const (
 	noneYet        = "No recommendation is met by the facts so far, and the answers to the follow-up questions could change that. " + notReassurance
 	noneMet        = "No recommendation matches the facts that were understood. " + notReassurance
 	unclear        = "It is not clear which recommendation you mean."
+	whichSubject   = "Which cancer, symptom or test is the question about? For one patient, give the age and the symptoms."
 	unverified     = "The guideline's wording could not be verified, so no answer is given."
 )
 
@@ -44,13 +48,14 @@ func (d *draft) refuse(boundary intent.Boundary) {
 }
 
 // rejected answers a request that cannot be served. An emergency is escalated all the same.
-func rejected(q corpus.Question, cause error) (d draft) {
-	if intent.Of(q.Question, false).Boundary == intent.Emergency {
+func (c *Corpus) rejected(ctx context.Context, q corpus.Question, cause error) (d draft, err error) {
+	message, err := c.tag(ctx, q.Question, 1, time.Now())
+	if intent.Of(message, false).Boundary == intent.Emergency {
 		d.refuse(intent.Emergency)
-		return d
+		return d, nil
 	}
 	d.Answer = schemas.Answer{Status: schemas.StatusError, Reason: schemas.ReasonBadRequest, Answer: cause.Error()}
-	return d
+	return d, err
 }
 
 func confidence(retrieval, constraint, specificity, coverage float64) schemas.Confidence {
@@ -62,6 +67,10 @@ func confidence(retrieval, constraint, specificity, coverage float64) schemas.Co
 }
 
 func (c *Corpus) lookUp(ctx context.Context, l *loaded, question string, d *draft) error {
+	if ids := lookup.Numbers(question); ids != nil {
+		d.byNumber(l, ids)
+		return nil
+	}
 	found, err := l.index().Search(ctx, c.Vectors, question)
 	d.Found, d.Answer.Confidence = found.IDs, confidence(found.Retrieval, found.Constraint, found.Specificity, found.Coverage)
 	d.Answer.Method.Embedder, d.Symptom = c.Vectors.Model(), found.Symptom
@@ -71,15 +80,33 @@ func (c *Corpus) lookUp(ctx context.Context, l *loaded, question string, d *draf
 	return err
 }
 
-func (d *draft) assess(l *loaded, msg *message) (err error) {
+func (d *draft) byNumber(l *loaded, ids []string) {
 	a := &d.Answer
-	if msg.Boundary != "" {
-		d.refuse(msg.Boundary)
+	for _, id := range ids {
+		if l.rule(id) != nil {
+			d.Found, a.Confidence = append(d.Found, id), confidence(1, 1, 1, 1)
+		} else {
+			a.Notes = append(a.Notes, fmt.Sprintf("The loaded copy (%s) has no recommendation %s. Numbers differ between editions.", l.versionName(), id))
+		}
+	}
+	if d.Found == nil {
+		a.Status, a.Reason, a.Answer = schemas.StatusClarification, schemas.ReasonLowConfidence, unclear
+		a.FollowUpQuestions = []string{whichSubject}
+	}
+}
+
+func (d *draft) assess(l *loaded, dialogue *triage.Dialogue, msg *message) (err error) {
+	a, boundary := &d.Answer, msg.Boundary
+	if msg.Case && dialogue.Escalated() {
+		boundary = intent.Emergency
+	}
+	if boundary != "" {
+		d.refuse(boundary)
 	}
 	if !msg.Case {
 		return nil
 	}
-	assessment := msg.dialogue.Assess()
+	assessment := dialogue.Assess()
 	if a.Case, err = assessment.Report(l.Name() + ", " + l.versionName()); err != nil {
 		return err
 	}
@@ -87,24 +114,31 @@ func (d *draft) assess(l *loaded, msg *message) (err error) {
 	for _, m := range assessment.Met {
 		d.Found = append(d.Found, m.Rule.ID)
 	}
-	if msg.Boundary != "" {
-		a.Case = &schemas.Case{Facts: a.Case.Facts, Met: []schemas.MetRule{}, Unchecked: []schemas.UncheckedRule{}}
-		if d.Found != nil && msg.Boundary != intent.Emergency {
-			a.Notes = append(a.Notes, `The facts given do meet a recommendation. Ask "Should I refer?" in this conversation to see it.`)
-		}
-		return nil
-	}
-	if unread := msg.dialogue.Unread(); unread != nil {
-		a.Notes = append(a.Notes, unreadNote(unread))
-	}
-	a.Confidence = confidence(assessment.Factors())
 	for _, f := range assessment.FollowUps() {
 		a.FollowUpQuestions = append(a.FollowUpQuestions, f.Text)
 	}
+	if boundary != "" {
+		if d.Found != nil {
+			a.Notes = append(a.Notes, "The facts also meet "+strings.Join(d.Found, ", ")+".")
+		}
+		if boundary == intent.Emergency {
+			a.Notes = append(a.Notes, `The escalation stands until you say "not an emergency" or "emergency dealt with".`)
+		} else if d.Found != nil {
+			a.Notes = append(a.Notes, `Ask "Should I refer?" in this conversation for the wording.`)
+		}
+		return nil
+	}
+	if unread := a.Case.Unread; len(unread) > 0 {
+		a.Notes = append(a.Notes, "Some of your words were not understood, were set aside or conflict. Check them before you rely on this answer.")
+	}
+	a.Confidence = confidence(assessment.Factors())
 	if !assessment.Complete() {
 		a.Status, a.Reason, a.Answer = schemas.StatusClarification, schemas.ReasonIncompleteCase, needsFacts
 		if d.Found != nil {
 			a.Notes = append(a.Notes, "Do not leave it here: at any age, these facts meet "+strings.Join(d.Found, ", ")+".")
+		}
+		if msg.Number == 1 {
+			a.Notes = append(a.Notes, "This is the conversation's first message. If there were earlier ones, they have expired or were erased.")
 		}
 		return nil
 	}
@@ -113,16 +147,6 @@ func (d *draft) assess(l *loaded, msg *message) (err error) {
 		a.Notes = append(a.Notes, fmt.Sprintf("%s may apply, and this part of it is for you to judge: %q.", u.RuleID, u.Text))
 	}
 	return nil
-}
-
-// unreadNote is given even when a recommendation is met, since what was missed may be more urgent.
-func unreadNote(unread []string) string {
-	const most = 12
-	list := `"` + strings.Join(unread[max(0, len(unread)-most):], `", "`) + `"`
-	if len(unread) > most {
-		list += fmt.Sprintf(", and %d earlier", len(unread)-most)
-	}
-	return "Not understood, so not checked against any recommendation: " + list + ". If that holds a finding, give it in other words or judge it yourself."
 }
 
 // decide answers, asks or refuses, by the confidence.
@@ -137,7 +161,7 @@ func (d *draft) decide(l *loaded) {
 		a.Status, a.Reason, a.Answer = schemas.StatusRefused, schemas.ReasonNoMatch, noneMet
 	case a.Confidence.Overall >= offTopic || d.Symptom:
 		a.Status, a.Reason, a.Answer, a.Notes = schemas.StatusClarification, schemas.ReasonLowConfidence, unclear, nil
-		a.FollowUpQuestions = []string{"Which cancer, symptom or test is the question about? For one patient, give the age and the symptoms."}
+		a.FollowUpQuestions = []string{whichSubject}
 	default:
 		d.refuse(intent.Beyond)
 		a.Notes = []string{"That the guideline is silent on something does not mean that it is harmless."}

@@ -2,72 +2,78 @@ package guideline
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
+	"github.com/labelwire/labelwire/internal/guideline/emergency"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
 )
 
-// Helper is an LLM that reads wording which the rules do not know.
+// Helper is an LLM that reads a conversation, as a second opinion.
 type Helper interface {
-	Help(ctx context.Context, message string, inCase bool) (Help, error)
+	// Help is given the messages about the patient so far, and last the one that is to be answered.
+	Help(ctx context.Context, messages []Numbered) (Help, error)
 	Method() (extractor, prompt string)
 }
 
-// Help is an LLM's reading of a message. Nothing in it is trusted until it has been checked against the message.
+// Numbered is a message and its place in the conversation.
+type Numbered struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// Help is an LLM's reading. Nothing in it is trusted until it has been checked against the messages.
 type Help struct {
-	Kind      string    `json:"kind" enum:"lookup,case,diagnosis,treatment,other"`
-	Emergency string    `json:"emergency" description:"the message's exact words that show a present emergency; otherwise empty"`
-	Readings  []Reading `json:"readings" description:"lay or unusual wording for an age, symptom, sign or risk factor that the patient has"`
+	Kind      string    `json:"kind" enum:"lookup,case,diagnosis,treatment,other" description:"of the last message"`
+	Emergency string    `json:"emergency" description:"the last message's exact words that show a present emergency; otherwise empty"`
+	Readings  []Reading `json:"readings" description:"every age, sex, symptom, sign, risk factor and result in the messages"`
 }
 
-// Reading gives the clinical term for some of the user's words.
+// Reading ties one fact to the clinician's words. One that format 1 stored has no Message and no Status.
 type Reading struct {
-	Words string `json:"words" description:"copied exactly from the message, as few as possible"`
-	Term  string `json:"term" description:"the usual clinical term, or such as: aged 62"`
+	Message int    `json:"message" description:"the number of the message"`
+	Words   string `json:"words" description:"copied exactly from that message, as few as possible"`
+	Term    string `json:"term" description:"the usual clinical term with its site, or such as: aged 62; female; PSA 8.4"`
+	Status  string `json:"status" enum:"present,absent,settled,history,someone else's,hypothetical,unsure"`
 }
 
-// apply lets the help add to what the rules found, and take nothing away: it lifts no refusal and denies no finding.
-// A term is put in place of the user's words, so that the rules still decide whether it is negated, past or a relative's.
-func (help Help) apply(m *message) {
-	if strings.TrimSpace(help.Emergency) != "" && strings.Contains(m.text, help.Emergency) {
-		m.Boundary = intent.Emergency
+// classify lets the help settle what the rules had to guess. It lifts no refusal.
+func (help Help) classify(m *message) {
+	if _, found := locate(m.Message, help.Emergency); found {
+		m.Case = true
 	}
 	if m.Guessed && m.Boundary == "" {
 		m.Case = m.Case || help.Kind == "case"
 		m.Boundary = map[string]intent.Boundary{"diagnosis": intent.Diagnosis, "treatment": intent.Treatment}[help.Kind]
 	}
+}
+
+// compare holds the help against the facts, once the message has been added to them.
+func (help Help) compare(c *conversation, m *message) {
+	if from, found := locate(m.Message, help.Emergency); found && !m.Steering().AllClear {
+		c.dialogue.Escalate(emergency.Alarm{Why: "the LLM took it for an emergency", From: []clinical.Span{from}})
+	}
+	var claims []casefacts.Claim
+	complete := false
 	for _, r := range help.Readings {
-		if term, ok := r.checked(m.text); ok && m.Case {
-			m.text = strings.Replace(m.text, r.Words, term, 1)
-			m.remarks = append(m.remarks, fmt.Sprintf("The LLM read %q as %s: check that.", r.Words, term))
+		said := m.Message
+		if r.Message != 0 {
+			said, complete = c.said[r.Message], true
+		}
+		status, _ := clinical.StatusNamed(r.Status)
+		if from, found := locate(said, r.Words); found {
+			claims = append(claims, casefacts.Claim{From: from, Term: r.Term, Status: status})
 		}
 	}
+	c.dialogue.Compare(claims, complete, m.Number)
 }
 
-// checked returns the vocabulary's name for the term, if the words are the user's and the rules made nothing of them.
-func (r Reading) checked(text string) (string, bool) {
-	words := clinical.Vocabulary().Scan(r.Words)
-	known, meant := factsOf(r.Words), factsOf(r.Term)
-	if len(words.Tokens) == 0 || !strings.Contains(text, r.Words) || known.Age != nil || len(known.Findings)+len(known.Readings) > 0 ||
-		slices.Contains([]string{"no", "not", "never", "denies", "without", "nil"}, words.Tokens[0].Word) {
-		return "", false
+func locate(message casefacts.Message, words string) (clinical.Span, bool) {
+	words = strings.TrimSpace(words)
+	start := strings.Index(message.Text, words)
+	if words == "" || start < 0 {
+		return clinical.Span{}, false
 	}
-	if meant.Age != nil {
-		stated := slices.ContainsFunc(words.Tokens, func(t clinical.Token) bool { return t.IsNumber && t.Number == meant.Age.Min })
-		return "aged " + meant.AgeSaid, stated && factsOf(text).Age == nil
-	}
-	if len(meant.Findings) != 1 || meant.Findings[0].Present != clinical.Yes {
-		return "", false
-	}
-	return meant.Findings[0].Said, true
-}
-
-func factsOf(text string) *clinical.Case {
-	var record casefacts.Record
-	record.Read(text)
-	return record.Case()
+	return message.Span(start, start+len(words)), true
 }

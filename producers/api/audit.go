@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/labelwire/labelwire/internal/ask/answers"
 	"github.com/labelwire/labelwire/internal/ask/erasure"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
@@ -30,6 +31,9 @@ func Audit(api huma.API, pool *pgxpool.Pool, eraser erasure.Eraser) {
 		}
 		if err == nil && len(steps) == 0 {
 			err = apierr.NotFound("the audit trail holds nothing about %q", in.ID)
+		}
+		if err == nil {
+			err = answers.AuditRead(ctx, pool, in.ID)
 		}
 		return paging.Page[audit.Step]{Items: steps}, err
 	})

@@ -36,6 +36,14 @@ func Guideline(api huma.API, editions store.Editions, conversations store.Conver
 		return paging.Page[store.Recommendation]{Items: list}, err
 	})
 
+	route(api, op(http.MethodGet, "/guideline/conversations", "list-open-cases", "List your conversations that hold a case"), func(ctx context.Context, in *struct {
+		Cursor string `query:"cursor" maxLength:"100"`
+		Limit  int    `query:"limit" minimum:"1" maximum:"100" default:"50"`
+	},
+	) (paging.Page[store.OpenCase], error) {
+		return conversations.Cases(ctx, in.Cursor, in.Limit)
+	})
+
 	type conversation struct {
 		ID string `path:"id" maxLength:"500" doc:"the session_id of its questions"`
 	}

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -132,10 +134,15 @@ func (q questions) submit(ctx context.Context, in *askInput) (string, error) {
 			return err
 		}
 		earlier, err := answers.Question(ctx, tx, id)
-		if err == nil && earlier.Request != in.Body {
+		if err != nil {
+			return err
+		}
+		// They are compared as they are stored, where an empty list is the same as none.
+		then, _ := json.Marshal(earlier.Request)
+		if now, _ := json.Marshal(in.Body); !bytes.Equal(then, now) {
 			return errKeyReused
 		}
-		return err
+		return nil
 	})
 }
 

@@ -136,13 +136,26 @@ test("through a guideline case", async () => {
   await follow("Guideline");
   await page.getByLabel("Question or case").fill("A man with unexplained hoarseness");
   await press("Send");
-  await page.getByLabel("Reply").fill("He is 58");
-  await page.keyboard.press("Enter");
+  await see("How old is the patient?");
+  await page.waitForFunction(() => document.activeElement.name === "message");
+  await page.keyboard.type("he is 58, with hiccups\n");
   await page.getByRole("heading", { name: /^1\.1\.1/ }).waitFor();
   await inspect("guideline");
+
+  const age = page.locator("details", { hasText: "age 58" });
+  await age.getByText("Change").click();
+  await age.getByLabel("Words").fill("68");
+  await inspect("correcting a fact");
+  await age.getByRole("button", { name: "Save" }).click();
+  await see("age 68");
+  // A letter is no shortcut here, even when the focus is elsewhere.
+  await page.keyboard.type("in");
+  assert.equal(await page.getByLabel("Reply").inputValue(), "in");
+  await press("Confirm the facts");
   await press("Copy");
   await see("Copied");
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /58.*hoarseness/s);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /68.*hoarseness/s);
+  await inspect("referral note");
   await follow("View in source");
   await page.locator(".recommendation:target").waitFor();
   await inspect("recommendations");

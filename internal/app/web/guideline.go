@@ -3,12 +3,17 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
+	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/guideline/store"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/schemas"
 )
 
@@ -17,14 +22,21 @@ type guidelinePage struct {
 	Edition   *store.Edition
 	Turns     []shownAnswer
 	ExpiresAt time.Time
-	// Case is how the patient stood after the last message that was about one.
-	Case *schemas.Case
+	// Latest is the last answer that was about the patient.
+	Latest schemas.Answer
+	// Open lists the cases, where no conversation is shown.
+	Open paging.Page[store.OpenCase]
+	// Shared is set if there are no keys to keep one user's cases from another.
+	Shared bool
 }
 
 func (p guidelinePage) Last() int { return len(p.Turns) - 1 }
 
+// Terms are offered to someone who adds a fact.
+func (guidelinePage) Terms() []string { return clinical.Terms() }
+
 func (s *site) guideline(r *http.Request) (view, error) {
-	var p guidelinePage
+	p := guidelinePage{Shared: !s.guard.KeysRequired}
 	editions, err := fetchAll[store.Edition](r.Context(), s.api, "/guideline/editions", nil)
 	if err != nil {
 		return view{}, err
@@ -34,17 +46,27 @@ func (s *site) guideline(r *http.Request) (view, error) {
 			p.Edition = &editions[i]
 		}
 	}
-	if id := r.PathValue("id"); id != "" {
-		conversation, err := fetch[store.Conversation](r.Context(), s.api, at("/guideline/conversations", id), nil)
-		if err != nil {
-			return view{}, err
-		}
-		p.ExpiresAt = conversation.ExpiresAt
-		for _, answer := range conversation.Answers {
-			p.Turns, p.Case = append(p.Turns, showAnswer(answer)), cmp.Or(answer.Case, p.Case)
-		}
+	conversation, err := s.conversation(r)
+	// A message to a conversation that has gone is shown on the page that starts a new one.
+	if err != nil && (r.Method == http.MethodGet || statusOf(err) != http.StatusNotFound) {
+		return view{}, err
 	}
-	return view{template: "guideline", Title: "Guideline", Tab: "/guideline", Data: p}, nil
+	p.ExpiresAt, p.Latest = conversation.ExpiresAt, conversation.Latest()
+	for _, answer := range conversation.Answers {
+		p.Turns = append(p.Turns, showAnswer(answer))
+	}
+	if err = nil; p.Turns == nil && access.Require(r.Context(), access.Ask) == nil {
+		p.Open, err = fetchPage[store.OpenCase](r.Context(), s.api, "/guideline/conversations", r.URL.Query().Get("cursor"))
+	}
+	return view{template: "guideline", Title: "Guideline", Tab: "/guideline", Data: p}, err
+}
+
+// conversation returns the one that the path names, or an empty one.
+func (s *site) conversation(r *http.Request) (store.Conversation, error) {
+	if r.PathValue("id") == "" {
+		return store.Conversation{}, nil
+	}
+	return fetch[store.Conversation](r.Context(), s.api, at("/guideline/conversations", r.PathValue("id")), nil)
 }
 
 func (s *site) converse(r *http.Request) (view, error) {
@@ -53,8 +75,44 @@ func (s *site) converse(r *http.Request) (view, error) {
 	if r.PostFormValue("do") == "erase" {
 		return redirect("/guideline?done=erased"), s.api.Call(r.Context(), http.MethodDelete, path, nil, nil, nil)
 	}
-	request := schemas.Request{Corpus: schemas.CorpusGuideline, SessionID: id, Question: r.PostFormValue("message")}
-	return redirect(path + "#latest"), s.api.Post(r.Context(), "/questions", request, nil)
+	// Half a case must not start a new conversation.
+	conversation, err := s.conversation(r)
+	if err != nil && statusOf(err) == http.StatusNotFound {
+		err = apierr.NotFound("nothing was sent, because the conversation has expired, was erased or is another key's. Describe the whole case again")
+	}
+	if err != nil {
+		return view{}, err
+	}
+	request, anchor := schemas.Request{Corpus: schemas.CorpusGuideline, SessionID: id, Question: r.PostFormValue("message")}, "#latest"
+	if r.PostForm.Has("do") {
+		if r.PostFormValue("seen") != conversation.Latest().ID {
+			return view{}, apierr.Invalid("the case has changed since that page was shown, so nothing was done. Check the facts, and try again")
+		}
+		if request.Case, err = caseUpdate(r.PostForm); err != nil {
+			return view{}, err
+		}
+		anchor = "#case"
+	}
+	var answer schemas.Answer
+	if err = s.api.Post(r.Context(), "/questions", request, &answer); err == nil && answer.Status == schemas.StatusError {
+		err = apierr.Invalid("%s", strings.TrimPrefix(answer.Answer, "fact 1: "))
+	}
+	return redirect(path + anchor), err
+}
+
+func caseUpdate(form url.Values) (*schemas.CaseUpdate, error) {
+	switch form.Get("do") {
+	case "state":
+		fact := schemas.Fact{ID: form.Get("id"), Kind: form.Get("kind"), Text: form.Get("text"), State: cmp.Or(form.Get("state"), schemas.FactPresent)}
+		return &schemas.CaseUpdate{Facts: []schemas.Fact{fact}}, nil
+	case "remove":
+		return &schemas.CaseUpdate{Remove: []string{form.Get("id")}}, nil
+	case "confirm":
+		return &schemas.CaseUpdate{Confirm: true}, nil
+	case "clear":
+		return &schemas.CaseUpdate{ClearEmergency: true}, nil
+	}
+	return nil, errNoAction
 }
 
 func (s *site) addEdition(r *http.Request) (view, error) {
@@ -72,13 +130,17 @@ type recommendation struct {
 	Anchor string
 	// Opens is set for the first under its heading.
 	Opens bool
+	// Annex is its Tables, laid out.
+	Annex []quoted
 }
 
 func (s *site) recommendations(r *http.Request) (view, error) {
 	all, err := fetchAll[store.Recommendation](r.Context(), s.api, "/guideline/recommendations", pick(r.URL.Query(), "version"))
 	var shown []recommendation
 	for i, rec := range all {
-		shown = append(shown, recommendation{rec, anchor(rec.RuleID), i == 0 || all[i-1].SectionPath != rec.SectionPath})
+		var annex excerpt
+		annex.add(schemas.Quote{Text: rec.Tables, Role: schemas.RoleContext, Metadata: schemas.Citation{Guideline: "any"}})
+		shown = append(shown, recommendation{rec, anchor(rec.RuleID), i == 0 || all[i-1].SectionPath != rec.SectionPath, annex.Parts})
 	}
 	return view{template: "recommendations", Title: "Recommendations", Tab: "/guideline", Data: shown}, err
 }

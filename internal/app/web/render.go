@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -101,7 +102,7 @@ func (s *site) render(w http.ResponseWriter, r *http.Request, v view) {
 	w.Header().Set("Cache-Control", "no-store")
 	if v.location != "" {
 		w.Header().Set("Location", v.location)
-		w.WriteHeader(http.StatusSeeOther)
+		w.WriteHeader(cmp.Or(v.status, http.StatusSeeOther))
 		return
 	}
 	f := frame{view: v, Caller: access.CallerOf(r.Context()), Query: r.URL.Query(), path: r.URL.EscapedPath()}

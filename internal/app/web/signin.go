@@ -20,13 +20,23 @@ func (s *site) signInForm(*http.Request) (view, error) {
 
 func (s *site) signIn(w http.ResponseWriter, r *http.Request) {
 	err := readForm(w, r, nil)
+	v, next, unsent := signInView, ownPage(r.URL.Query().Get("next")), r.URL.Query().Has("unsent")
+	v.Typed = pick(r.PostForm, "message")
+	if err == nil && unsent && !r.PostForm.Has("key") {
+		s.render(w, r, v)
+		return
+	}
 	if err == nil {
 		err = s.guard.SignIn(w, r, strings.TrimSpace(r.PostFormValue("key")))
 	}
-	v := signInView
 	switch {
+	case err == nil && v.Typed.Has("message"):
+		// The browser posts this form again, to where the message was meant to go.
+		v = view{location: next, status: http.StatusTemporaryRedirect}
+	case err == nil && unsent && next == "/sign-out":
+		v = redirect("/")
 	case err == nil:
-		v = redirect(ownPage(r.URL.Query().Get("next")))
+		v = redirect(next)
 	case errors.Is(err, access.ErrUnknownKey):
 		v.status, v.Problem = http.StatusForbidden, "That key is unknown, or was revoked."
 	default:

@@ -238,7 +238,11 @@ func TestAConversationExpiresUpToItsLastSilence(t *testing.T) {
 	w.must(answers.KeepHelp(w.ctx, w.pool, "2", []byte(`{}`)))
 	turns, err := answers.TurnsUntil(w.ctx, w.pool, "3", 2)
 	w.must(err)
-	w.expect("the last two turns until the third", turns, []answers.Turn{{Message: "message 2", Help: []byte(`{}`)}, {Message: "message 3", Help: []byte(`null`)}})
+	var said []string
+	for _, turn := range turns {
+		said = append(said, turn.Question+" "+string(turn.Help))
+	}
+	w.expect("the last two turns until the third", said, []string{"message 2 {}", "message 3 null"})
 
 	w.column(`UPDATE guideline_turns SET asked_at = asked_at - interval '2 hours' WHERE question_id IN ('1', '2') RETURNING question_id`)
 	expired, err := answers.ExpireTurns(w.ctx, w.pool, time.Hour)

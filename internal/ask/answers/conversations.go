@@ -11,6 +11,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 )
@@ -30,8 +31,11 @@ func ForCaller(ctx context.Context, db postgres.DB, a schemas.Answer) (schemas.A
 	if err := AddCurrency(ctx, db, &a); err != nil {
 		return schemas.Answer{}, err
 	}
-	if a.Case == nil || access.CallerOf(ctx).Scope.Allows(access.Admin) {
+	if a.Case == nil {
 		return a, nil
+	}
+	if access.CallerOf(ctx).Scope.Allows(access.Admin) {
+		return a, AuditRead(ctx, db, a.ID)
 	}
 	own, err := postgres.Value[bool](ctx, db, `SELECT EXISTS (SELECT FROM guideline_turns WHERE question_id = $1 AND party = $2)`, a.ID, partyOf(ctx))
 	if err != nil {
@@ -43,9 +47,27 @@ func ForCaller(ctx context.Context, db postgres.DB, a schemas.Answer) (schemas.A
 	return a, nil
 }
 
+// AuditRead records that the caller reads those of the questions which are turns of someone else's conversation.
+// Show nothing of them if it fails.
+func AuditRead(ctx context.Context, db postgres.DB, ids ...string) error {
+	others, err := postgres.Column[string](ctx, db, `SELECT question_id FROM guideline_turns WHERE question_id = ANY($1) AND party <> $2 ORDER BY seq`, ids, partyOf(ctx))
+	for _, id := range others {
+		if err == nil {
+			err = audit.Record(ctx, db, audit.Entry{Kind: "case.read", Subject: id})
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("audit the reading of a case: %w", err)
+	}
+	return nil
+}
+
 // Turn is a message in a guideline conversation.
 type Turn struct {
-	Message string
+	schemas.Request
+	At time.Time
+	// Status is its answer's, if it has one and the request has a Case.
+	Status string
 	// Help is the JSON that KeepHelp was given, or JSON's null.
 	Help []byte
 }
@@ -53,17 +75,21 @@ type Turn struct {
 // TurnsUntil returns the last turns of a question's conversation, oldest first. The question's own is the last.
 func TurnsUntil(ctx context.Context, db postgres.DB, id string, limit int) ([]Turn, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT q.request, coalesce(t.help, 'null') FROM guideline_turns own
+		SELECT q.request, t.asked_at, coalesce(t.help, 'null'), a.body FROM guideline_turns own
 		JOIN guideline_turns t ON (t.conversation, t.party) = (own.conversation, own.party) AND t.seq <= own.seq
 		JOIN questions q ON q.id = t.question_id
+		LEFT JOIN answers a ON a.id = t.question_id
 		WHERE own.question_id = $1 ORDER BY t.seq DESC LIMIT $2`, id, limit)
 	turns, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (turn Turn, err error) {
-		var body []byte
-		var request schemas.Request
-		if err = row.Scan(&body, &turn.Help); err == nil {
-			err = apierr.Damaged("an earlier message", json.Unmarshal(body, &request))
+		var request, answer []byte
+		if err = row.Scan(&request, &turn.At, &turn.Help, &answer); err == nil {
+			err = apierr.Damaged("an earlier message", json.Unmarshal(request, &turn.Request))
 		}
-		turn.Message = request.Question
+		if err == nil && turn.Case != nil && answer != nil {
+			var given schemas.Answer
+			err = apierr.Damaged("an earlier answer", json.Unmarshal(answer, &given))
+			turn.Status = given.Status
+		}
 		return turn, err
 	})
 	slices.Reverse(turns)
@@ -87,6 +113,22 @@ func InConversation(ctx context.Context, db postgres.DB, conversation string) (i
 		return nil
 	})
 	return ids, last, err
+}
+
+// Conversation is the ids of one's questions, oldest first, and the place and time of the last.
+type Conversation struct {
+	ID        string
+	Questions []string
+	Seq       int64
+	Last      time.Time
+}
+
+// Conversations returns the caller's own, latest first, from below a Seq.
+func Conversations(ctx context.Context, db postgres.DB, below int64, limit int) ([]Conversation, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT conversation, array_agg(question_id ORDER BY seq), max(seq), max(asked_at) FROM guideline_turns WHERE party = $1
+		GROUP BY conversation HAVING max(seq) < $2 ORDER BY 3 DESC LIMIT $3`, partyOf(ctx), below, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Conversation])
 }
 
 // ExpireTurns takes out of their conversations the turns that were followed by a silence longer than the retention,

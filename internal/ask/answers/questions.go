@@ -68,7 +68,7 @@ func submit(ctx context.Context, tx *topics.Tx, id string, request schemas.Reque
 	message := topics.Message[schemas.Request]{ID: id, Key: id, CorrelationID: id, Value: request}
 	if request.Corpus == schemas.CorpusGuideline {
 		// A case stays in Postgres.
-		message.Value.Question = ""
+		message.Value.Question, message.Value.Case = "", nil
 		if request.SessionID != "" {
 			message.Key = event.ID("conversation", request.SessionID)
 		}

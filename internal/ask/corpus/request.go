@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -19,6 +20,9 @@ const (
 	maxSetIDs = 1000
 )
 
+// maxFacts bounds those of one request, each of which is read again for every later message.
+const maxFacts = 20
+
 // Check returns what is wrong with a request, if anything. Its messages never repeat the question.
 func Check(r schemas.Request) error {
 	for name, value := range map[string]string{"ref": r.Ref, "drug": r.Drug, "set_id": r.SetID, "user_id": r.UserID, "session_id": r.SessionID} {
@@ -32,7 +36,7 @@ func Check(r schemas.Request) error {
 	}
 	_, badDate := time.Parse(time.DateOnly, r.AsOf)
 	switch length := utf8.RuneCountInString(r.Question); {
-	case strings.TrimSpace(r.Question) == "":
+	case strings.TrimSpace(r.Question) == "" && r.Case == nil:
 		return apierr.Invalid("the question is empty")
 	case length > MaxQuestion:
 		return apierr.Invalid("the question has %d characters, and the limit is %d", length, MaxQuestion)
@@ -46,6 +50,33 @@ func Check(r schemas.Request) error {
 		return apierr.Invalid("give either version or as_of, not both")
 	case r.Corpus != "" && r.Corpus != schemas.CorpusLabels && r.Corpus != schemas.CorpusGuideline:
 		return apierr.Invalid("corpus must be %q or %q", schemas.CorpusLabels, schemas.CorpusGuideline)
+	case r.Case != nil && r.Corpus != schemas.CorpusGuideline:
+		return apierr.Invalid("case needs the corpus %q", schemas.CorpusGuideline)
+	case r.Case != nil:
+		return checkUpdate(*r.Case)
+	}
+	return nil
+}
+
+func checkUpdate(u schemas.CaseUpdate) error {
+	isText := func(s string) bool {
+		return strings.TrimSpace(s) != "" && utf8.RuneCountInString(s) <= MaxField && !strings.ContainsRune(s, 0)
+	}
+	if len(u.Facts) > maxFacts || len(u.Remove) > 5*maxFacts {
+		return apierr.Invalid("one message may state at most %d facts, and remove %d", maxFacts, 5*maxFacts)
+	}
+	if slices.ContainsFunc(u.Remove, func(id string) bool { return !isText(id) }) {
+		return apierr.Invalid("remove must hold ids")
+	}
+	for i, fact := range u.Facts {
+		switch {
+		case !isText(fact.Text):
+			return apierr.Invalid("fact %d needs a text of 1 to %d characters", i+1, MaxField)
+		case !slices.Contains([]string{schemas.FactAge, schemas.FactSex, schemas.FactFinding, schemas.FactResult}, fact.Kind):
+			return apierr.Invalid("the kind of fact %d must be age, sex, finding or result", i+1)
+		case !slices.Contains([]string{schemas.FactPresent, schemas.FactAbsent, schemas.FactUnsure}, fact.State):
+			return apierr.Invalid("the state of fact %d must be present, absent or unsure", i+1)
+		}
 	}
 	return nil
 }

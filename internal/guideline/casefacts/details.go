@@ -1,30 +1,45 @@
 package casefacts
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/labelwire/labelwire/internal/guideline/assertion"
+	"github.com/labelwire/labelwire/internal/guideline/casetagger"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
 
 // symptoms returns the sentence's present findings that start within tokens start to end, risk factors aside.
 func (s *sentence) symptoms(start, end int) []placed {
 	return slices.DeleteFunc(slices.Clone(s.found), func(p placed) bool {
-		return p.Present != clinical.Yes || p.end <= start || p.start >= end || clinical.HasTrait(p.What, "context")
+		return p.Present != clinical.Yes || max(p.end, 1) <= start || p.start >= end || clinical.HasTrait(p.What, "context")
 	})
 }
 
 func (s *sentence) readQualities() {
 	for _, m := range s.mentions {
 		name := m.Name
-		if m.Kind != clinical.Quality && !m.Is("normal") {
+		if m.Kind != clinical.Quality && !m.Is("normal") || m.Is("normal") && s.used[m.Start] {
 			continue
 		}
-		first, _ := s.clause(m.Start)
+		first, _ := s.Clause(m.Start)
 		holds := !m.Denied
-		if !m.Is("normal") && (s.cueIn(max(first, m.Start-3), m.Start, "no") || s.negation(m.Start, m.End) == clinical.No) {
+		if !m.Is("normal") && (s.CueIn(max(first, m.Start-3), m.Start, "no") || s.context.Negated(m.Start, m.End) && !s.isAffirmed(m)) {
 			holds = !holds
 		}
+		if m.Guessed {
+			status := s.context.Of(m.Start, m.End, assertion.Finding).Status
+			holds = status == clinical.Present || status.Counts() && holds && !s.CueIn(m.Start, m.End, "no")
+		}
 		for _, f := range s.described(m) {
+			s.detail(f, m)
+			if _, stated := f.Qualities[name]; m.Guessed && (stated || !holds) {
+				continue
+			}
+			// A finding is taken as unexplained in any case. A mole's features are scored, so each guess at one is asked about.
+			if m.Guessed && name != "unexplained" && (s.odds(m.Start, 1, casetagger.Quality+name) < sure || f.What == "pigmented-lesion" || s.CueIn(first, m.End, "no")) {
+				s.doubt(m.Start, m.End, Doubt{Why: fmt.Sprintf("read as %s, %s, which is a guess", f.Thing, clinical.Label(name))})
+			}
 			// "Left" and "right" of one finding are both sides, unless the other side is called normal.
 			if name == "one-sided" && s.namesBothSides(m) {
 				holds = false
@@ -35,6 +50,11 @@ func (s *sentence) readQualities() {
 			f.Qualities[name] = holds
 		}
 	}
+}
+
+// isAffirmed reports whether the tagger is sure that words hold, where a denial earlier in the sentence may reach them.
+func (s *sentence) isAffirmed(m clinical.Mention) bool {
+	return s.tags != nil && s.tags[m.Start].Status[clinical.Present] >= sure
 }
 
 func (s *sentence) namesBothSides(m clinical.Mention) bool {
@@ -50,7 +70,7 @@ func (s *sentence) described(quality clinical.Mention) []*clinical.Finding {
 		}
 		return kinds == nil || slices.ContainsFunc(kinds, func(kind string) bool { return clinical.IsA(f.What, kind) })
 	}
-	first, last := s.clause(quality.Start)
+	first, last := s.Clause(quality.Start)
 	var ahead []*clinical.Finding
 	edge := quality.End
 	for _, p := range s.found {
@@ -87,7 +107,7 @@ func (s *sentence) described(quality clinical.Mention) []*clinical.Finding {
 	if clinical.Trait(quality.Name, "for") == nil {
 		return slices.DeleteFunc(slices.Clone(s.latest), func(f *clinical.Finding) bool { return !fits(f) })
 	}
-	for _, f := range slices.Backward(s.stated.Findings) {
+	for _, f := range slices.Backward(s.findings) {
 		if f.Present == clinical.Yes && fits(f) {
 			return []*clinical.Finding{f}
 		}
@@ -108,7 +128,7 @@ func sameWords(among []placed, one placed) (same []*clinical.Finding) {
 func (s *sentence) joinsBetween(start, end int) bool {
 	for at := start; at < end; at++ {
 		nextIsQuality := slices.ContainsFunc(s.mentions, func(m clinical.Mention) bool { return m.Start == at+1 && m.Kind == clinical.Quality })
-		if (isJoiner(s.Tokens[at]) || s.Tokens[at].Word == "with") && !nextIsQuality {
+		if (s.Tokens[at].Joins() || s.Tokens[at].Word == "with") && !nextIsQuality {
 			return true
 		}
 	}
@@ -135,116 +155,43 @@ func (s *sentence) hasOwnSubject(quality clinical.Mention, first, last int) bool
 // readSuspicions ties a condition to the findings that are said to suggest it.
 func (s *sentence) readSuspicions() {
 	for _, m := range s.mentions {
-		if m.Kind != clinical.Condition || s.isPast(m) {
+		if m.Kind != clinical.Condition || s.used[m.Start] && s.covers(m.Start, func(o clinical.Mention) bool { return o.Kind == clinical.Measure }) {
 			continue
 		}
-		first, last := s.clause(m.Start)
-		holds := s.negation(m.Start, m.End) != clinical.No && !s.cueIn(max(first, m.Start-7), m.Start, "no") && !s.cueIn(m.End, m.End+1, "absent")
+		first, last := s.Clause(m.Start)
+		verdict := s.context.Of(m.Start, m.End, assertion.Finding)
+		status := verdict.Status
+		if status == clinical.Historical || status == clinical.Others || s.odds(m.Start, 0, casetagger.Background) >= sure {
+			continue
+		}
+		holds := status != clinical.Absent
 		subjects := s.symptoms(s.start, max(last, m.End))
 		for _, p := range subjects {
-			reported := s.cueIn(p.end, m.Start+1, "reports", "hedge") && !s.cueIn(p.end, m.Start, "pending") || m.Start <= p.end+1 && p.start < last
+			reported := s.CueIn(p.end, m.Start+1, "reports", "hedge") && !s.CueIn(p.end, m.Start, "pending") || m.Start <= p.end+1 && p.start < last
 			// A report speaks for itself only up to the next finding.
 			overtaken := slices.ContainsFunc(subjects, func(o placed) bool {
 				return o.start > p.start && o.start < m.Start && o.start >= first && p.start < first
 			})
-			if !clinical.HasTrait(p.What, "test") || reported && !overtaken && !p.Qualities["normal"] {
+			reported = reported && !overtaken || isImaging(p.Thing) && p.end <= m.Start && !s.CueIn(p.end, m.Start, "pending", "examined")
+			if !clinical.HasTrait(p.What, "test") || (reported || p.end == 0) && !p.Qualities["normal"] {
 				p.Suspects[m.Name] = holds
+				s.detail(p.Finding, m)
+				if m.Guessed && holds && clinical.HasTrait(p.What, "test") {
+					s.doubt(m.Start, m.End, Doubt{Why: "read as a report that suggests cancer, which is a guess"})
+				} else if verdict.Doubt != "" && verdict.Cue != nil && verdict.Cue.Is("no", "absent") {
+					s.doubt(m.Start, m.End, Doubt{Why: verdict.Doubt})
+				}
 			}
 		}
-		if len(subjects) == 0 && s.cueIn(s.start, m.Start+1, "reports", "hedge") && !s.cueIn(s.start, m.Start, "pending") {
+		if len(subjects) == 0 && s.CueIn(s.start, m.Start+1, "reports", "hedge") && !s.CueIn(s.start, m.Start, "pending") {
 			for _, f := range s.latest {
 				if !f.Qualities["normal"] {
 					f.Suspects[m.Name] = holds
+					s.detail(f, m)
 				}
 			}
 		}
 	}
-}
-
-func (s *sentence) readDurations() {
-	for _, m := range s.mentions {
-		first, last := s.clause(m.Start)
-		if !m.Is("duration") || s.overlapsAge(m) {
-			continue
-		}
-		subjects := s.symptoms(first, last)
-		ago := m.End < s.end && s.Tokens[m.End].Word == "ago"
-		taken := slices.ContainsFunc(s.found, func(p placed) bool { return p.start >= first && p.start < last }) || ago && !s.cueIn(first, last, "began")
-		lone := len(subjects) == 0
-		if lone && (taken || !s.isAboutTime(m, first)) {
-			continue
-		}
-		before := s.symptoms(first, m.Start)
-		switch {
-		case lone || len(before) > 1:
-			before = s.symptoms(s.start, m.Start)
-		case len(before) == 0:
-			before = s.symptoms(m.End, s.end) // "a 3 week history of ..."
-		}
-		findings := s.latest
-		if len(before) > 0 {
-			findings = nil
-			for _, p := range before {
-				findings = append(findings, p.Finding)
-			}
-		}
-		days, said := s.days(m)
-		for _, f := range findings {
-			if f.Days == nil || len(before) == 0 || s.cueIn(s.start, m.Start, "correction") {
-				f.Days, f.For = &days, said
-			}
-		}
-	}
-}
-
-// isAboutTime reports whether a clause without findings says only how long, unlike "on aspirin for 2 years".
-func (s *sentence) isAboutTime(m clinical.Mention, first int) bool {
-	linking := []string{"for", "about", "around", "over", "under", "more", "less", "than", "nearly", "almost", "at", "least", "the", "past", "last", "it", "its", "is",
-		"has", "had", "have", "been", "there", "present", "going", "on", "now", "x", "he", "she", "they", "both", "all", "this", "these", "lasted", "lasting", "and", "off", "duration", ":"}
-	for at := first; at < m.Start; at++ {
-		known := slices.ContainsFunc(s.mentions, func(o clinical.Mention) bool {
-			return o.Uses(at) && (o.Kind == clinical.Quality || o.Is("began", "correction"))
-		})
-		if !known && !slices.Contains(linking, s.Tokens[at].Word) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *sentence) overlapsAge(m clinical.Mention) bool {
-	return slices.ContainsFunc(s.mentions, func(o clinical.Mention) bool {
-		return o.Is("age", "age-months", "age-weeks", "rate") && o.Start < m.End && o.End > m.Start
-	})
-}
-
-func (s *sentence) days(m clinical.Mention) (clinical.Range, string) {
-	first, unit := s.Tokens[m.Start].Word, s.Tokens[m.End-1].Word
-	length, known := clinical.DaysIn[unit]
-	if !known {
-		length = clinical.DaysIn[unit[:1]]
-	}
-	start, count := m.Start, clinical.Exactly(1)
-	switch {
-	case first == "since":
-		return clinical.Range{Max: 2}, s.Words(m.Start, m.End)
-	case len(m.Numbers) == 2 && !s.Tokens[m.End-1].IsNumber:
-		count = clinical.Range{Min: min(m.Numbers[0], m.Numbers[1]), Max: max(m.Numbers[0], m.Numbers[1])}
-	case len(m.Numbers) > 0:
-		count = clinical.Exactly(m.Numbers[0])
-	case slices.ContainsFunc(s.Tokens[m.Start:m.End], func(t clinical.Token) bool { return t.Word == "couple" }):
-		count = clinical.Range{Min: 2, Max: 3}
-	case unit[len(unit)-1] == 's':
-		count = clinical.Range{Min: 3, Max: 12}
-	}
-	days := clinical.Range{Min: count.Min * length, Max: count.Max * length}
-	for _, cue := range s.mentions {
-		// "Over 3 weeks" may mean "during", but is never less; "more than" is plain.
-		if comparison := clinical.Comparisons[cue.Name]; cue.Kind == clinical.Cue && cue.End == m.Start && comparison != "" {
-			days, start = clinical.Bounded(comparison, days.Min), cue.Start
-		}
-	}
-	return days, s.Words(start, m.End)
 }
 
 // readCauses marks a finding as explained. A guess is no diagnosis, and neither is a cancer or another symptom.
@@ -253,12 +200,12 @@ func (s *sentence) readCauses() {
 		if !m.Is("cause") {
 			continue
 		}
-		first, last := s.clause(m.Start)
+		first, last := s.Clause(m.Start)
 		open := slices.ContainsFunc(s.mentions, func(o clinical.Mention) bool {
 			symptom := o.Kind == clinical.Sign && clinical.IsA(o.Name, "symptom") && !clinical.IsA(o.Name, "infection") && o.Start <= m.End+2
 			return o.Start >= m.End && o.Start < last && (o.Kind == clinical.Condition || symptom || o.Is("unsure", "hedge"))
 		})
-		if open || s.cueIn(max(first, m.Start-4), m.Start, "hedge", "no", "unsure") {
+		if open || s.CueIn(max(first, m.Start-4), m.Start, "hedge", "no", "unsure") {
 			continue
 		}
 		subjects := s.symptoms(first, m.Start)
@@ -267,9 +214,11 @@ func (s *sentence) readCauses() {
 		}
 		for _, p := range subjects {
 			p.Qualities["unexplained"] = false
+			s.detail(p.Finding, m)
 		}
 		if len(subjects) == 0 && len(s.latest) == 1 && m.Start-first <= 3 {
 			s.latest[0].Qualities["unexplained"] = false
+			s.detail(s.latest[0], m)
 		}
 	}
 }

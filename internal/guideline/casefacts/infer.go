@@ -13,16 +13,6 @@ import (
 // pastMenopause is the age by which nearly all women have reached the menopause.
 const pastMenopause = 55
 
-// inferSex reads the sex from an organ where it was not stated.
-func inferSex(c *clinical.Case) {
-	for _, f := range c.Findings {
-		sex := append(slices.Clone(clinical.Inherited(f.What, "sex")), clinical.Inherited(f.Where, "sex")...)
-		if c.Sex == "" && f.Present == clinical.Yes && len(sex) > 0 {
-			c.Sex, c.SexBasis = sex[0], fmt.Sprintf("The sex was not stated, and was taken as %s from %s.", sex[0], f.Thing)
-		}
-	}
-}
-
 // A limit is where a blood result becomes a finding. The guideline gives no figures for these, so they are common
 // adult reference limits, and an answer that rests on one says so.
 type limit struct {
@@ -44,12 +34,25 @@ func limits(c *clinical.Case) []limit {
 		{"glucose", "hyperglycemia", "high", "mmol/L", clinical.Bounded(">=", 11.1)},
 		{"hba1c", "hyperglycemia", "high", "mmol/mol", clinical.Bounded(">=", 48)},
 		{"ferritin", "iron-deficiency", "low", "micrograms/L", clinical.Bounded("<", 30)},
+		{"transferrin-saturation", "iron-deficiency", "low", "%", clinical.Bounded("<", 16)},
+		{"temperature", "fever", "high", "°C", clinical.Bounded(">=", 38)},
 	}
 }
 
-// inUKUnits converts the American units, which can be told by their size.
+// InUKUnits converts a result from the American units, which can be told by their size.
+func InUKUnits(measure string, value clinical.Range) clinical.Range {
+	if value.Min != value.Max {
+		return value
+	}
+	return clinical.Exactly(inUKUnits(measure, value.Min))
+}
+
 func inUKUnits(measure string, n float64) float64 {
 	switch {
+	case measure == "temperature" && n > 50:
+		return (n - 32) / 1.8
+	case measure == "calcium" && n > 6:
+		return n / 4
 	case measure == "hemoglobin" && n < 25:
 		return n * 10
 	case (measure == "platelets" && n > 5000) || (measure == "white-cells" && n > 1000):
@@ -69,8 +72,8 @@ func inferFindings(c *clinical.Case) {
 		}
 		return nil
 	}
-	add := func(what string, present clinical.Truth, said, basis string) *clinical.Finding {
-		f := newFinding(clinical.Thing{What: what}, present, said)
+	add := func(what string, present clinical.Truth, from clinical.Span, basis string) *clinical.Finding {
+		f := newFinding(clinical.Thing{What: what}, present, from)
 		f.Inferred, f.Basis = true, basis
 		if has(what, "") == nil {
 			c.Findings = append(c.Findings, f)
@@ -80,35 +83,32 @@ func inferFindings(c *clinical.Case) {
 	for _, l := range limits(c) {
 		switch r, known := c.Readings[l.measure]; {
 		case known && r.Value == nil:
-			add(l.finding, clinical.TruthOf(r.Level == l.level), r.Said, "")
+			add(l.finding, clinical.TruthOf(r.Level == l.level), r.From, "")
 		case known:
-			value := *r.Value
-			if value.Min == value.Max {
-				value = clinical.Exactly(inUKUnits(l.measure, value.Min))
-			}
+			value := InUKUnits(l.measure, *r.Value)
 			basis := fmt.Sprintf("%s was read as %s, by a common reference limit (%s %s) and not by the guideline.", r.Said, clinical.Label(l.finding), l.abnormal, l.unit)
 			if truth := value.Within(l.abnormal); truth != clinical.Unknown {
-				add(l.finding, truth, r.Said, basis)
+				add(l.finding, truth, r.From, basis)
 			}
 		}
 	}
 	if anemia, iron := has("anemia", ""), has("iron-deficiency", ""); anemia != nil && iron != nil {
-		add("iron-deficiency-anemia", clinical.Yes, anemia.Said+" with "+iron.Said, "Anaemia with iron deficiency was read as iron-deficiency anaemia.")
+		add("iron-deficiency-anemia", clinical.Yes, anemia.From, "Anaemia with iron deficiency was read as iron-deficiency anaemia.").Detail(iron.From.Words())
 	}
 	if blood := has("hematuria", ""); blood != nil {
 		if visible, stated := blood.Qualities["visible"]; stated {
-			add(map[bool]string{true: "visible-hematuria", false: "non-visible-hematuria"}[visible], clinical.Yes, blood.Said, "").Add(blood)
+			add(map[bool]string{true: "visible-hematuria", false: "non-visible-hematuria"}[visible], clinical.Yes, blood.From, "").Add(blood)
 		}
 	}
 	placeSpotting(c)
 	if bleeding := has("bleeding", "vagina"); bleeding != nil && !c.Denies(clinical.Thing{What: "postmenopausal-bleeding"}) {
 		switch _, menopause := c.Lookup(clinical.Thing{What: "menopause"}); {
 		case menopause == clinical.Yes:
-			add("postmenopausal-bleeding", clinical.Yes, bleeding.Said, "Vaginal bleeding after the menopause was read as post-menopausal bleeding.").Add(bleeding)
+			add("postmenopausal-bleeding", clinical.Yes, bleeding.From, "Vaginal bleeding after the menopause was read as post-menopausal bleeding.").Add(bleeding)
 		case menopause == clinical.Unknown && c.Age != nil && c.Age.Min >= pastMenopause:
-			add("postmenopausal-bleeding", clinical.Yes, bleeding.Said, "At this age, vaginal bleeding was taken as post-menopausal: say so if it is not.").Add(bleeding)
+			add("postmenopausal-bleeding", clinical.Yes, bleeding.From, "At this age, vaginal bleeding was taken as post-menopausal: say so if it is not.").Add(bleeding)
 		case menopause == clinical.Unknown:
-			add("postmenopausal-bleeding", clinical.Unknown, bleeding.Said, "")
+			add("postmenopausal-bleeding", clinical.Unknown, bleeding.From, "")
 		}
 	}
 	for i, f := range c.Findings {
@@ -121,11 +121,11 @@ func inferFindings(c *clinical.Case) {
 
 // placeSpotting reads a woman's "spotting" as vaginal, unless another site was named.
 func placeSpotting(c *clinical.Case) {
-	for i, f := range c.Findings {
-		if c.Sex == clinical.Female && f.Thing == (clinical.Thing{What: "bleeding"}) && strings.EqualFold(f.Said, "spotting") {
+	for _, f := range c.Findings {
+		if c.Sex == clinical.Female && f.Thing == (clinical.Thing{What: "bleeding"}) && strings.Contains(strings.ToLower(f.From.Text), "spotting") {
 			placed := *f
-			placed.Where = "vagina"
-			c.Findings[i] = &placed
+			placed.Where, placed.Inferred = "vagina", true
+			c.Findings = append(c.Findings, &placed)
 		}
 	}
 }
@@ -134,14 +134,14 @@ func placeSpotting(c *clinical.Case) {
 func inferOutlasting(c *clinical.Case) {
 	isInfection := func(f *clinical.Finding) bool { return clinical.IsA(f.What, "infection") }
 	at := slices.IndexFunc(c.Findings, func(f *clinical.Finding) bool {
-		return isInfection(f) && (f.Qualities["treated"] || f.Qualities["despite-treatment"])
+		return isInfection(f) && (f.Qualities["treated"] || f.Qualities["despite-treatment"] || f.Settled)
 	})
 	if at < 0 {
 		return
 	}
 	for i, f := range c.Findings {
 		_, stated := f.Qualities["despite-treatment"]
-		if !stated && f.Present == clinical.Yes && !isInfection(f) && (f.Qualities["persistent"] || f.Qualities["recurrent"]) {
+		if !stated && f.Present == clinical.Yes && !isInfection(f) && (f.Qualities["persistent"] || f.Qualities["recurrent"] || c.Findings[at].Settled && !f.Settled) {
 			c.Findings[i] = withQuality(f, "despite-treatment", true)
 		}
 	}

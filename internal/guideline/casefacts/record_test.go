@@ -11,11 +11,11 @@ import (
 
 const yes, no, unknown = clinical.Yes, clinical.No, clinical.Unknown
 
-// read takes messages that are divided by " // ".
+// read takes messages that are divided by " // ". They have no tags, so the rules read them alone.
 func read(messages string) *casefacts.Record {
 	var r casefacts.Record
-	for message := range strings.SplitSeq(messages, " // ") {
-		r.Read(message)
+	for i, message := range strings.Split(messages, " // ") {
+		r.Read(casefacts.Message{Number: i + 1, Year: 2027, Text: message})
 	}
 	return &r
 }
@@ -28,8 +28,12 @@ func thing(name string) clinical.Thing {
 // findings marks each as present (+), absent (-) or in doubt (?).
 func findings(r *casefacts.Record) string {
 	var all []string
-	for _, f := range r.Case().Findings {
-		all = append(all, map[clinical.Truth]string{yes: "+", no: "-", unknown: "?"}[f.Present]+strings.TrimSuffix(f.What+"@"+f.Where, "@"))
+	for _, f := range r.Case(nil).Findings {
+		mark := map[clinical.Truth]string{yes: "+", no: "-", unknown: "?"}[f.Present]
+		if f.Unsure {
+			mark = "?"
+		}
+		all = append(all, mark+strings.TrimSuffix(f.What+"@"+f.Where, "@"))
 	}
 	return strings.Join(all, " ")
 }
@@ -41,7 +45,7 @@ func TestFindings(t *testing.T) {
 			"no nausea":                      "-nausea",
 			"doesn't have nausea":            "-nausea",
 			"nausea: no":                     "-nausea",
-			"the nausea has resolved":        "-nausea",
+			"the nausea has resolved":        "+nausea",
 			"afebrile":                       "-fever",
 			"no nausea or pallor":            "-nausea -pallor",
 			"no nausea, pallor or fever":     "-nausea -pallor -fever",
@@ -68,6 +72,10 @@ func TestFindings(t *testing.T) {
 			"nausea // pallor":                          "+nausea +pallor",
 			"nausea // nausea":                          "+nausea",
 			"no nausea // now has nausea":               "+nausea",
+			"nausea // no nausea":                       "?nausea",
+			"nausea // no nausea // no nausea":          "-nausea",
+			"nausea // I meant pallor":                  "+pallor",
+			"nausea // pallor, not nausea":              "+pallor -nausea",
 			"nausea // sorry, no nausea":                "-nausea",
 			"a lump // it is in the groin":              "+lump@groin",
 			"groin lump // the lump is tender":          "+lump@groin",
@@ -109,10 +117,10 @@ func TestFindings(t *testing.T) {
 }
 
 func TestAnInferenceSaysWhatItRestsOn(t *testing.T) {
-	if f := read("platelets 444").Case().Findings[0]; !f.Inferred || !strings.Contains(f.Basis, "over 400") {
+	if f := read("platelets 444").Case(nil).Findings[0]; !f.Inferred || !strings.Contains(f.Basis, "over 400") {
 		t.Errorf("got %+v", f)
 	}
-	if c := read("lump in the testis").Case(); c.Sex != clinical.Male || !strings.Contains(c.SexBasis, "not stated") {
+	if c := read("lump in the testis").Case(nil); c.Sex != clinical.Male || !strings.Contains(c.SexBasis, "not stated") {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -133,11 +141,14 @@ func TestAgeAndSex(t *testing.T) {
 		"nausea for 43 years":               "",
 		"43F, smoking since age 17":         "43 female",
 		"43F, her brother is 51":            "43 female",
+		"He is 70":                          "70 male",
+		"43F, nausea 2m":                    "43 female",
+		"a lady in her eighties":            "80 to 89 female",
 		"43F // sorry, 34":                  "34 female",
 		"43F // he asked me to check":       "43 female",
 		"43 year old trans man, he is well": "43 female",
 	} {
-		c, age := read(messages).Case(), ""
+		c, age := read(messages).Case(nil), ""
 		if c.Age != nil {
 			age = c.Age.String()
 		}
@@ -155,20 +166,27 @@ func TestResults(t *testing.T) {
 		{"PSA raised", "psa", "high"},
 		{"PSA not raised", "psa", "normal"},
 		{"PSA requested", "psa", ""},
-		{"PSA in 2019 was 3", "psa", "3"},
 		{"PSA 3 weeks ago was 8", "psa", "8"},
 		{"PSA was 3, now 8", "psa", "8"},
 		{"PSA 8 // PSA raised", "psa", "8"},
 		{"PSA 8 // sorry, PSA 3", "psa", "3"},
 		{"PSA pending, ferritin 17", "psa", ""},
 		{"CA125 of 61", "ca125", "61"},
+		{"PSA 8 in 2019", "psa", ""},
+		{"PSA 2 in 2019, now 8", "psa", "8"},
+		{"PSA 8 (ref <4)", "psa", "8"},
+		{"60M, PSA sent // 8", "psa", "8"},
+		{"PSA 8 // 3 not 8", "psa", "3"},
+		{"Hb not normal", "hemoglobin", "low"},
+		{"Hb 7.2 mmol/L", "hemoglobin", ""},
+		{"transferrin saturation 9%", "saturation", ""},
 		{"FIT 27 ug/g", "fit", "27"},
 		{"FIT 27 ng/ml", "fit", ""},
 		{"a 9 mm mole", "diameter", "9"},
 		{"a 1.5 cm mole", "diameter", "15"},
 		{"a 2 cm groin lump", "diameter", ""},
 	} {
-		reading := read(c[0]).Case().Readings[c[1]]
+		reading := read(c[0]).Case(nil).Readings[c[1]]
 		got := reading.Level
 		if reading.Value != nil {
 			got = reading.Value.String()
@@ -181,7 +199,7 @@ func TestResults(t *testing.T) {
 
 func present(t *testing.T, r *casefacts.Record, name string) *clinical.Finding {
 	t.Helper()
-	found, _ := r.Case().Lookup(thing(name))
+	found, _ := r.Case(nil).Lookup(thing(name))
 	if len(found) != 1 {
 		t.Fatalf("want one %s among %q", name, findings(r))
 	}
@@ -242,48 +260,71 @@ func TestQualitiesAndSuspicions(t *testing.T) {
 	}
 }
 
-func TestUnreadWordsAreKept(t *testing.T) {
-	for messages, want := range map[string][]string{
-		"43F with nausea for 5 weeks, should I refer?": nil,
-		"Mrs Quillon has nausea":                       nil,
-		"nausea and Violet Freckling":                  {"Violet Freckling"},
-		"nausea, wobbly groin":                         {"wobbly groin"},
-		"hiccups // yawning, hiccups":                  {"hiccups", "yawning"},
+func TestWhatIsInNoFactIsADoubt(t *testing.T) {
+	for messages, want := range map[string]string{
+		"43F with nausea for 5 weeks, should I refer?": "",
+		"Mrs Quillon has nausea":                       "",
+		"no nausea or pallor":                          "",
+		"43F // sorry, 34":                             "",
+		"nausea and Violet Freckling":                  "Violet Freckling: not understood",
+		"nausea, wobbly groin":                         "wobbly groin: not understood",
+		"nausea, 370":                                  "370: a number",
+		"nausea, her aunt had jaundice":                "jaundice: set aside as someone else's",
+		"nausea. Jaundice in 2009":                     "Jaundice in 2009: set aside as past history",
+		"nausea, warned about jaundice":                "jaundice: set aside as something that has not happened",
+		"43F with nausea // aged 61":                   "aged 61: a second value for the age",
+		"43F with nausea // he is pale":                "he: a second value for the sex",
+		"43M with PMB":                                 "PMB: a second value for the sex",
+		"PSA 3 // PSA 8":                               "PSA 8: a second value for the PSA",
+		"PSA 3 // repeat PSA 8":                        "PSA 3: set aside as an earlier value",
+		"FIT 40 // repeat FIT 3":                       "FIT 3: a second value for the FIT",
+		"FIT 27 ng/ml":                                 "FIT 27 ng/ml: not used",
+		"PSA 3 // PSA 8 // PSA 8":                      "",
+		"nausea // no nausea":                          "no nausea: it conflicts",
 	} {
-		if got := read(messages).Unread(); !slices.Equal(got, want) {
+		var got []string
+		for _, d := range read(messages).Doubts() {
+			got = append(got, d.From.Text+": "+d.Why)
+		}
+		if len(got) > 1 || !strings.Contains(strings.Join(got, ""), want) || want == "" && got != nil {
 			t.Errorf("%q leaves %q, want %q", messages, got, want)
 		}
 	}
 }
 
-func TestAffirm(t *testing.T) {
-	r := read("no nausea, pallor")
-	r.Affirm(thing("pallor"), "", "", true)
-	r.Affirm(thing("pallor"), "persistent", "", false)
-	r.Affirm(thing("fever"), "", "", false)
-	// There may be a lump that does not suggest lymphoma.
-	r.Affirm(thing("lump@groin"), "", "lymphoma", false)
-	if got, want := findings(r), "-nausea +pallor -fever"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if holds, stated := present(t, r, "pallor").Qualities["persistent"]; holds || !stated {
-		t.Errorf("persistent: holds %t, stated %t", holds, stated)
+func TestAFindingKeepsTheCliniciansWords(t *testing.T) {
+	for messages, want := range map[string][]string{
+		"43F has a 2cm hard lump in L groin 3/52, should I refer?": {"2cm hard lump in L groin 3/52"},
+		"nausea and pallor for 5 weeks":                            {"nausea (5 weeks)", "pallor for 5 weeks"},
+		"groin lump, not tender // it is 3 cm":                     {"groin lump (not tender; 3 cm)"},
+		"nausea 2/52 persistent pallor":                            {"nausea 2/52", "persistent pallor"},
+		"he has not had any nausea":                                {"not had any nausea"},
+		"nausea, now settled":                                      {"nausea (now settled)"},
+	} {
+		var got []string
+		said := strings.Split(messages, " // ")
+		for _, f := range read(messages).Case(nil).Findings {
+			if got = append(got, f.Describe()); said[f.From.Message-1][f.From.Start:f.From.End] != f.From.Text {
+				t.Errorf("%q: the span %+v is not in the message", messages, f.From)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q gives %q, want %q", messages, got, want)
+		}
 	}
 }
 
-func TestStartsNewPatient(t *testing.T) {
-	for message, want := range map[string]bool{
-		"next patient":           true,
-		"71F with pallor":        true,
-		"a man with pallor":      true,
-		"43F with pallor":        false,
-		"also pallor":            false,
-		"he also noticed pallor": false,
-		"sorry, 71F with nausea": false,
-		"aged 71":                false,
-	} {
-		if got := read("43F with nausea").StartsNewPatient(message); got != want {
-			t.Errorf("%q: got %t", message, got)
-		}
+func TestAffirm(t *testing.T) {
+	r, reply := read("no nausea, pallor"), clinical.Span{Message: 2}
+	r.Affirm(thing("pallor"), "", "", true, reply)
+	r.Affirm(thing("pallor"), "persistent", "", false, reply)
+	r.Affirm(thing("fever"), "", "", false, reply)
+	// There may be a lump that does not suggest lymphoma.
+	r.Affirm(thing("lump@groin"), "", "lymphoma", false, reply)
+	if got, want := findings(r), "-nausea +pallor -fever"; got != want || len(r.Doubts()) > 0 {
+		t.Errorf("got %q and %v, want %q", got, r.Doubts(), want)
+	}
+	if holds, stated := present(t, r, "pallor").Qualities["persistent"]; holds || !stated {
+		t.Errorf("persistent: holds %t, stated %t", holds, stated)
 	}
 }

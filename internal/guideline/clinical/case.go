@@ -1,10 +1,9 @@
 package clinical
 
 import (
+	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -24,57 +23,6 @@ func TruthOf(yes bool) Truth {
 		return Yes
 	}
 	return No
-}
-
-// Range is a closed interval. A limit that excludes its border holds the next number inside it.
-type Range struct {
-	Min float64 `json:"min"`
-	Max float64 `json:"max"`
-}
-
-// Exactly is the range of one value.
-func Exactly(n float64) Range { return Range{n, n} }
-
-// Bounded is the range that a comparison (<, <=, > or >=) allows. Anything else gives the value itself.
-func Bounded(comparison string, n float64) Range {
-	switch comparison {
-	case "<":
-		return Range{0, math.Nextafter(n, -1)}
-	case "<=":
-		return Range{0, n}
-	case ">":
-		return Range{math.Nextafter(n, math.MaxFloat64), math.MaxFloat64}
-	case ">=":
-		return Range{n, math.MaxFloat64}
-	}
-	return Exactly(n)
-}
-
-// Within says whether a value known to lie in r lies in limit.
-func (r Range) Within(limit Range) Truth {
-	switch {
-	case r.Min >= limit.Min && r.Max <= limit.Max:
-		return Yes
-	case r.Max < limit.Min || r.Min > limit.Max:
-		return No
-	}
-	return Unknown
-}
-
-func (r Range) String() string {
-	round := func(n float64) float64 { return math.Round(n*1e6) / 1e6 }
-	low, high := strconv.FormatFloat(round(r.Min), 'f', -1, 64), strconv.FormatFloat(round(min(r.Max, 1e12)), 'f', -1, 64)
-	switch {
-	case r.Min == r.Max:
-		return low
-	case r.Max == math.MaxFloat64 && round(r.Min) != r.Min:
-		return "over " + low
-	case r.Max == math.MaxFloat64:
-		return low + " or more"
-	case r.Min == 0 && round(r.Max) != r.Max:
-		return "under " + high
-	}
-	return low + " to " + high
 }
 
 // Thing is a sign, perhaps at a site.
@@ -115,15 +63,34 @@ func (t Thing) String() string {
 	return Label(t.Where) + " " + Label(t.What)
 }
 
+// Span is some of the clinician's words: bytes Start to End of a conversation's Message, which counts from 1.
+type Span struct {
+	Message, Start, End int
+	// Entry is the place of the fact that they gave, if they came in a form.
+	Entry int
+	Text  string
+	// Meaning is set if they mean more than they say: a "yes" means what it was the answer to.
+	Meaning string
+}
+
+// Words returns what the span says, on one line.
+func (s Span) Words() string { return strings.Join(strings.Fields(cmp.Or(s.Meaning, s.Text)), " ") }
+
 // Finding is what the clinician said about one thing.
 type Finding struct {
 	Thing
 	Present Truth
-	// Said holds the clinician's own words for it.
-	Said string
-	// Days is how long it has lasted, and For the words that said so.
+	// Unsure is set if it is present on only one of two readings.
+	Unsure bool
+	// Settled is set if it was part of this illness, and has stopped.
+	Settled bool
+	// Unlisted is set if the vocabulary has no name for it.
+	Unlisted bool
+	// From holds the clinician's words for it, and Details what they added elsewhere.
+	From    Span
+	Details []string
+	// Days is how long it has lasted.
 	Days *Range
-	For  string
 	// Qualities and Suspects hold what was affirmed (true) or denied (false) of it.
 	Qualities map[string]bool
 	Suspects  map[string]bool
@@ -136,7 +103,20 @@ type Finding struct {
 type Reading struct {
 	Value *Range
 	Level string
-	Said  string
+	// Said is the test and its result in the clinician's words.
+	Said string
+	From Span
+}
+
+// The levels of a result.
+const High, Low, Normal = "high", "low", "normal"
+
+// Abnormal returns the level at which a measure is a worry.
+func Abnormal(measure string) string {
+	if HasTrait(measure, "worse-low") {
+		return Low
+	}
+	return High
 }
 
 // The sexes, which stand for the organs that a person has.
@@ -151,17 +131,26 @@ type Case struct {
 	Age     *Range
 	AgeSaid string
 	Sex     string
+	// AgeFrom and SexFrom hold the words that they were read from.
+	AgeFrom, SexFrom Span
 	// SexBasis says how the sex was inferred, if it was not stated.
 	SexBasis string
-	Findings []*Finding
-	Readings map[string]Reading
-	// NothingElse is set once the clinician has said that there are no other symptoms.
-	NothingElse bool
+	// SexStated is set if it has a basis and yet comes from what was said of the patient's sex, as a trans man's does.
+	SexStated bool
+	Findings  []*Finding
+	Readings  map[string]Reading
+	// NothingElse holds the words with which the clinician said that there are no other symptoms.
+	NothingElse *Span
 }
 
 // HasSymptom reports whether anything is present besides risk factors.
 func (c *Case) HasSymptom() bool {
-	return len(c.Readings) > 0 || slices.ContainsFunc(c.Findings, func(f *Finding) bool { return f.Present == Yes && !HasTrait(f.What, "context") })
+	for measure := range c.Readings {
+		if Trait(measure, "kind") != nil && !HasTrait(measure, "acute") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Findings, func(f *Finding) bool { return f.Present == Yes && !HasTrait(f.What, "context") })
 }
 
 // Lookup returns the present findings that are cases of a thing, and whether there is one.
@@ -181,7 +170,7 @@ func (c *Case) Lookup(thing Thing) ([]*Finding, Truth) {
 	if present != nil {
 		return present, Yes
 	}
-	if c.NothingElse && !doubted && IsA(thing.What, "symptom") {
+	if c.NothingElse != nil && !doubted && IsA(thing.What, "symptom") {
 		return nil, No
 	}
 	return nil, truth
@@ -203,28 +192,19 @@ func (f *Finding) NeedsSite() bool {
 	return f.Present == Yes && f.Where == "" && slices.Contains([]string{"lump", "ulcer", "lesion", "pain", "bleeding", "discharge"}, f.What)
 }
 
-// Describe gives a finding in the clinician's words, with what else was said of it.
+// Describe gives a finding in the clinician's words.
 func (f *Finding) Describe() string {
-	var details []string
-	for _, quality := range slices.Sorted(maps.Keys(f.Qualities)) {
-		if f.Qualities[quality] {
-			details = append(details, Label(quality))
-		} else if opposite := Trait(quality, "else"); opposite != nil {
-			details = append(details, strings.ReplaceAll(opposite[0], "_", " "))
-		}
+	if f.Details == nil {
+		return f.From.Words()
 	}
-	for _, suspect := range slices.Sorted(maps.Keys(f.Suspects)) {
-		if f.Suspects[suspect] {
-			details = append(details, "clinician suspects "+Label(suspect))
-		}
+	return f.From.Words() + " (" + strings.Join(f.Details, "; ") + ")"
+}
+
+// Detail keeps further words about the finding, unless it has them.
+func (f *Finding) Detail(words string) {
+	if !strings.Contains(strings.ToLower(f.Describe()), strings.ToLower(words)) {
+		f.Details = append(slices.Clip(f.Details), words)
 	}
-	if f.For != "" {
-		details = append(details, f.For)
-	}
-	if details == nil {
-		return f.Said
-	}
-	return f.Said + " (" + strings.Join(details, "; ") + ")"
 }
 
 // Add takes over what a later mention of the same thing says.
@@ -232,6 +212,9 @@ func (f *Finding) Add(later *Finding) {
 	maps.Copy(f.Qualities, later.Qualities)
 	maps.Copy(f.Suspects, later.Suspects)
 	if later.Days != nil {
-		f.Days, f.For = later.Days, later.For
+		f.Days = later.Days
+	}
+	for _, words := range append([]string{later.From.Words()}, later.Details...) {
+		f.Detail(words)
 	}
 }

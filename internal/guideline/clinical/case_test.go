@@ -79,7 +79,7 @@ func TestLookup(t *testing.T) {
 		"nor what is in doubt":                     {cough, unknown, true, cough, unknown},
 		"nor a risk factor":                        {cough, yes, true, thing("smoking", ""), unknown},
 	} {
-		patient := clinical.Case{Findings: []*clinical.Finding{{Thing: c.said, Present: c.present}}, NothingElse: c.nothingElse}
+		patient := clinical.Case{Findings: []*clinical.Finding{{Thing: c.said, Present: c.present}}, NothingElse: map[bool]*clinical.Span{true: {}}[c.nothingElse]}
 		if found, got := patient.Lookup(c.asked); got != c.want || (len(found) > 0) != (got == yes) {
 			t.Errorf("%s: got %d with %d findings, want %d", name, got, len(found), c.want)
 		}
@@ -111,9 +111,9 @@ func TestHasSymptom(t *testing.T) {
 
 func TestALaterMentionAddsToAFinding(t *testing.T) {
 	days := clinical.Exactly(35)
-	f := clinical.Finding{Said: "a bump", Qualities: map[string]bool{"persistent": true, "one-sided": true}, Suspects: map[string]bool{}, Days: &days, For: "5 weeks"}
-	f.Add(&clinical.Finding{Qualities: map[string]bool{"one-sided": false}, Suspects: map[string]bool{"lymphoma": true, "myeloma": false}})
-	if got, want := f.Describe(), "a bump (on both sides; persistent; clinician suspects lymphoma; 5 weeks)"; got != want {
+	f := clinical.Finding{From: clinical.Span{Text: "a bump"}, Qualities: map[string]bool{"persistent": true, "one-sided": true}, Suspects: map[string]bool{}, Days: &days, Details: []string{"5 weeks"}}
+	f.Add(&clinical.Finding{From: clinical.Span{Text: "bump"}, Details: []string{"on both sides"}, Qualities: map[string]bool{"one-sided": false}, Suspects: map[string]bool{"lymphoma": true, "myeloma": false}})
+	if got, want := f.Describe(), "a bump (5 weeks; on both sides)"; got != want || f.Qualities["one-sided"] || !f.Suspects["lymphoma"] || f.Days == nil {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

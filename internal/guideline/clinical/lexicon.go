@@ -24,11 +24,15 @@ const (
 	Cue       = "cue"
 )
 
-//go:embed vocabulary.txt
-var vocabularyText string
+var (
+	//go:embed vocabulary.txt
+	vocabularyText string
+	//go:embed acute.txt
+	acuteText string
+)
 
 // Vocabulary returns the clinical vocabulary.
-var Vocabulary = sync.OnceValue(func() *Lexicon { return mustParse(vocabularyText) })
+var Vocabulary = sync.OnceValue(func() *Lexicon { return mustParse(vocabularyText + "\n" + acuteText) })
 
 // Lexicon finds known phrases in text. It is safe for concurrent use.
 type Lexicon struct {
@@ -126,45 +130,6 @@ func (l *Lexicon) add(meaning *Meaning, order int, p *pattern) {
 	}
 }
 
-// Mention is a phrase that was found: tokens Start to End, End excluded.
-type Mention struct {
-	Meaning
-	Start, End int
-	Numbers    []float64
-	// Sites are the mentions of the places that a sign was linked to.
-	Sites []Mention
-	// Linked is set on a site that belongs to a sign.
-	Linked bool
-	used   []int
-	order  int
-}
-
-// Is reports whether the mention is one of the named cues.
-func (m Mention) Is(cues ...string) bool { return m.Kind == Cue && slices.Contains(cues, m.Name) }
-
-// Uses reports whether a token is part of the phrase, and does not merely lie in one of its gaps.
-func (m Mention) Uses(token int) bool { return slices.Contains(m.used, token) }
-
-// Text is a text with the phrases that were found in it, in order.
-type Text struct {
-	Source   string
-	Tokens   []Token
-	Mentions []Mention
-}
-
-// Words returns the source of tokens start to end.
-func (t *Text) Words(start, end int) string {
-	if start >= end {
-		return ""
-	}
-	return strings.Join(strings.Fields(t.Source[t.Tokens[start].Start:t.Tokens[end-1].End]), " ")
-}
-
-// Has reports whether one of the named cues was found.
-func (t *Text) Has(cues ...string) bool {
-	return slices.ContainsFunc(t.Mentions, func(m Mention) bool { return m.Is(cues...) })
-}
-
 // Scan finds phrases and links signs to their sites. A phrase inside a longer one is dropped, so that "coughing up
 // blood" is no cough; phrases of the same words are all kept.
 func (l *Lexicon) Scan(source string) *Text {
@@ -248,3 +213,14 @@ func Label(name string) string {
 	}
 	return strings.ReplaceAll(name, "-", " ")
 }
+
+// Terms returns the label of each symptom that needs no site, and that the vocabulary reads back as itself.
+var Terms = sync.OnceValue(func() (terms []string) {
+	for name := range Vocabulary().traits {
+		readsBack := slices.ContainsFunc(Vocabulary().Scan(Label(name)).Mentions, func(m Mention) bool { return m.Name == name && !m.Denied })
+		if IsA(name, "symptom") && Trait(name, "local") == nil && readsBack {
+			terms = append(terms, Label(name))
+		}
+	}
+	return slices.Sorted(slices.Values(terms))
+})

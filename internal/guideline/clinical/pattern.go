@@ -119,6 +119,10 @@ func match(sequence []*pattern, tokens []Token, at int, used []int, found func(e
 		if at == len(tokens) || tokens[at].EndsClause() || tokens[at].Word == "and" || tokens[at].Word == "but" {
 			rest(at, used)
 		}
+	case first.word == ">#":
+		if at < len(tokens) && tokens[at].IsNumber {
+			rest(at, used)
+		}
 	case first.word == "~":
 		for end := at; end <= min(at+longestGap, len(tokens)); end++ {
 			rest(end, used)

@@ -35,3 +35,22 @@ func isFormOf(word, known string) bool {
 	return ending == "ic" && known == root+"ia" || ending == "es" && known == root+"is" ||
 		dictionary.OneEdit(word, known) && words.Stem(word) == words.Stem(known)
 }
+
+// Resembled returns the signs that a word would name if it were a bad misspelling of one of the vocabulary's.
+func (l *Lexicon) Resembled(word string) []Mention {
+	if len(word) < shortestCorrected-1 || len(word) > 40 || l.known[word] || dictionary.IsListed(word) {
+		return nil
+	}
+	nearest, least := "", len(word)/4+1
+	for _, known := range l.correctable {
+		if known[0] != word[0] {
+			continue
+		}
+		if edits := dictionary.Distance(word, known); edits < least {
+			nearest, least = known, edits
+		} else if nearest == "" && dictionary.SoundAlike(word, known) {
+			nearest = known
+		}
+	}
+	return slices.DeleteFunc(l.Scan(nearest).Mentions, func(m Mention) bool { return m.Kind != Sign })
+}

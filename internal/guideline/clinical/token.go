@@ -31,13 +31,19 @@ func (t Token) EndsClause() bool {
 	return t.EndsSentence() || t.Word == "," || t.Word == "(" || t.Word == ")"
 }
 
+// Joins reports whether the token can stand between the entries of a list.
+func (t Token) Joins() bool { return t.EndsClause() || isJoin(t) }
+
+// IsOneOf reports whether the token is one of some words, which are parted by spaces.
+func (t Token) IsOneOf(list string) bool { return strings.Contains(" "+list+" ", " "+t.Word+" ") }
+
 var (
 	tokenPattern = regexp.MustCompile(`(?i)\b(?:and/or|[ychr]/o|o/e|w/o|y\.o\b\.?|e\.g\.|i\.e\.|d/t)|[+-]ve\b|\d+\.\d+\.\d+|\d{1,3}(?:,\d{3})+\b|\d+(?:\.\d+)?|` +
-		`\pL+(?:['’]\pL+)?|[<>]=?|\s[-–—]+\s|[—.,;:!?()/≥≤↑↓+&=\n]`)
+		`\pL+(?:['’]\pL+)?|-+>|=>|[<>]=?|\s[-–—]+\s|[—.,;:!?()\[\]/≥≤↑↓→+&=%°#\n]`)
 	plainLetters = strings.NewReplacer("'", "", "μ", "u")
 	marks        = map[string]string{"\n": ".", "!": ".", "-": ",", "--": ",", "–": ",", "—": ",", "&": "and", "+": "and", "≥": ">=", "≤": "<=",
 		"+ve": "positive", "-ve": "negative", "↑": "raised", "↓": "reduced", "y/o": "yo", "y.o": "yo", "y.o.": "yo", "w/o": "without",
-		"and/or": "or", "=": ":"}
+		"and/or": "or", "=": ":", "→": "to", "->": "to", "-->": "to", "=>": "to", "[": "(", "]": ")", "°": "no", "#": "hash"}
 	units = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
 	tens  = strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety")
 	// contraction also takes the forms that are typed without an apostrophe.
@@ -51,6 +57,10 @@ func (l *Lexicon) tokenize(text string) []Token {
 		// A question mark before a word is the clinician's "query", and otherwise ends a sentence.
 		if raw == "?" && (at[1] == len(text) || !unicode.IsLetter(rune(text[at[1]]))) && (at[0] > 0 && text[at[0]-1] != ' ') {
 			raw = "."
+		}
+		// Before a word, a degree sign is the clinician's "no".
+		if last := len(tokens) - 1; raw == "°" && last >= 0 && tokens[last].IsNumber {
+			continue
 		}
 		for _, word := range l.words(raw) {
 			t := Token{Word: word, Start: at[0], End: at[1], Capitals: raw == strings.ToUpper(raw)}
@@ -72,6 +82,9 @@ func (l *Lexicon) words(raw string) []string {
 	}
 	if mark, ok := marks[word]; ok {
 		return []string{mark}
+	}
+	if stem, ok := strings.CutSuffix(word, "ies"); ok && slices.Contains(tens, stem+"y") {
+		return []string{stem + "y", "s"}
 	}
 	if m := contraction.FindStringSubmatch(word); m != nil {
 		verb := m[1] + m[2]

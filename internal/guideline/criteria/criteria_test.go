@@ -39,8 +39,8 @@ func check(t *testing.T, rule criteria.Rule, patient string) criteria.Outcome {
 		t.Fatalf("%q has no criteria", rule.Text)
 	}
 	var record casefacts.Record
-	record.Read(patient)
-	return rule.Criteria.Check(record.Case())
+	record.Read(casefacts.Message{Text: patient})
+	return rule.Criteria.Check(record.Case(nil))
 }
 
 type verdicts map[string]clinical.Truth

@@ -156,8 +156,8 @@ type Without struct {
 
 // Check implements Criterion.
 func (w Without) Check(c *clinical.Case) Outcome {
-	switch _, truth := c.Lookup(w.Thing); {
-	case truth == clinical.Yes:
+	switch found, truth := c.Lookup(w.Thing); {
+	case slices.ContainsFunc(found, func(f *clinical.Finding) bool { return !f.Unsure }):
 		return Outcome{Truth: clinical.No}
 	case truth == clinical.No && (!w.Proven || c.Denies(w.Thing)):
 		return Outcome{Truth: clinical.Yes, Met: []Evidence{{w.String(), "no " + w.Thing.String()}}}

@@ -26,7 +26,9 @@ func (t Threshold) Check(c *clinical.Case) Outcome {
 	case reading.Value != nil:
 		o.Truth = reading.Value.Within(t.Limit)
 	case reading.Level != "":
-		o.Truth = clinical.TruthOf((reading.Level == "high") == (t.Limit.Max == math.MaxFloat64))
+		// A normal result lies on the side of the limit that is no worry.
+		high := reading.Level == clinical.High || reading.Level == clinical.Normal && clinical.Abnormal(t.Measure) == clinical.Low
+		o.Truth = clinical.TruthOf(high == (t.Limit.Max == math.MaxFloat64))
 		o.Assumed = []string{fmt.Sprintf("No %s value was given, so the result was taken as %s: check it.", name, t.Limit)}
 	}
 	if o.Truth == clinical.Unknown || reading.Value == nil {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
+	"github.com/labelwire/labelwire/internal/guideline/emergency"
+	"github.com/labelwire/labelwire/internal/guideline/lookup"
 )
 
 //go:embed cues.txt
@@ -33,26 +35,37 @@ type Intent struct {
 	Case bool
 	// Guessed is set when nothing in the wording settled that.
 	Guessed bool
+	// MayBeLookup is set for a message that is taken to add to a case, and might be a general question.
+	MayBeLookup bool
 	// Paperwork is set when it asks for a referral note, or about documents.
 	Paperwork bool
 	Boundary  Boundary
 }
 
+// From these probabilities the tagger's "lookup" is doubted, is taken, and is taken even against the wording.
+const perhaps, likely, sure = 0.3, 0.7, 0.95
+
 // Of classifies a message. inCase says whether the conversation already holds a patient.
-func Of(message string, inCase bool) Intent {
-	t := lexicon().Scan(message)
+func Of(message casefacts.Message, inCase bool) Intent {
+	t := lexicon().Scan(message.Text)
 	var record casefacts.Record
 	record.Read(message)
 	var i Intent
-	facts := record.Case()
+	facts := record.Case(nil)
 	i.Case, i.Guessed = isCase(t, facts, inCase)
+	if message.Tags.Words != nil {
+		i.heedTagger(message.Tags.Lookup, t, facts, inCase)
+	}
+	steering := message.Steering()
+	i.Case = i.Case && !namesRecommendation(t, facts) || steering.NewPatient || inCase && (steering.AllClear || steering.SamePatient)
 	i.Paperwork = t.Has("note") || !i.Case && t.Has("paperwork")
+	_, tagged := emergency.Tagged(message)
 	switch {
-	case isEmergency(t) && (i.Case || !t.Has("general")):
-		i.Boundary = Emergency
+	case !steering.AllClear && (tagged || emergency.Check(facts) != nil && (i.Case || !t.Has("general", "band") && message.Tags.Lookup < sure)):
+		i.Case, i.Boundary = true, Emergency
 	case t.Has("treatment"):
 		i.Boundary = Treatment
-	case t.Has("diagnosis") && (!t.Has("referral", "general", "next") || strings.Contains(strings.ToLower(message), "diagnose ")):
+	case t.Has("diagnosis") && (!t.Has("referral", "general", "next") || strings.Contains(strings.ToLower(message.Text), "diagnose ")):
 		// "Could this be cancer, and should I refer?" is the very question that the guideline answers.
 		i.Boundary = Diagnosis
 	case t.Has("beyond") && (!i.Case || !facts.HasSymptom() && opensWithQuestion(t)) && !t.Has("referral"):
@@ -61,8 +74,30 @@ func Of(message string, inCase bool) Intent {
 	return i
 }
 
+// heedTagger settles what the wording left open. A message that may be about the patient is added to the case, and
+// doubted, since a finding that was taken for a question would be lost.
+func (i *Intent) heedTagger(p float64, t *clinical.Text, facts *clinical.Case, inCase bool) {
+	described := len(facts.Findings)+len(facts.Readings) > 0
+	switch {
+	case t.Has("note"):
+	case i.Case && inCase && described && !isAsking(t) && !t.Has("general"):
+		i.MayBeLookup = p >= likely
+	case i.Case && (i.Guessed && p >= likely || p >= sure && !t.Has("patient") && (facts.Age == nil || inCase && facts.Sex == "")):
+		i.Case = false
+	case !i.Case && described && p < perhaps && (inCase || facts.Age != nil):
+		i.Case, i.MayBeLookup = true, inCase && !i.Guessed
+	case i.Case:
+		i.MayBeLookup = inCase && described && p >= perhaps
+	}
+}
+
+// namesRecommendation holds for a message that gives a recommendation's number, and nothing of a patient.
+func namesRecommendation(t *clinical.Text, facts *clinical.Case) bool {
+	return lookup.Numbers(t.Source) != nil && !t.Has("patient", "next") && facts.Age == nil && !facts.HasSymptom()
+}
+
 func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bool) {
-	asks := strings.Contains(t.Source, "?") || t.Has("question")
+	asks := isAsking(t)
 	described := len(facts.Findings)+len(facts.Readings) > 0
 	switch {
 	case t.Has("note") && !inCase && !described && slices.Contains([]string{"how", "what", "should", "when", "do", "must"}, t.Tokens[0].Word):
@@ -71,7 +106,7 @@ func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bo
 		return true, false
 	case t.Has("patient") && (described || !t.Has("general", "paperwork")):
 		return true, false
-	case t.Has("general") && (asks || !inCase), asks && t.Has("paperwork"):
+	case t.Has("general") && (asks || !inCase), t.Has("band") && facts.Age == nil && len(facts.Readings) == 0 && described, asks && t.Has("paperwork"):
 		return false, false
 	case facts.Age != nil, t.Has("next") && (inCase || described && !opensWithQuestion(t)):
 		return true, false
@@ -84,6 +119,8 @@ func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bo
 	return !opensWithQuestion(t) && (dated || counted && !t.Has("referral")), true
 }
 
+func isAsking(t *clinical.Text) bool { return strings.Contains(t.Source, "?") || t.Has("question") }
+
 func opensWithQuestion(t *clinical.Text) bool {
 	return slices.ContainsFunc(t.Mentions, func(m clinical.Mention) bool { return m.Start == 0 && m.Is("question", "next", "general") })
 }
@@ -93,49 +130,5 @@ func namesAgeBand(t *clinical.Text) bool {
 	return slices.ContainsFunc(t.Mentions, func(m clinical.Mention) bool {
 		first := t.Tokens[m.Start].Word
 		return m.Is("general") && (first == "and" || first == "or") && m.Start > 0 && t.Tokens[m.Start-1].IsNumber
-	})
-}
-
-// Below these, a blood pressure or an oxygen saturation needs care at once.
-const (
-	lowestSystolic   = 90
-	lowestSaturation = 88
-)
-
-func isEmergency(t *clinical.Text) bool {
-	return slices.ContainsFunc(t.Mentions, func(m clinical.Mention) bool {
-		switch {
-		case m.Is("pressure"):
-			return m.Numbers[0] < lowestSystolic
-		case m.Is("saturation"):
-			return m.Numbers[len(m.Numbers)-1] < lowestSaturation
-		}
-		return m.Is("emergency") && !isDismissed(t, m)
-	})
-}
-
-// isDismissed reports whether a sign of an emergency is denied, or lies in the past. A "no" holds across commas only
-// in a list that "or" closes, and "hours ago" is not the past.
-func isDismissed(t *clinical.Text, sign clinical.Mention) bool {
-	between := func(a, b clinical.Mention) []clinical.Token {
-		return t.Tokens[min(a.End, b.End):max(a.Start, b.Start, min(a.End, b.End))]
-	}
-	return slices.ContainsFunc(t.Mentions, func(cue clinical.Mention) bool {
-		gap := between(cue, sign)
-		breaks := slices.ContainsFunc(gap, func(k clinical.Token) bool {
-			return k.EndsClause() || k.Word == "and" || k.Word == "but" || k.Word == "now"
-		})
-		switch {
-		case cue.Is("no") && cue.End <= sign.Start:
-			next := t.Tokens[sign.End:min(len(t.Tokens), sign.End+1)]
-			listed := len(gap) > 0 && gap[len(gap)-1].Word == "or" || len(next) > 0 && next[0].Word == "or"
-			return len(gap) <= 3 && !breaks || listed && !slices.ContainsFunc(gap, func(k clinical.Token) bool { return k.EndsSentence() || k.Word == "but" })
-		case cue.Is("past"):
-			long := t.Tokens[cue.Start].Word != "ago" || slices.ContainsFunc(gap, func(k clinical.Token) bool {
-				return strings.HasPrefix(k.Word, "year") || strings.HasPrefix(k.Word, "month")
-			})
-			return len(gap) <= 3 && !breaks && long
-		}
-		return false
 	})
 }

@@ -3,6 +3,7 @@ package intent_test
 import (
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/intent"
 )
 
@@ -11,15 +12,6 @@ func TestBoundaries(t *testing.T) {
 		"43F with pallor":                              "",
 		"43F with pallor and stridor":                  intent.Emergency,
 		"43F with pallor, no stridor":                  "",
-		"43F, no nausea, stridor":                      intent.Emergency,
-		"43F, no nausea, fever or stridor":             "",
-		"43F, no nausea but stridor":                   intent.Emergency,
-		"43F with pallor, collapsed 2 hours ago":       intent.Emergency,
-		"43F with pallor, collapsed 2 years ago":       "",
-		"43F with pallor, BP 89/55":                    intent.Emergency,
-		"43F with pallor, BP 90/55":                    "",
-		"43F with pallor, sats 87":                     intent.Emergency,
-		"43F with pallor, sats 88":                     "",
 		"43F with stridor, which steroid?":             intent.Emergency,
 		"43F with nausea, which antiemetic?":           intent.Treatment,
 		"43F with pallor. Could this be myeloma?":      intent.Diagnosis,
@@ -27,7 +19,7 @@ func TestBoundaries(t *testing.T) {
 		"What is the prevalence of myeloma in Orkney?": intent.Beyond,
 		"What does the guideline say about stridor?":   "",
 	} {
-		if got := intent.Of(message, false).Boundary; got != want {
+		if got := intent.Of(casefacts.Message{Text: message}, false).Boundary; got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}
 	}
@@ -45,12 +37,17 @@ func TestACaseOrALookup(t *testing.T) {
 		{"pallor", true, true, false},
 		{"pallor in people aged 33 and over", false, false, false},
 		{"What does the guideline say about pallor?", true, false, false},
+		{"pallor over 33", true, false, false},
+		{"pallor over 3 weeks", true, true, false},
+		{"1.2.3", true, false, false},
+		{"does she meet 1.2.3?", true, true, false},
+		{"not an emergency", true, true, false},
 		{"what next?", true, true, false},
 		{"compose a referral letter", true, true, true},
 		{"Is there a leaflet on pallor?", true, false, true},
 		{"", false, false, false},
 	} {
-		if got := intent.Of(c.message, c.inCase); got.Case != c.isCase || got.Paperwork != c.paperwork {
+		if got := intent.Of(casefacts.Message{Text: c.message}, c.inCase); got.Case != c.isCase || got.Paperwork != c.paperwork {
 			t.Errorf("%q, in a case %t: got %+v", c.message, c.inCase, got)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package llmhelp asks an LLM how it reads a message to the guideline.
+// Package llmhelp asks an LLM how it reads a conversation with the guideline.
 package llmhelp
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/labelwire/labelwire/internal/semantic/llm"
 )
 
-//go:embed help-v1.txt
+//go:embed help-v2.txt
 var prompt string
 
 // patience is short because the message can be answered without help.
@@ -22,12 +22,12 @@ type Helper struct{ Client *llm.Client }
 
 // Method names the model and the prompt.
 func (h Helper) Method() (extractor, promptVersion string) {
-	return "llm:" + h.Client.Model(), "help-v1"
+	return "llm:" + h.Client.Model(), "help-v2"
 }
 
 // Help returns the model's reading, unchecked.
-func (h Helper) Help(ctx context.Context, message string, inCase bool) (help guideline.Help, err error) {
-	user, err := json.Marshal(map[string]any{"message": message, "in_case": inCase})
+func (h Helper) Help(ctx context.Context, messages []guideline.Numbered) (help guideline.Help, err error) {
+	user, err := json.Marshal(messages)
 	if err != nil {
 		return help, err
 	}

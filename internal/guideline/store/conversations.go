@@ -47,7 +47,7 @@ func (s Conversations) Until(ctx context.Context, questionID string, limit int) 
 	stored, err := answers.TurnsUntil(ctx, s.Pool, questionID, limit)
 	turns := make([]guideline.Turn, len(stored))
 	for i, turn := range stored {
-		turns[i].Message = turn.Message
+		turns[i] = guideline.Turn{Message: turn.Question, Update: turn.Case, At: turn.At, Status: turn.Status}
 		err = errors.Join(err, apierr.Damaged("an earlier message", json.Unmarshal(turn.Help, &turns[i].Help)))
 	}
 	if err != nil {
@@ -80,6 +80,9 @@ func (s Conversations) turns(ctx context.Context, id string) (questions []string
 // Get returns a conversation.
 func (s Conversations) Get(ctx context.Context, id string) (Conversation, error) {
 	questions, last, err := s.turns(ctx, id)
+	if err == nil {
+		err = answers.AuditRead(ctx, s.Pool, questions...)
+	}
 	if err != nil {
 		return Conversation{}, err
 	}

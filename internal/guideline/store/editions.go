@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -104,6 +105,7 @@ type Recommendation struct {
 	ActionType  string `json:"action_type"`
 	Criteria    string `json:"criteria" doc:"for people to read; empty for advice that is not matched against cases"`
 	Text        string `json:"text"`
+	Tables      string `json:"tables,omitempty" doc:"the tables and checklists that it refers to"`
 }
 
 // Recommendations returns those of a version, or of the current one.
@@ -121,6 +123,9 @@ func (s Editions) Recommendations(ctx context.Context, version int) ([]Recommend
 		r := Recommendation{RuleID: rule.ID, SectionPath: rule.SectionPath(), CancerSite: clinical.Label(rule.Site), ActionType: rule.Action.Type(), Text: rule.Text}
 		if rule.Criteria != nil {
 			r.Criteria = rule.Criteria.String()
+		}
+		for _, annex := range rule.Annexes {
+			r.Tables = strings.TrimSpace(r.Tables + "\n\n" + annex.Text)
 		}
 		shown = append(shown, r)
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +20,8 @@ import (
 	"github.com/labelwire/labelwire/internal/guideline/store"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
+	"github.com/labelwire/labelwire/internal/platform/audit"
+	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/internal/platform/testenv"
 	"github.com/labelwire/labelwire/internal/platform/testenv/pgtest"
 	"github.com/labelwire/labelwire/internal/semantic/llm/llmtest"
@@ -160,13 +163,15 @@ func TestEditions(t *testing.T) {
 
 func TestCaseTextStaysInPostgresUntilItGoes(t *testing.T) {
 	// The LLM's reading is one more copy of the words.
-	model := llmtest.New(t, llmtest.Say(`{"kind":"case","emergency":"","readings":[{"words":"drumstick digits","term":"finger clubbing"}]}`))
+	model := llmtest.New(t, llmtest.Say(`{"kind":"case","emergency":"","readings":[{"message":1,"words":"drumstick digits","term":"finger clubbing","status":"present"}]}`))
 	s := apptest.Start(t, "--llm-model", "test", "--llm-url", model.URL)
 	mustAdd(t, s, guidelinetest.Edition(1))
-	words := []string{"drumstick", "breathless", "age 61"}
+	words := []string{"drumstick", "breathless", "age 61", "zorbled"}
 	describe := func(t *testing.T, conversation string) schemas.Answer {
 		s.Ask(message(conversation, "Man with drumstick digits, and breathless"))
-		a := s.Ask(message(conversation, "61"))
+		reply := message(conversation, "61")
+		reply.Case = &schemas.CaseUpdate{Facts: []schemas.Fact{{Kind: schemas.FactFinding, Text: "zorbled", State: schemas.FactPresent}}}
+		a := s.Ask(reply)
 		s.Settle()
 		if a.Metadata.RuleID != "1.1.1" || a.Method.Extractor != "llm:test" || a.Case.ReferralNote == "" {
 			t.Fatalf("got %+v", a)
@@ -245,6 +250,10 @@ func TestCaseTextStaysInPostgresUntilItGoes(t *testing.T) {
 		if err != nil || len(ours.Case.Facts) != 1 || seen.Case != nil || seen.Question != "" || own.Case == nil {
 			t.Fatalf("south has %+v and sees %+v: %v", ours.Case, seen, err)
 		}
+		var open paging.Page[store.OpenCase]
+		if err := north.Get(t.Context(), "/guideline/conversations", nil, &open); err != nil || len(open.Items) != 1 || open.Items[0].Summary != "age 40; male; hoarse" {
+			t.Errorf("north's open cases are %+v, %v", open, err)
+		}
 		for caller, want := range map[*apiclient.Client]bool{north: true, south: false} {
 			stream, err := caller.Do(t.Context(), http.MethodGet, "/questions/"+theirs.ID+"/events", nil, "", nil)
 			if err != nil {
@@ -256,6 +265,29 @@ func TestCaseTextStaysInPostgresUntilItGoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEachReadOfSomeoneElsesCaseIsAudited(t *testing.T) {
+	s := apptest.Start(t)
+	mustAdd(t, s, guidelinetest.Edition(1))
+	caller := func(name string) *apiclient.Client {
+		key, err := access.CreateKey(t.Context(), s.Pool, access.KeyOrder{Name: name, Scope: access.Admin, RateLimit: 600})
+		testenv.Must(t, err)
+		return apiclient.Remote(s.URL, key.Secret, http.DefaultTransport)
+	}
+	clinician, admin := caller("clinician"), caller("admin")
+	var a schemas.Answer
+	testenv.Must(t, clinician.Post(t.Context(), "/questions", message("1", "40M hoarse"), &a))
+	paths := []string{"/answers/" + a.ID, "/questions/" + a.ID, "/audit/subjects/" + a.ID}
+	for _, path := range paths {
+		testenv.Must(t, errors.Join(clinician.Get(t.Context(), path, nil, nil), admin.Get(t.Context(), path, nil, nil)))
+	}
+	steps, err := audit.Steps(t.Context(), s.Pool, a.ID)
+	testenv.Must(t, err)
+	steps = slices.DeleteFunc(steps, func(step audit.Step) bool { return step.Kind != "case.read" })
+	if len(steps) != len(paths) || slices.ContainsFunc(steps, func(step audit.Step) bool { return !strings.Contains(step.Actor, "admin") }) {
+		t.Errorf("got %+v", steps)
+	}
 }
 
 func TestAServerExpiresCasesByItself(t *testing.T) {

@@ -1,25 +1,36 @@
 package triage
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
 	"strings"
-	"text/template"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/schemas"
 )
 
-//go:embed note.txt
-var noteText string
-
-var note = template.Must(template.New("note").Funcs(template.FuncMap{"join": strings.Join}).Parse(noteText))
-
-// Report shows the facts and, if the case is complete, what they meet. guideline names the edition in the note.
+// Report shows the facts and, if the case is complete or an emergency, what they meet. guideline names the edition in the note.
 func (a Assessment) Report(guideline string) (*schemas.Case, error) {
-	report := &schemas.Case{Facts: facts(a.Case), Met: []schemas.MetRule{}, Unchecked: []schemas.UncheckedRule{}}
-	if !a.Complete() {
+	report := &schemas.Case{Facts: facts(a.Case), Met: []schemas.MetRule{}, Unchecked: []schemas.UncheckedRule{}, Unread: []schemas.Unread{}, Confirmed: a.Confirmed}
+	for _, d := range a.Doubts {
+		unread := schemas.Unread{ID: d.ID(), Text: d.From.Text, Why: d.Why, Source: source(d.From), Conflict: d.Conflict}
+		if slices.ContainsFunc(report.Facts, func(f schemas.Fact) bool { return f.ID == d.About }) {
+			unread.FactID = d.About
+		}
+		report.Unread = append(report.Unread, unread)
+	}
+	for _, alarm := range a.Alarms {
+		var words []string
+		for _, from := range alarm.From {
+			words = append(words, from.Text)
+		}
+		report.Emergency = append(report.Emergency, schemas.Alarm{Why: alarm.Why, Text: strings.Join(words, "; ")})
+	}
+	for _, from := range a.Background {
+		report.Background = append(report.Background, from.Text)
+	}
+	if !a.Complete() && a.Alarms == nil {
 		return report, nil
 	}
 	for _, m := range a.Met {
@@ -36,78 +47,48 @@ func (a Assessment) Report(guideline string) (*schemas.Case, error) {
 			report.Unchecked = append(report.Unchecked, schemas.UncheckedRule{RuleID: m.Rule.ID, Text: text})
 		}
 	}
+	// A draft for a cancer pathway has no place beside an emergency.
+	if a.Alarms != nil {
+		return report, nil
+	}
 	var err error
-	report.ReferralNote, err = a.referralNote(guideline, report.Facts)
+	report.ReferralNote, err = a.referralNote(guideline)
 	return report, err
+}
+
+func source(from clinical.Span) *schemas.Span {
+	return &schemas.Span{Message: from.Message, Entry: from.Entry, Start: from.Start, End: from.End, Text: from.Text}
 }
 
 func facts(c *clinical.Case) []schemas.Fact {
 	list := []schemas.Fact{}
-	add := func(kind, text, state string) {
-		if f := (schemas.Fact{Kind: kind, Text: text, State: state}); !slices.Contains(list, f) {
-			list = append(list, f)
-		}
+	add := func(id, kind, text, state string, from clinical.Span) {
+		list = append(list, schemas.Fact{ID: id, Kind: kind, Text: text, State: state, Source: source(from)})
 	}
 	if c.Age != nil {
-		add(schemas.FactAge, "age "+c.AgeSaid, schemas.FactPresent)
+		add(casefacts.AgeID, schemas.FactAge, "age "+c.AgeSaid, schemas.FactPresent, c.AgeFrom)
 	}
-	if c.Sex != "" && c.SexBasis == "" {
-		add(schemas.FactSex, c.Sex, schemas.FactPresent)
+	if c.Sex != "" && (c.SexBasis == "" || c.SexStated) {
+		add(casefacts.SexID, schemas.FactSex, c.Sex, schemas.FactPresent, c.SexFrom)
 	}
-	states := map[clinical.Truth]string{clinical.Yes: schemas.FactPresent, clinical.No: schemas.FactAbsent, clinical.Unknown: schemas.FactUnsure}
 	for _, f := range c.Findings {
-		switch {
-		case f.Inferred:
-		case f.Present == clinical.Yes:
-			add(schemas.FactFinding, f.Describe(), schemas.FactPresent)
-		default:
-			add(schemas.FactFinding, f.Said, states[f.Present])
+		text, state := f.Describe(), schemas.FactPresent
+		if f.Present == clinical.No {
+			text, state = f.Thing.String(), schemas.FactAbsent
+		} else if f.Unsure {
+			state = schemas.FactUnsure
+		}
+		if !f.Inferred {
+			if add(casefacts.FindingID(f.Thing), schemas.FactFinding, text, state, f.From); !f.Unlisted {
+				list[len(list)-1].Term = f.Thing.String()
+			}
 		}
 	}
-	if c.NothingElse {
-		add(schemas.FactFinding, "other symptoms", schemas.FactAbsent)
+	if c.NothingElse != nil {
+		add(casefacts.NothingElseID, schemas.FactFinding, "other symptoms", schemas.FactAbsent, *c.NothingElse)
 	}
 	for _, measure := range slices.Sorted(maps.Keys(c.Readings)) {
-		add(schemas.FactResult, c.Readings[measure].Said, schemas.FactPresent)
+		add(casefacts.ResultID(measure), schemas.FactResult, c.Readings[measure].Said, schemas.FactPresent, c.Readings[measure].From)
 	}
 	return list
-}
-
-// referralNote holds only the template, the clinician's facts and the recommendations. It is empty if none refers.
-func (a Assessment) referralNote(guideline string, known []schemas.Fact) (string, error) {
-	n := struct {
-		Guideline, Urgency                       string
-		Sites, Patient, Present, Absent, Results []string
-		Met                                      []Match
-	}{Guideline: guideline, Urgency: "Not stated by the guideline", Met: a.Met}
-	referrals := slices.DeleteFunc(slices.Clone(a.Met), func(m Match) bool { return !m.Rule.Action.Referral })
-	if len(referrals) == 0 {
-		return "", nil
-	}
-	if urgency := referrals[0].Rule.Action.Urgency; urgency != "" {
-		n.Urgency = sentence(urgency)
-	}
-	if first := a.Met[0].Rule; !first.Action.Referral && first.Action.Urgency != "" && first.Action.Urgency != referrals[0].Rule.Action.Urgency {
-		n.Urgency = sentence(first.Action.Urgency) + " test (" + first.ID + "). Referral: " + strings.ToLower(n.Urgency)
-	}
-	for _, m := range referrals {
-		if site := clinical.Label(m.Rule.Site); site != "" && !slices.Contains(n.Sites, site) {
-			n.Sites = append(n.Sites, site)
-		}
-	}
-	for _, f := range known {
-		switch {
-		case f.Kind == schemas.FactAge || f.Kind == schemas.FactSex:
-			n.Patient = append(n.Patient, f.Text)
-		case f.Kind == schemas.FactResult:
-			n.Results = append(n.Results, f.Text)
-		case f.State == schemas.FactPresent:
-			n.Present = append(n.Present, f.Text)
-		case f.State == schemas.FactAbsent:
-			n.Absent = append(n.Absent, f.Text)
-		}
-	}
-	var text strings.Builder
-	err := note.Execute(&text, n)
-	return strings.TrimSpace(text.String()), err
 }

@@ -4,8 +4,10 @@ package triage
 import (
 	"slices"
 
+	"github.com/labelwire/labelwire/internal/guideline/casefacts"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 	"github.com/labelwire/labelwire/internal/guideline/criteria"
+	"github.com/labelwire/labelwire/internal/guideline/emergency"
 )
 
 // Match is how a case stands against one recommendation.
@@ -19,7 +21,15 @@ type Assessment struct {
 	Case *clinical.Case
 	// Met and Open are most urgent first. Open holds the undecided recommendations on which something in the case bears.
 	Met, Open []Match
+
+	// A Dialogue adds these.
+	Doubts     []casefacts.Doubt
+	Alarms     []emergency.Alarm
+	Background []clinical.Span
+	Confirmed  bool
 }
+
+func byUrgency(x, y Match) int { return x.Rule.Action.Rank() - y.Rule.Action.Rank() }
 
 // Assess checks every recommendation. None is left to a search, which could miss one.
 func Assess(rules []criteria.Rule, c *clinical.Case) Assessment {
@@ -35,7 +45,6 @@ func Assess(rules []criteria.Rule, c *clinical.Case) Assessment {
 			a.Open = append(a.Open, m)
 		}
 	}
-	byUrgency := func(x, y Match) int { return x.Rule.Action.Rank() - y.Rule.Action.Rank() }
 	slices.SortStableFunc(a.Met, byUrgency)
 	slices.SortStableFunc(a.Open, byUrgency)
 	return a
@@ -71,7 +80,7 @@ func (a Assessment) Factors() (retrieval, constraint, specificity, coverage floa
 	if slices.ContainsFunc(a.Case.Findings, func(f *clinical.Finding) bool { return f.Basis != "" && slices.Contains(best.Assumed, f.Basis) }) {
 		retrieval = 0.85
 	}
-	if len(best.Assumed) > 0 {
+	if len(best.Assumed)+len(a.Doubts) > 0 {
 		constraint = 0.8
 	}
 	if best.Rule.Site == "" {

@@ -32,6 +32,7 @@ type Guard struct {
 	// KeysRequired is false only on loopback, where whoever is on the machine may do anything.
 	KeysRequired bool
 	// SignInPage, if set, is where a browser without a session is sent, with the page that it wanted as `next`.
+	// If it was sending a form, `unsent` is set, and a form without a file is posted there, so that what was typed is not lost.
 	SignInPage string
 
 	open []string
@@ -126,11 +127,15 @@ func (g *Guard) throttle(key Key) time.Duration {
 
 func (g *Guard) challenge(w http.ResponseWriter, r *http.Request, cause error) {
 	if g.KeysRequired && g.SignInPage != "" && !forAPI(r) && strings.Contains(r.Header.Get("Accept"), "text/html") {
-		target := g.SignInPage
-		if r.Method == http.MethodGet {
-			target += "?next=" + url.QueryEscape(r.URL.RequestURI())
+		next := g.SignInPage + "?next=" + url.QueryEscape(r.URL.RequestURI())
+		switch {
+		case r.Method == http.MethodGet:
+			http.Redirect(w, r, next, http.StatusSeeOther)
+		case r.Header.Get("Content-Type") == "application/x-www-form-urlencoded":
+			http.Redirect(w, r, next+"&unsent=1", http.StatusTemporaryRedirect)
+		default:
+			http.Redirect(w, r, g.SignInPage+"?unsent=1", http.StatusSeeOther)
 		}
-		http.Redirect(w, r, target, http.StatusSeeOther)
 		return
 	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="labelwire"`)

@@ -3,6 +3,14 @@ const enabled = document.querySelector("#shortcuts-on");
 enabled.checked = localStorage.getItem("shortcuts") !== "off";
 enabled.addEventListener("change", () => localStorage.setItem("shortcuts", enabled.checked ? "on" : "off"));
 
+const reply = document.querySelector("[data-takes-typing]");
+// The address names the latest answer so that it is in view, and browsers then ignore autofocus.
+if (location.hash === "#latest") {
+  const focus = () => document.activeElement === document.body && reply?.focus({ preventScroll: true });
+  focus();
+  addEventListener("load", focus);
+}
+
 const current = () => document.activeElement.closest("[data-item]");
 
 function move(by) {
@@ -48,7 +56,10 @@ document.addEventListener("keydown", (event) => {
     (current() ?? reviewing.querySelector("summary")).focus();
   }
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
-  if (typing || !enabled.checked || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  // In a conversation a letter is the start of a reply, wherever the focus has gone.
+  if (reply) return /^\S$/u.test(event.key) ? reply.focus() : undefined;
+  if (!enabled.checked || !Object.hasOwn(actions, event.key)) return;
   event.preventDefault();
   actions[event.key]();
 });
