@@ -110,7 +110,7 @@ func (c *Corpus) classify(ctx context.Context, turn Turn, number int, inCase boo
 	if turn.Update == nil {
 		return m, nil
 	}
-	m.Case, m.update = true, &triage.Update{CaseUpdate: *turn.Update, Number: number}
+	m.Case, m.update = true, &triage.Update{CaseUpdate: *turn.Update, Number: number, HasMessage: m.Text != ""}
 	for i, fact := range turn.Update.Facts {
 		entry, err := c.tag(ctx, strings.TrimSpace(fact.Text), number, turn.At)
 		if err != nil {
@@ -153,7 +153,7 @@ func (c *conversation) add(m *message) {
 		return
 	}
 	if m.update != nil {
-		m.remarks = append(m.remarks, c.dialogue.Begin(*m.update, m.Text != "")...)
+		m.remarks = append(m.remarks, c.dialogue.Begin(*m.update)...)
 	}
 	if m.Text != "" {
 		c.said[m.Number] = m.Message

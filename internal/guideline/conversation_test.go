@@ -112,3 +112,42 @@ func TestTheNoteHoldsTheCliniciansWordsAndNoOthers(t *testing.T) {
 		t.Errorf("got %q, want %q", note, want)
 	}
 }
+
+func TestTheNoteSaysOnlyWhatWasSaid(t *testing.T) {
+	d := newDesk(t, guidelinetest.Edition(1))
+	for messages, want := range map[string]string{
+		"55F 3 days of cough, neck lump":                           "neck lump",
+		"55F left neck lump 2cm // correction: it is 4cm":          "left neck lump 4cm",
+		"55F left neck lump 2cm // sorry, right neck lump":         "right neck lump (2cm)",
+		"55F left neck lump 2cm // correction, it is on the right": "right neck lump 2cm",
+		"55F neck lump, is it cancer?":                             "neck lump",
+	} {
+		facts := d.converse(strings.Split(messages, " // ")...).Case.Facts
+		if !slices.ContainsFunc(facts, func(f schemas.Fact) bool { return f.Text == want }) {
+			t.Errorf("%s: got %+v, want %q", messages, facts, want)
+		}
+	}
+	if unread := d.converse("55F left neck lump", "it is on the right").Case.Unread; len(unread) != 1 || unread[0].Text != "right" {
+		t.Errorf("the other side is not asked about: %+v", unread)
+	}
+}
+
+func TestAFormCannotSlipAnythingPast(t *testing.T) {
+	d := newDesk(t, guidelinetest.Edition(1))
+	finding := func(text string) *schemas.CaseUpdate {
+		return &schemas.CaseUpdate{Facts: []schemas.Fact{{Kind: schemas.FactFinding, Text: text, State: schemas.FactPresent}}}
+	}
+	d.converse("50F mole on back, 8mm")
+	for message, update := range map[string]*schemas.CaseUpdate{"": finding("no cough"), " ": finding("37F cough"), "also hoarse": {Confirm: true}} {
+		if a := d.send(message, update); a.Status != schemas.StatusError {
+			t.Errorf("%q with %+v: got %+v", message, update, a.Case)
+		}
+	}
+	if a := d.send("", finding("fatigue, zorbled")); len(a.Case.Unread) == 0 {
+		t.Errorf("got %+v", a.Case)
+	}
+	a := d.send("", &schemas.CaseUpdate{Facts: []schemas.Fact{{ID: "result:diameter", Kind: schemas.FactResult, Text: "5mm", State: schemas.FactPresent}}})
+	if a.Case == nil || !slices.ContainsFunc(a.Case.Facts, func(f schemas.Fact) bool { return f.ID == "result:diameter" && f.Text == "5mm" }) {
+		t.Errorf("got %+v", a)
+	}
+}

@@ -32,7 +32,7 @@ func (s *sentence) readQualities() {
 			holds = status == clinical.Present || status.Counts() && holds && !s.CueIn(m.Start, m.End, "no")
 		}
 		for _, f := range s.described(m) {
-			s.detail(f, m)
+			s.replaceDetail(f, m, sideWords)
 			if _, stated := f.Qualities[name]; m.Guessed && (stated || !holds) {
 				continue
 			}
@@ -165,6 +165,10 @@ func (s *sentence) readSuspicions() {
 			continue
 		}
 		holds := status != clinical.Absent
+		if s.isAskedAbout(m) {
+			s.use(first, last)
+			continue
+		}
 		subjects := s.symptoms(s.start, max(last, m.End))
 		for _, p := range subjects {
 			reported := s.CueIn(p.end, m.Start+1, "reports", "hedge") && !s.CueIn(p.end, m.Start, "pending") || m.Start <= p.end+1 && p.start < last
@@ -192,6 +196,12 @@ func (s *sentence) readSuspicions() {
 			}
 		}
 	}
+}
+
+// isAskedAbout holds for "is it cancer?", which asks and suspects nothing.
+func (s *sentence) isAskedAbout(condition clinical.Mention) bool {
+	first, last := s.Clause(condition.Start)
+	return last-first <= 6 && s.Tokens[first].IsOneOf("is could does do can might") && s.Tokens[first+min(1, last-first-1)].IsOneOf("it this that he she they")
 }
 
 // readCauses marks a finding as explained. A guess is no diagnosis, and neither is a cancer or another symptom.

@@ -1,6 +1,7 @@
 package casefacts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
@@ -24,7 +25,7 @@ func (s *sentence) readDurations() {
 		case lone || len(before) > 1:
 			before = s.symptoms(s.start, m.Start)
 		case len(before) == 0:
-			before = s.symptoms(m.End, s.end) // "a 3 week history of ..."
+			before = s.symptoms(m.End, s.listEnd(m.End)) // "a 3 week history of ..."
 		}
 		findings := s.latest
 		if len(before) > 0 {
@@ -41,6 +42,23 @@ func (s *sentence) readDurations() {
 			}
 		}
 	}
+}
+
+// listEnd returns the end of the list that starts at a token. A comma ends it, unless an "and" closes the list later:
+// "3 days of cough, breast lump" dates only the cough.
+func (s *sentence) listEnd(start int) int {
+	end := -1
+	for at := start; at < s.end; at++ {
+		switch t := s.Tokens[at]; {
+		case s.inCue(at, "duration"):
+			return cmp.Or(max(end, 0), at)
+		case t.Word == "and":
+			end = -1
+		case end < 0 && (t.Word == "," || t.EndsClause()):
+			end = at
+		}
+	}
+	return cmp.Or(max(end, 0), s.end)
 }
 
 // isAboutTime reports whether a clause without findings says only how long, unlike "on aspirin for 2 years".

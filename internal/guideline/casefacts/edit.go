@@ -3,6 +3,9 @@ package casefacts
 import (
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
 )
@@ -86,11 +89,19 @@ func (r *Record) State(entry Message, state clinical.Truth) error {
 	var own Record
 	own.Read(entry)
 	from := entry.Span(0, len(entry.Text))
+	if size := sizeWords.FindString(entry.Text); entry.Answers == ResultID("diameter") && size == entry.Text {
+		own = Record{}
+		own.offer(entry.Answers, value{Reading: clinical.Reading{Value: millimetres(size), Said: size, From: from}}, beside)
+	}
 	switch {
 	case entry.Answers != "" && own.values[entry.Answers] == nil && (!IsResult(entry.Answers) || len(own.values) == 0):
 		return errors.New(`its value cannot be read: write such as "62", "female" or "PSA 8.4"`)
 	case len(own.Alternatives()) > 0:
 		return errors.New("it holds two values for one fact: give one")
+	case own.findings != nil && own.values[AgeID] != nil:
+		return errors.New("it holds both a finding and an age: give one fact at a time")
+	case len(own.findings) == 1 && own.findings[0].Present == clinical.No && state != clinical.No && !own.findings[0].Unlisted:
+		return errors.New("its words deny the finding, and its state does not: mark it absent, or name what is present")
 	case len(own.values) > 0 && state != clinical.Yes && own.findings == nil:
 		return errors.New("an age, sex or result cannot be absent or unsure: remove it instead")
 	}
@@ -114,9 +125,28 @@ func (r *Record) State(entry Message, state clinical.Truth) error {
 		r.nothingElse = own.nothingElse
 	}
 	for _, f := range own.findings {
-		r.stateFinding(f, from, state, len(own.findings) == 1 && own.values[AgeID] == nil)
+		r.stateFinding(f, from, state, len(own.findings) == 1)
+	}
+	// The entry's other words are accounted for as a message's are. A finding that is not understood is asked about whole.
+	unlisted := len(own.findings) == 1 && own.findings[0].Unlisted
+	for _, d := range own.doubts {
+		if d.Thing.What == "" && !unlisted && (d.About == "" || !slices.ContainsFunc(own.findings, func(f *clinical.Finding) bool { return FindingID(f.Thing) == d.About })) {
+			r.Raise(d)
+		}
 	}
 	return nil
+}
+
+func millimetres(size string) *clinical.Range {
+	n := 0.0
+	for _, number := range strings.FieldsFunc(size, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }) {
+		parsed, _ := strconv.ParseFloat(number, 64)
+		n = max(n, parsed)
+	}
+	if strings.HasSuffix(strings.ToLower(size), "cm") {
+		n *= 10
+	}
+	return new(clinical.Exactly(n))
 }
 
 func (r *Record) stateFinding(f *clinical.Finding, entry clinical.Span, state clinical.Truth, whole bool) {
@@ -128,6 +158,12 @@ func (r *Record) stateFinding(f *clinical.Finding, entry clinical.Span, state cl
 		f.Present, f.From.Meaning = clinical.No, "no "+f.From.Text
 	}
 	f.Unsure = f.Present == clinical.Yes && state == clinical.Unknown
+	// A lump on the right does not replace one on the left. To correct the side, give the fact's id.
+	if old := r.find(f.Thing); old != nil && old.Present == clinical.Yes && f.Present == clinical.Yes {
+		if was, is := sideWords.FindString(old.Describe()), sideWords.FindString(f.Describe()); was != "" && is != "" && !strings.EqualFold(was, is) {
+			f.Detail(old.Describe())
+		}
+	}
 	r.drop(func(old *clinical.Finding) bool { return old.Thing == f.Thing })
 	r.findings = append(r.findings, f)
 	r.decide(id, entry.Message)

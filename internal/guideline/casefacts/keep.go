@@ -64,7 +64,10 @@ func (s *sentence) merge(p placed) *clinical.Finding {
 		case old.Thing == p.Thing && old.Present == clinical.Yes && p.Present == clinical.Yes && !isTest:
 			if corrected && !sameMessage && (s.namesSide(p) || p.Days != nil && old.Days != nil) {
 				s.remarks = append(s.remarks, fmt.Sprintf("%q was corrected to %q.", old.Describe(), p.Describe()))
-				old.From, old.Details = p.From, nil
+				size := sizeWords.FindString(old.Describe())
+				if old.From, old.Details = p.From, nil; size != "" && !sizeWords.MatchString(p.Describe()) {
+					old.Detail(size)
+				}
 			}
 			old.Add(p.Finding)
 			old.Unsure, old.Settled = old.Unsure && p.Unsure, p.Settled && (old.Settled || !sameMessage)

@@ -3,6 +3,7 @@ package casefacts
 import (
 	_ "embed"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/labelwire/labelwire/internal/guideline/assertion"
@@ -40,7 +41,11 @@ type Steering struct{ NewPatient, SamePatient, Correction, AllClear bool }
 // Steering reads it.
 func (m Message) Steering() Steering {
 	t := lexicon().Scan(m.Text)
-	return Steering{t.Has("new-patient"), t.Has("same-patient"), t.Has("correction"), t.Has("all-clear")}
+	cleared := slices.ContainsFunc(t.Mentions, func(o clinical.Mention) bool {
+		_, end := t.Sentence(o.Start)
+		return o.Is("all-clear") && !strings.Contains(t.Words(o.Start, min(end+1, len(t.Tokens))), "?")
+	})
+	return Steering{t.Has("new-patient"), t.Has("same-patient"), t.Has("correction"), cleared}
 }
 
 // reading is the state of one message.
@@ -72,6 +77,7 @@ func (r *Record) start(message Message) *reading {
 			m.tags = append(m.tags, word)
 		}
 	}
+	m.readHeartRates()
 	m.adoptTags()
 	m.context = assertion.New(t, message.Tags, message.Year)
 	return m
@@ -87,6 +93,7 @@ func (m *reading) read() {
 		s.readResults()
 		s.chooseWords()
 		s.readSite()
+		s.readSide()
 		s.readSizes()
 		s.readQualities()
 		s.readSuspicions()

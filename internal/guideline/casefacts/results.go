@@ -223,6 +223,8 @@ func (s *sentence) record(measure string, results []result) {
 	}
 	// With no tagger, "was 3, now 8" is ordered by its wording alone.
 	dated := s.tags == nil && slices.ContainsFunc(results, isLater)
+	// A value that may be current is not replaced by a later one: both stand.
+	doubted := slices.ContainsFunc(results, func(r result) bool { return r.verdict.Doubt != "" })
 	var earlier []result
 	for _, r := range results {
 		if r.measure == s.awaited {
@@ -235,19 +237,19 @@ func (s *sentence) record(measure string, results []result) {
 		case slices.Contains(clinical.Trait(measure, "other-unit"), unit):
 			s.Raise(Doubt{From: r.From, About: id, Why: "not used, since it is in a unit that cannot be converted", Ask: "What is " + nameOf(id) + " in its usual unit?"})
 		case r.verdict.Status == clinical.Absent && r.verdict.Doubt == "":
-		case !stands && (r.verdict.Status == clinical.Historical || dated && !isLater(r)):
+		case !stands && (r.verdict.Status == clinical.Historical && (r.verdict.Doubt == "" || r.verdict.Cue != nil) || dated && !isLater(r)):
 			earlier = append(earlier, r)
-		case !stands && !r.verdict.Status.Counts():
+		case !stands && !r.verdict.Status.Counts() && r.verdict.Status != clinical.Historical:
 			s.Raise(Doubt{From: r.From, Why: whySetAside[r.verdict.Status]})
 		default:
 			how := beside
 			if s.corrected(0, r.start) || s.contrasted(r.end) {
 				how = corrects
-			} else if isLater(r) && r.verdict.Doubt == "" && !clinical.HasTrait(measure, "lasting") {
+			} else if isLater(r) && r.verdict.Doubt == "" && !doubted && !clinical.HasTrait(measure, "lasting") {
 				how = follows
 			}
 			s.offer(id, r.value, how)
-			if guessed := r.name == nil && s.message.Answers != id && how != corrects || r.name != nil && r.name.Guessed && r.name.Name != otherTest; guessed || r.verdict.Doubt != "" {
+			if guessed := r.name == nil && s.message.Answers != id && how != corrects || r.name != nil && r.name.Guessed && r.name.Name != otherTest && s.Tokens[r.name.Start].Word != "hr"; guessed || r.verdict.Doubt != "" {
 				s.Raise(Doubt{From: r.From, About: id, Why: cmp.Or(r.verdict.Doubt, "read as a value of "+nameOf(id))})
 			}
 		}
@@ -264,7 +266,7 @@ func (s *sentence) readSizes() {
 			continue
 		}
 		for _, f := range s.described(clinical.Mention{Meaning: clinical.Meaning{Name: "growing"}, Start: m.Start, End: m.End}) {
-			s.detail(f, m)
+			s.replaceDetail(f, m, sizeWords)
 			if f.What != "pigmented-lesion" {
 				continue
 			}
@@ -277,6 +279,16 @@ func (s *sentence) readSizes() {
 				how = corrects
 			}
 			s.offer(ResultID("diameter"), value{Reading: clinical.Reading{Value: &size, Said: s.Words(m.Start, m.End), From: s.span(m.Start, m.End)}}, how)
+		}
+	}
+}
+
+// readHeartRates takes the "HR" of "BP 120/80 HR 165" for what it is, and not for the hours of "80 hr".
+func (m *reading) readHeartRates() {
+	for at, t := range m.Tokens[:max(0, len(m.Tokens)-1)] {
+		if t.Word == "hr" && m.Tokens[at+1].IsNumber && at > 0 && m.Tokens[at-1].IsNumber {
+			m.Mentions = slices.DeleteFunc(m.Mentions, func(o clinical.Mention) bool { return o.Uses(at) })
+			m.Guess(clinical.Meaning{Kind: clinical.Measure, Name: "pulse"}, at, at+1)
 		}
 	}
 }

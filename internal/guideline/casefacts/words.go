@@ -1,7 +1,10 @@
 package casefacts
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/guideline/casetagger"
 	"github.com/labelwire/labelwire/internal/guideline/clinical"
@@ -105,4 +108,40 @@ func (s *sentence) detail(f *clinical.Finding, m clinical.Mention) {
 	f.Detail(s.Words(start, end))
 	s.phrases = append(s.phrases, [2]int{start, end})
 	s.details = append(s.details, m)
+}
+
+var (
+	sizeWords = regexp.MustCompile(`(?i)\b\d[\d.]*(?: ?(?:x|by) ?\d[\d.]*)? ?[cm]m\b`)
+	sideWords = regexp.MustCompile(`(?i)\b(?:left|right)\b`)
+)
+
+// replaceDetail is detail for a size or a side, of which a finding has one. A later message's correction takes the
+// place of the old one, and any other difference is asked about.
+func (s *sentence) replaceDetail(f *clinical.Finding, m clinical.Mention, kind *regexp.Regexp) {
+	old, said := kind.FindString(f.Describe()), kind.FindString(s.Words(m.Start, m.End))
+	if _, own := s.made[f]; own || old == "" || said == "" || strings.EqualFold(old, said) || f.From.Message == s.message.Number {
+		s.detail(f, m)
+		return
+	}
+	if !s.Has("correction", "replaces") {
+		s.detail(f, m)
+		s.Raise(Doubt{From: s.span(m.Start, m.End), About: FindingID(f.Thing), Why: fmt.Sprintf("it differs from %q, and both were kept", old)})
+		return
+	}
+	before := f.Describe()
+	f.From.Meaning, f.Details = kind.ReplaceAllLiteralString(f.From.Words(), said), slices.Clone(f.Details)
+	for i := range f.Details {
+		f.Details[i] = kind.ReplaceAllLiteralString(f.Details[i], said)
+	}
+	s.details = append(s.details, m)
+	s.remarks = append(s.remarks, fmt.Sprintf("%q was corrected to %q.", before, f.Describe()))
+}
+
+// readSide takes "it is on the right", in a sentence with no finding, as said of the last one.
+func (s *sentence) readSide() {
+	for at := s.start + 2; at < s.end && len(s.found) == 0 && len(s.latest) == 1; at++ {
+		if s.Tokens[at].IsOneOf("left right") && s.Tokens[at-2].Word == "on" {
+			s.replaceDetail(s.latest[0], clinical.Mention{Start: at, End: at + 1}, sideWords)
+		}
+	}
 }

@@ -57,7 +57,7 @@ func Of(message casefacts.Message, inCase bool) Intent {
 		i.heedTagger(message.Tags.Lookup, t, facts, inCase)
 	}
 	steering := message.Steering()
-	i.Case = i.Case && !namesRecommendation(t, facts) || steering.NewPatient || inCase && (steering.AllClear || steering.SamePatient)
+	i.Case = i.Case && !namesRecommendation(t, facts) || steering.NewPatient || inCase && (steering.AllClear || steering.SamePatient || isAboutTheEscalation(t, facts))
 	i.Paperwork = t.Has("note") || !i.Case && t.Has("paperwork")
 	_, tagged := emergency.Tagged(message)
 	switch {
@@ -117,6 +117,11 @@ func isCase(t *clinical.Text, facts *clinical.Case, inCase bool) (is, guessed bo
 	dated := slices.ContainsFunc(facts.Findings, func(f *clinical.Finding) bool { return f.Days != nil || f.Present == clinical.No })
 	counted := slices.ContainsFunc(t.Tokens, func(k clinical.Token) bool { return k.IsNumber }) && len(facts.Findings) > 0
 	return !opensWithQuestion(t) && (dated || counted && !t.Has("referral")), true
+}
+
+// isAboutTheEscalation holds for "is this not an emergency?", which must get the case's answer and not a lookup's.
+func isAboutTheEscalation(t *clinical.Text, facts *clinical.Case) bool {
+	return !facts.HasSymptom() && slices.ContainsFunc(t.Tokens, func(k clinical.Token) bool { return k.IsOneOf("emergency escalation") })
 }
 
 func isAsking(t *clinical.Text) bool { return strings.Contains(t.Source, "?") || t.Has("question") }

@@ -66,7 +66,9 @@ func (d *Dialogue) passedOver(now Assessment) (doubts []casefacts.Doubt) {
 			return q.Text != "" && q.Text != criteria.AskAge && q.Text != criteria.AskSex && q.Measure == ""
 		})
 	})
-	referred := slices.ContainsFunc(now.Met, func(m Match) bool { return m.Rule.Action.Referral && m.Rule.Action.Rank() <= now.Met[0].Rule.Action.Rank() })
+	referred := slices.ContainsFunc(now.Met, func(m Match) bool {
+		return m.Rule.Action.Referral && m.Rule.Action.Rank() <= now.Met[0].Rule.Action.Rank()
+	})
 	if hangs && !referred || len(now.Met) == 0 && now.Complete() {
 		for _, from := range d.record.PassedOver() {
 			doubts = append(doubts, casefacts.Doubt{From: from, Why: "in no fact, and it may hold what the case lacks"})

@@ -16,6 +16,8 @@ type Update struct {
 	// Number is the turn's place in the conversation, and Entries holds the text of each of its Facts.
 	Number  int
 	Entries []casefacts.Message
+	// HasMessage is set if the turn has one too.
+	HasMessage bool
 }
 
 func (u Update) entry(i int) (casefacts.Message, clinical.Truth) {
@@ -32,6 +34,12 @@ func (d *Dialogue) Check(u Update) error {
 	record := &d.record
 	if u.NewPatient {
 		record = &casefacts.Record{}
+	}
+	switch {
+	case u.Confirm && u.HasMessage:
+		return apierr.Invalid("facts cannot be confirmed together with a message, whose reading nobody has seen yet")
+	case (u.Confirm || u.ClearEmergency) && (!d.Open || u.NewPatient) && u.Facts == nil && !u.HasMessage:
+		return apierr.Invalid("the conversation holds no case; it may have expired, or its id may be mistyped")
 	}
 	for i, id := range u.Remove {
 		if err := record.CanRemove(id); err != nil {
@@ -51,9 +59,9 @@ func (d *Dialogue) Check(u Update) error {
 }
 
 // Begin applies the part of a checked update that comes before its message.
-func (d *Dialogue) Begin(u Update, hasMessage bool) (remarks []string) {
+func (d *Dialogue) Begin(u Update) (remarks []string) {
 	if u.NewPatient && d.Open {
-		remarks = append(remarks, d.startOver(!hasMessage && u.Facts == nil))
+		remarks = append(remarks, d.startOver(!u.HasMessage && u.Facts == nil))
 	}
 	if u.ClearEmergency {
 		remarks = append(remarks, d.clear(u.Number)...)
