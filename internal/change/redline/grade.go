@@ -100,10 +100,24 @@ func (it *item) isBare() bool {
 	return it.kind == spl.Image || len(it.tokens) <= 16 && it.kind != spl.ListItem && it.plainWords() == 0 && !it.isClinical()
 }
 
-// onlyContacts reports whether two units differ only in which company to reach and how. Emergency numbers are substance.
+// withoutImprint leaves out of a unit its revision date and, in a leaflet or the lines before one, print codes and the maker's address.
+func (it *item) withoutImprint() string {
+	text := pattern("imprint-date").ReplaceAllString(it.text, " ")
+	if !it.topic.is(leaflet, "patient counseling", "instructions for use") {
+		return text
+	}
+	return pattern("imprint-maker").ReplaceAllStringFunc(pattern("imprint-code").ReplaceAllString(text, " "), func(maker string) string {
+		if piece := (&item{text: maker, tokens: scan(normalize(maker))}); piece.plainWords() > 1 || piece.isClinical() {
+			return maker
+		}
+		return " "
+	})
+}
+
+// onlyContacts reports whether two units differ only in their imprint, or in which company to reach and how. Emergency numbers are substance.
 func (c *comparison) onlyContacts(a, b *item) bool {
 	masked := func(it *item, labeler string) string {
-		text := normalize(it.text)
+		text := normalize(it.withoutImprint())
 		if pattern("contact").MatchString(text) && pattern("contact-cue").MatchString(text) {
 			text = pattern("contact-company").ReplaceAllString(text, "$1 at")
 			text = pattern("contact").ReplaceAllString(text, " contact ")

@@ -106,9 +106,16 @@ const (
 func meaningOf(it *item) string { return it.key }
 
 // letters is a key that keeps cross-references, since one that is cut in two by a line break is not known for one.
+// It also ignores the spaces in a run of figures, as in a table that was pasted as text. Before a unit or a fraction
+// they count: "1 1/2" is not "11/2".
 func (it *item) letters() string {
 	if it.spelt == "" {
-		it.spelt = keyOf(scan(normalize(it.text)))
+		it.spelt = keyOf(scan(pattern("spaced-digits").ReplaceAllStringFunc(normalize(it.text), func(run string) string {
+			if pattern("quantity-end").MatchString(run) {
+				return run
+			}
+			return strings.Join(strings.Fields(run), "")
+		})))
 	}
 	return it.spelt
 }

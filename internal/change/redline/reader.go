@@ -49,11 +49,14 @@ func newReader(labels ...*spl.Label) *reader {
 	return r
 }
 
+// Word processors give the letter o as the bullet of an inner list.
+var innerBullets = strings.NewReplacer(" o ", " ", " ο ", " ")
+
 func (r *reader) read(text string, kind spl.UnitKind, in *spl.Section) ([]token, string) {
 	what := reading{text, kind, in.Kind == spl.Highlight || topicCoded(in.TopLOINCCode).is(boxedWarning)}
 	m, ok := r.known[what]
 	if !ok {
-		text = withoutNumbering(normalize(text), kind)
+		text = innerBullets.Replace(withoutNumbering(normalize(text), kind))
 		if kind != spl.Image && strings.Contains(text, "[Image: ") {
 			text = pattern("image").ReplaceAllString(text, " image ")
 		}

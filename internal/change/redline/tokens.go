@@ -88,7 +88,7 @@ func (s *scanner) step() {
 	case unicode.IsLetter(r):
 		s.word()
 		return
-	case unicode.IsDigit(r), r == '.' && unicode.IsDigit(s.peek(1)) && !unicode.IsLetter(s.peek(-1)):
+	case unicode.IsDigit(r), r == '.' && unicode.IsDigit(s.peek(1)) && !unicode.IsLetter(s.peek(-1)) && s.peek(-1) != ')' && s.peek(-1) != ']':
 		s.number()
 		return
 	case r == '|':
@@ -128,6 +128,9 @@ func (s *scanner) number() {
 		s.at++
 	}
 	digits := string(s.runes[start:s.at])
+	if strings.Count(digits, ".") > 1 {
+		digits = strings.TrimPrefix(digits, ".") // a full stop, run into a section's number
+	}
 	if strings.Contains(digits, ",") && thousands.MatchString(digits) {
 		digits = strings.ReplaceAll(digits, ",", "")
 	}
