@@ -58,7 +58,7 @@ linters:
             - "**/internal/text/**"
             - "**/internal/platform/apierr/*.go"
             - "**/internal/label/{archive,chunk,drug,loinc,samples,spl}/*.go"
-            - "**/internal/change/{redline,uptake,wording}/*.go"
+            - "**/internal/change/{news,redline,uptake,wording}/*.go"
             - "**/internal/ask/{corpus,gate,learn,plan,quote,rank,tagger}/*.go"
             - "**/internal/guideline/{assertion,casefacts,casetagger,clinical,criteria,edition,emergency,intent,lookup,triage}/*.go"
             - "**/internal/guideline/*.go"
@@ -73,6 +73,7 @@ linters:
             - github.com/labelwire/labelwire/internal/label/loinc
             - github.com/labelwire/labelwire/internal/label/samples
             - github.com/labelwire/labelwire/internal/label/spl
+            - github.com/labelwire/labelwire/internal/change/news
             - github.com/labelwire/labelwire/internal/change/redline
             - github.com/labelwire/labelwire/internal/change/uptake
             - github.com/labelwire/labelwire/internal/change/wording

@@ -37,7 +37,7 @@ var owners = map[string]owner{
 	"internal/label/phrasesearch":   {tables: "search_filters"},
 	"internal/semantic/vectors":     {tables: "vectors"},
 	"internal/semantic/reindex":     {tables: "index_targets indexed_sets"},
-	"internal/change/store":         {tables: "changes change_reviews label_replacements"},
+	"internal/change/store":         {tables: "changes change_reviews change_assignments label_replacements"},
 	"internal/change/watchlist":     {tables: "watchlists watch_items watch_former_keys"},
 	"internal/change/webhook":       {tables: "webhooks webhook_deliveries"},
 	"internal/ask/answers":          {tables: "questions answers guideline_turns"},

@@ -31,6 +31,13 @@ const (
 	KindMoved    = "moved"
 )
 
+// Values of Change.Importance, highest first.
+const (
+	ImportanceMajor   = "major"
+	ImportanceMinor   = "minor"
+	ImportanceNothing = "nothing"
+)
+
 // TitleUnit is the UnitRef.Unit of a section's title.
 const TitleUnit = -1
 
@@ -64,6 +71,9 @@ type Change struct {
 	Fingerprint string          `json:"fingerprint,omitempty" doc:"equal for changes that make the same edits of substance"`
 	Sections    []SectionChange `json:"sections"`
 
+	Importance string     `json:"importance,omitempty" enum:"major,minor,nothing" doc:"how much it seems to matter; unlike category, it can err downwards"`
+	Headlines  []Headline `json:"headlines,omitzero" doc:"what is new in a major change, most important first; they are a selection from the edits"`
+
 	SuccessorSetID   string `json:"successor_set_id,omitempty" doc:"for a replaced label, the set that replaces it"`
 	SuccessorVersion int    `json:"successor_version,omitempty" doc:"the version of that set with which sections compares it"`
 	WithdrawnVersion int    `json:"withdrawn_version,omitempty" doc:"set if the labeler changed nothing: the operator withdrew from_version, which was loaded by mistake"`
@@ -75,7 +85,25 @@ type Change struct {
 	Alerted    bool      `json:"alerted,omitempty" doc:"it was announced, unlike backfill and late versions"`
 	ReplacedBy []string  `json:"replaced_by,omitempty" doc:"ids of the changes into which a late version split this one"`
 	Retracted  bool      `json:"retracted,omitempty" doc:"a version that it compares has since been withdrawn"`
-	Reviews    []Review  `json:"reviews,omitempty" doc:"oldest first"`
+	Reviews    []Review  `json:"reviews,omitempty" doc:"oldest first, with those of a change that a late version split into this one"`
+
+	Assignment *Assignment `json:"assignment,omitempty"`
+}
+
+// Headline is one piece of news, in the label's own words.
+type Headline struct {
+	Kind      string   `json:"kind" enum:"boxed_warning,contraindication,warning,interaction,adverse_reaction,indication,population,dosage"`
+	Action    string   `json:"action" enum:"added,removed,changed"`
+	Text      string   `json:"text" doc:"at most 400 characters of the new version, or of the old one if they were removed"`
+	CutBefore bool     `json:"cut_before,omitempty" doc:"the sentence, item or row begins before text"`
+	CutAfter  bool     `json:"cut_after,omitempty" doc:"it goes on after text"`
+	Words     []string `json:"words,omitempty" doc:"where only part of text came or went, that part"`
+	Was       []string `json:"was,omitempty" doc:"for a change, the words that gave way"`
+	Context   []string `json:"context,omitempty" doc:"what text stands under: a heading, a lead-in, a table's caption and header row"`
+	Path      string   `json:"path"`
+	Highlight bool     `json:"highlight,omitempty" doc:"the section is part of the Highlights"`
+	SectionID string   `json:"section_id,omitempty" doc:"in the version that text is from"`
+	Unit      int      `json:"unit" doc:"index in that section's units, or -1 for its title"`
 }
 
 // SectionChange is one section that differs.
@@ -128,7 +156,15 @@ const (
 type Review struct {
 	ChangeID  string    `json:"change_id"`
 	Reviewer  string    `json:"reviewer"`
+	Key       string    `json:"key,omitempty" doc:"the name of the API key that made it; reviewer is only what was typed"`
 	Decision  string    `json:"decision" enum:"no_action,action_needed,escalated,done"`
 	Note      string    `json:"note,omitempty"`
+	Timestamp time.Time `json:"timestamp"`
+}
+
+// Assignment says who is to review a change.
+type Assignment struct {
+	Assignee  string    `json:"assignee"`
+	Due       string    `json:"due,omitempty" doc:"a day"`
 	Timestamp time.Time `json:"timestamp"`
 }

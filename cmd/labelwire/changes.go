@@ -1,18 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/labelwire/labelwire/internal/change/news"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 // changeFilter holds the flags by which `changes` and `digest` choose.
-type changeFilter struct{ since, until, setID, watchlist, category, review string }
+type changeFilter struct{ since, until, setID, watchlist, category, importance, review, assignee string }
 
 func (f *changeFilter) bind(cmd *cobra.Command) {
 	cmd.Flags().Var(dateFlag{&f.since}, "since", "the first day, by when a change was announced, or for backfill took effect")
@@ -20,12 +22,15 @@ func (f *changeFilter) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.setID, "set-id", "", "only this label")
 	cmd.Flags().StringVar(&f.watchlist, "watchlist", "", "only what this watchlist asks for")
 	choiceFlag(cmd, &f.category, "category", "the lowest category", schemas.CategoriesFrom(schemas.CategoryNone)...)
-	choiceFlag(cmd, &f.review, "review", "by the latest review", append([]string{changestore.Unreviewed, changestore.Reviewed}, wording.Decisions...)...)
+	choiceFlag(cmd, &f.importance, "importance", "the lowest importance", news.From("")...)
+	cmd.Flags().StringVar(&f.assignee, "assignee", "", `only what is assigned to this name, or with "me" to the key in use`)
+	choiceFlag(cmd, &f.review, "review", "by the latest review", append([]string{changestore.Unreviewed, changestore.Open, changestore.Reviewed}, wording.Decisions...)...)
 }
 
 func (f *changeFilter) query() url.Values {
 	return url.Values{
 		"since": {f.since}, "until": {f.until}, "set_id": {f.setID}, "watchlist": {f.watchlist}, "category": {f.category}, "review": {f.review},
+		"importance": {f.importance}, "assignee": {f.assignee},
 	}
 }
 
@@ -42,10 +47,15 @@ func changesCommand(c *cli) *cobra.Command {
 			query.Set("event", event)
 			query.Set("order", order)
 			query.Set("full", strconv.FormatBool(c.json))
-			t := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID")
+			t := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID", "NEWS")
 			t.ifEmpty = "No recorded change matches. A label needs two versions: `labelwire poll --once --history --drug NAME` fetches past ones."
+			if filter.watchlist != "" && !c.json {
+				c.notef("The watchlist's own rules apply too. `labelwire digest --watchlist %s` names them, and counts what is left out.", filter.watchlist)
+			}
 			return list(c, cmd, "/changes", query, t, func(change schemas.Change) {
-				t.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), wording.ReviewState(change), change.ID)
+				review := commaSeparated(wording.ReviewState(change), wording.Assignment(change))
+				t.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), review, change.ID,
+					cmp.Or(shorten(wording.Lead(change), 80), change.Importance))
 			})
 		},
 	}

@@ -122,12 +122,19 @@ func (p redlinePrinter) printChangeHeader(change schemas.Change) {
 	p.paint(sgrBold, change.DrugName+", "+change.Labeler)
 	p.printf("\n%s\n%s\n", change.ID, commaSeparated(wording.Step(change), wording.Effective(change)))
 	p.paint(sgrBold, strings.ToUpper(wording.Category(change.Category)))
-	p.printf(", severity %d. %s\n", change.Severity, wording.Summary(change))
+	p.printf(", severity %d, importance %s. %s\n", change.Severity, change.Importance, wording.Summary(change))
 	if len(change.ReplacedBy) > 0 {
 		p.printf("%s %s.\n", wording.Sentence(wording.SplitInto), strings.Join(change.ReplacedBy, ", "))
 	}
 	for _, r := range change.Reviews {
 		p.printReview(r)
+	}
+	if assigned := wording.Assignment(change); assigned != "" {
+		p.printf("%s.\n", wording.Sentence(assigned))
+	}
+	for _, h := range change.Headlines {
+		p.paint(sgrBold, "\n* ")
+		p.printf("%s\n", strings.ReplaceAll(wording.Headline(h), "\n", "\n  "))
 	}
 }
 

@@ -16,8 +16,8 @@ import (
 )
 
 var commands = []func(*cli) *cobra.Command{
-	askCommand, answerCommand, auditCommand, backupCommand, restoreCommand, bulkCommand, changesCommand, demoCommand,
-	diffCommand, digestCommand, dlqCommand, evalCommand, guidelineCommand, ingestCommand, keysCommand, labelsCommand,
+	askCommand, assignCommand, answerCommand, auditCommand, backupCommand, restoreCommand, bulkCommand, changesCommand, demoCommand,
+	diffCommand, digestCommand, dlqCommand, evalCommand, gapsCommand, guidelineCommand, ingestCommand, keysCommand, labelsCommand,
 	labelCommand, notifyCommand, parseCommand, pollCommand, reindexCommand, reviewCommand, searchCommand, setupCommand,
 	statusCommand, versionCommand, upCommand, uptakeCommand, verifyCommand, watchCommand, withdrawCommand,
 }

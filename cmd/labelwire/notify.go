@@ -14,13 +14,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
 )
 
 func notifyCommand(c *cli) *cobra.Command {
-	return group("notify", "Send changes to webhooks and to Slack",
+	return group("notify", "Send changes to webhooks, Slack and e-mail",
 		notifyAddCommand(c), notifyListCommand(c), notifyTestCommand(c), notifyLogCommand(c), notifyRedeliverCommand(c),
 		notifyEditCommand(c, "pause NAME", "Keep a webhook's deliveries without sending them", webhook.WebhookEdit{Paused: new(true)}),
 		notifyEditCommand(c, "resume NAME", "Send a paused webhook's deliveries", webhook.WebhookEdit{Paused: new(false)}),
@@ -49,11 +51,13 @@ func webhookURL(cmd *cobra.Command, arg string) (string, error) {
 func notifyAddCommand(c *cli) *cobra.Command {
 	var order webhook.NewWebhook
 	cmd := &cobra.Command{
-		Use:     "add NAME URL",
-		Short:   "Add a webhook, and print its secret",
-		Long:    "Add a webhook, and print its secret, this once. A URL of - is read from standard input.",
-		Example: "  labelwire notify add safety-desk https://example.com/hooks/labels --watchlist cardio\n  labelwire notify add chat - --format slack < slack-url.txt",
-		Args:    cobra.ExactArgs(2),
+		Use:   "add NAME URL",
+		Short: "Add a webhook, and print its secret",
+		Long: "Add a webhook, and print its secret, this once. A URL of - is read from standard input.\n" +
+			"For e-mail the URL is mailto: and addresses with commas between. It gets major changes at once, or with --digest all of a day or week.",
+		Example: "  labelwire notify add safety-desk https://example.com/hooks/labels --watchlist cardio\n  labelwire notify add chat - --format slack < slack-url.txt\n" +
+			"  labelwire notify add weekly mailto:safety@example.com --watchlist cardio --digest weekly",
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			order.Name = args[0]
 			if order.URL, err = webhookURL(cmd, args[1]); err != nil {
@@ -62,7 +66,9 @@ func notifyAddCommand(c *cli) *cobra.Command {
 			return c.changeWebhook(cmd, http.MethodPost, "/webhooks", order)
 		},
 	}
-	choiceFlag(cmd, &order.Format, "format", "the form of the messages, by default json", webhook.JSON, webhook.Slack)
+	choiceFlag(cmd, &order.Format, "format", "the form of the messages, by default json", webhook.JSON, webhook.Slack, webhook.Email)
+	choiceFlag(cmd, &order.Digest, "digest", "for e-mail, send a digest in place of single changes", webhook.Daily, webhook.Weekly)
+	choiceFlag(cmd, &order.Importance, "importance", "the lowest importance, by default all, or major for e-mail that is sent at once", news.From("")...)
 	cmd.Flags().StringVar(&order.Watchlist, "watchlist", "", "send only this watchlist's changes")
 	choiceFlag(cmd, &order.Category, "category", "the lowest category, by default the watchlist's or else other", schemas.CategoriesFrom(schemas.CategoryNone)...)
 	return cmd
@@ -89,7 +95,7 @@ func (c *cli) changeWebhook(cmd *cobra.Command, method, path string, body any) e
 		t := c.webhookTable()
 		webhookRow(t, hook)
 		t.flush()
-		if hook.Secret != "" && hook.Format != webhook.Slack {
+		if hook.Secret != "" && hook.Format == webhook.JSON {
 			c.printf("\nsecret: %s\n", hook.Secret)
 			c.notef("Give the secret to the receiver now: it is not shown again. `labelwire notify test %s` sends a test.", hook.Name)
 		}
@@ -111,7 +117,10 @@ func webhookRow(t *table, hook webhook.Webhook) {
 	if hook.Category != schemas.CategoryNone {
 		changes += ", from " + hook.Category
 	}
-	t.row(hook.Name, hook.Origin, hook.Format, changes, state, hook.Waiting, hook.Retrying, hook.Failed)
+	if hook.Importance != "" {
+		changes += ", " + wording.AndMoreImportant(hook.Importance)
+	}
+	t.row(hook.Name, hook.Origin, commaSeparated(hook.Format, hook.Digest), changes, state, hook.Waiting, hook.Retrying, hook.Failed)
 }
 
 func notifyListCommand(c *cli) *cobra.Command {
@@ -165,13 +174,13 @@ func notifyLogCommand(c *cli) *cobra.Command {
 		Short: "List a webhook's deliveries, newest first",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			t := c.table("ID", "QUEUED (UTC)", "CHANGE", "STATE", "ATTEMPTS", "NEXT", "LAST RESULT")
+			t := c.table("ID", "QUEUED (UTC)", "CHANGE", "STATE", "ATTEMPTS", "NEXT", "LAST RESULT", "ABOUT")
 			return list(c, cmd, webhookPath(args[0])+"/deliveries", url.Values{"state": {state}}, t, func(d webhook.Delivery) {
 				next := "-"
 				if d.DueAt != nil {
 					next = d.DueAt.Format(time.DateTime)
 				}
-				t.row(d.ID, d.CreatedAt.Format(time.DateTime), cmp.Or(d.ChangeID, "(test)"), d.State, len(d.Attempts), next, lastResult(d))
+				t.row(d.ID, d.CreatedAt.Format(time.DateTime), cmp.Or(d.ChangeID, "("+d.Type[strings.LastIndex(d.Type, ".")+1:]+")"), d.State, len(d.Attempts), next, lastResult(d), d.Title)
 			})
 		},
 	}

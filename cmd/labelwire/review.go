@@ -58,7 +58,7 @@ func (c *cli) listReviews(ctx context.Context, api *apiclient.Client, path strin
 }
 
 func (c *cli) printReview(r schemas.Review) {
-	c.printf("%s  %s  by %s\n", wording.Time(r.Timestamp), wording.Decision(r.Decision), r.Reviewer)
+	c.printf("%s  %s  by %s\n", wording.Time(r.Timestamp), wording.Decision(r.Decision), wording.Reviewer(r))
 	if r.Note != "" {
 		c.printf("  %s\n", strings.ReplaceAll(r.Note, "\n", "\n  "))
 	}

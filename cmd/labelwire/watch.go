@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/labelwire/labelwire/internal/app"
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
 	"github.com/labelwire/labelwire/schemas"
@@ -19,7 +20,7 @@ import (
 
 func watchCommand(c *cli) *cobra.Command {
 	return group("watch", "Keep watchlists of labels", watchAddCommand(c), watchImportCommand(c), watchRemoveCommand(c),
-		watchSetCommand(c), watchListCommand(c), watchShowCommand(c), deleteCommand(c, "watchlist", "Delete a watchlist"))
+		watchSetCommand(c), watchListCommand(c), watchShowCommand(c), watchCoverageCommand(c), deleteCommand(c, "watchlist", "Delete a watchlist"))
 }
 
 func watchlistPath(name string) string { return "/watchlists/" + url.PathEscape(name) }
@@ -50,6 +51,7 @@ func itemFlags(cmd *cobra.Command) func(drugs []string) ([]watchlist.WatchItem, 
 
 func ruleFlags(cmd *cobra.Command, edit *watchlist.WatchEdit) {
 	choiceFlag(cmd, &edit.Category, "category", "the lowest category, at first other", schemas.CategoriesFrom(schemas.CategoryNone)...)
+	choiceFlag(cmd, &edit.Importance, "importance", "the lowest importance, at first nothing, which takes all", news.From("")...)
 	cmd.Flags().StringArrayVar(&edit.Sections, "section", nil, `only changes in this section, in place of the present ones (repeatable; "" for all)`)
 	cmd.Flags().StringArrayVar(&edit.Terms, "term", nil, `only edits that hold these words, in place of the present ones (repeatable; "" for all)`)
 }
@@ -96,13 +98,13 @@ func watchSetCommand(c *cli) *cobra.Command {
 	var edit watchlist.WatchEdit
 	cmd := &cobra.Command{
 		Use:     "set NAME",
-		Short:   "Set a watchlist's lowest category, sections or terms",
+		Short:   "Set a watchlist's lowest category or importance, sections or terms",
 		Example: `  labelwire watch set cardio --section "boxed warning" --section contraindications`,
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.editWatchlist(cmd, args[0], edit) },
 	}
 	ruleFlags(cmd, &edit)
-	cmd.MarkFlagsOneRequired("category", "section", "term")
+	cmd.MarkFlagsOneRequired("category", "importance", "section", "term")
 	return cmd
 }
 
@@ -144,7 +146,7 @@ func (c *cli) reportImport(report watchlist.WatchReport) error {
 		c.notef("%s", line)
 	}
 	err := c.emit(report, func() {
-		c.printWatchItems(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watchlist.WatchMatch) bool { return m.Labels > 0 }))
+		c.printWatchItems(report, slices.DeleteFunc(slices.Clone(report.Items), func(m watchlist.WatchMatch) bool { return m.Labels > 0 && m.Hint == "" }))
 	})
 	if err == nil && len(report.Problems) > 0 {
 		return fmt.Errorf("%d of the rows were left out", len(report.Problems))
@@ -160,7 +162,7 @@ func watchListCommand(c *cli) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			t := c.table("NAME", "ITEMS", "CHANGES")
 			t.ifEmpty = "There is no watchlist. `labelwire watch add NAME DRUG...` makes one."
-			return list(c, cmd, "/watchlists", nil, t, func(l watchlist.Watchlist) { t.row(l.Name, l.ItemCount, watchRules(l.Rules)) })
+			return list(c, cmd, "/watchlists", nil, t, func(l watchlist.Watchlist) { t.row(l.Name, l.ItemCount, l.Rules) })
 		},
 	}
 }
@@ -172,6 +174,23 @@ func watchShowCommand(c *cli) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return get(c, cmd, watchlistPath(args[0]), nil, c.printWatchlist)
+		},
+	}
+}
+
+func watchCoverageCommand(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "coverage NAME",
+		Short: "Show each item's labels, and when polls last checked them",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			t := c.table("ITEM", "COVERAGE")
+			return list(c, cmd, watchlistPath(args[0])+"/coverage", nil, t, func(item watchlist.ItemCoverage) {
+				t.row(item.Value, item.State())
+				for _, label := range item.Labels {
+					t.row("", commaSeparated(label.SetID, label.Name, shorten(label.Labeler, 30))+": "+label.String())
+				}
+			})
 		},
 	}
 }
@@ -196,7 +215,7 @@ func deleteCommand(c *cli, what, short string) *cobra.Command {
 func (c *cli) printWatchlist(report watchlist.WatchReport) { c.printWatchItems(report, report.Items) }
 
 func (c *cli) printWatchItems(report watchlist.WatchReport, shown []watchlist.WatchMatch) {
-	c.printf("watchlist %s\nitems: %d, loaded labels: %d, changes: %s\n", report.Name, report.ItemCount, report.Labels, watchRules(report.Rules))
+	c.printf("watchlist %s\nitems: %d, loaded labels: %d, changes: %s\n", report.Name, report.ItemCount, report.Labels, report.Rules)
 	items := c.table("KIND", "VALUE", "LABELS")
 	for _, item := range shown {
 		labels := strconv.Itoa(item.Labels)
@@ -216,18 +235,4 @@ func (c *cli) printWatchItems(report watchlist.WatchReport, shown []watchlist.Wa
 		c.notef("No loaded label matches %d of these %d. They stay on the list, and `labelwire poll --once --watchlist %s` looks for them.",
 			report.Unmatched, len(report.Items), report.Name)
 	}
-}
-
-func watchRules(r watchlist.Rules) string {
-	text := r.Category
-	if r.Category != schemas.CategorySafety {
-		text += " and above"
-	}
-	if len(r.Sections) > 0 {
-		text += ", in " + strings.Join(r.Sections, " or ")
-	}
-	if len(r.Terms) > 0 {
-		text += ", on " + strings.Join(r.Terms, " or ")
-	}
-	return text
 }

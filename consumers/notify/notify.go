@@ -20,26 +20,12 @@ type Stage struct{ DB postgres.DB }
 
 // Handle stores a delivery for each webhook that wants the change.
 func (s *Stage) Handle(ctx context.Context, e topics.Event[schemas.Change]) (topics.Apply, error) {
-	hooks, err := s.wanting(ctx, e.Value)
+	hooks, err := webhook.List(ctx, s.DB, "", 0)
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, tx *topics.Tx) error {
-		for _, hook := range hooks {
-			if err := webhook.Queue(ctx, tx, hook, e.Value); err != nil {
-				return err
-			}
-		}
-		return nil
-	}, nil
-}
-
-func (s *Stage) wanting(ctx context.Context, change schemas.Change) (wanting []webhook.Webhook, err error) {
-	hooks, err := webhook.List(ctx, s.DB, "", 0)
-	if err != nil || len(hooks) == 0 {
-		return nil, err
-	}
-	if change.Truncated {
+	change := e.Value
+	if change.Truncated && len(hooks) > 0 {
 		// A guideline's change is not in that store, and is judged by its summary.
 		if whole, err := changestore.Get(ctx, s.DB, change.ID); err == nil {
 			change = whole
@@ -47,21 +33,32 @@ func (s *Stage) wanting(ctx context.Context, change schemas.Change) (wanting []w
 			return nil, err
 		}
 	}
-	wantedBy := map[string]bool{"": true}
+	hooks, lists, err := s.wanting(ctx, hooks, change)
+	return func(ctx context.Context, tx *topics.Tx) error {
+		for _, hook := range hooks {
+			if err := webhook.Queue(ctx, tx, hook, e.Value, change, lists[hook.Watchlist].Watched()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, err
+}
+
+// wanting also returns the watchlists that it opened, by name.
+func (s *Stage) wanting(ctx context.Context, hooks []webhook.Webhook, change schemas.Change) (wanting []webhook.Webhook, lists map[string]watchlist.Scope, err error) {
+	lists = map[string]watchlist.Scope{"": {}}
 	for _, hook := range hooks {
-		if !(watchlist.Rules{Category: hook.Category}).Judge()(change) {
+		if hook.Digest != "" || !(watchlist.Rules{Category: hook.Category, Importance: hook.Importance}).Judge()(change) {
 			continue
 		}
-		if _, judged := wantedBy[hook.Watchlist]; !judged {
-			scope, err := watchlist.Open(ctx, s.DB, hook.Watchlist)
-			if err != nil {
-				return nil, err
+		if _, open := lists[hook.Watchlist]; !open {
+			if lists[hook.Watchlist], err = watchlist.Open(ctx, s.DB, hook.Watchlist); err != nil {
+				return nil, nil, err
 			}
-			wantedBy[hook.Watchlist] = scope.Wants(change)
 		}
-		if wantedBy[hook.Watchlist] {
+		if hook.Watchlist == "" || lists[hook.Watchlist].Wants(change) {
 			wanting = append(wanting, hook)
 		}
 	}
-	return wanting, nil
+	return wanting, lists, nil
 }

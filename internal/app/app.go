@@ -6,6 +6,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -17,6 +18,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/labelwire/labelwire/internal/ask/recall"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/webhook"
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apiclient"
@@ -50,7 +53,7 @@ type App struct {
 // if a server does, it returns a *RunningError.
 func Start(ctx context.Context, config Config, needs Needs, log *slog.Logger) (*App, error) {
 	a := &App{Config: config, Signals: postgres.NewSignals(), needs: needs, log: log, metrics: prometheus.NewRegistry()}
-	for _, step := range []func(context.Context) error{a.claimDataDir, a.openPostgres, a.build, a.expireCases, a.run, a.serve} {
+	for _, step := range []func(context.Context) error{a.claimDataDir, a.openPostgres, a.build, a.expireCases, a.rateChanges, a.run, a.serve} {
 		if err := step(ctx); err != nil {
 			a.Close()
 			return nil, err
@@ -116,7 +119,7 @@ func (a *App) run(ctx context.Context) error {
 }
 
 // finish does what a command that brought new versions must not leave for the next `up`: the rechecks that they
-// caused, and one try of each webhook.
+// caused, the digests that are due, and one try of each webhook.
 func (a *App) finish(ctx context.Context) error {
 	if err := recall.Await(ctx, a.Pool); err != nil || !a.alone() {
 		return err
@@ -124,7 +127,7 @@ func (a *App) finish(ctx context.Context) error {
 	if err := a.awaitNotify(ctx); err != nil {
 		return err
 	}
-	return a.sender.Once(ctx)
+	return errors.Join(webhook.QueueDigests(ctx, a.Pool, time.Now()), a.sender.Once(ctx))
 }
 
 // alone reports whether this is a command with no server or outside workers to do the work that it causes.
@@ -153,4 +156,12 @@ func (a *App) expireCases(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// rateChanges gives headlines to an earlier release's changes before a command can show them without. A server does it in the background.
+func (a *App) rateChanges(ctx context.Context) error {
+	if !a.alone() || !a.ownsDataDir || a.restoring {
+		return nil
+	}
+	return changestore.RateStored(ctx, a.Pool, a.labels)
 }

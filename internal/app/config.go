@@ -12,6 +12,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/ask/labelqa"
 	"github.com/labelwire/labelwire/internal/ask/rank"
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/label/dailymed"
 	"github.com/labelwire/labelwire/internal/label/rxnav"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
@@ -52,6 +53,7 @@ type Config struct {
 	Qdrant index.QdrantConfig
 	LLM    llm.Config
 	Poll   PollConfig
+	Mail   email.Config
 }
 
 // Bind declares the settings as flags, and gives them their defaults.
@@ -77,6 +79,7 @@ func (c *Config) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&c.Calibration, "calibration", "", "file from eval --calibrate that makes the confidence a probability for another reranker")
 	flags.Float64Var(&c.Threshold, "confidence-threshold", rank.DefaultThreshold, "least confidence at which a label is quoted; below it, the question is refused")
 	c.Poll.bind(flags)
+	c.Mail.Bind(flags)
 }
 
 // HTTPConfig holds the settings of the listener that `up` opens.
@@ -173,7 +176,7 @@ func (c Config) check() error {
 	case c.Poll.Interval <= 0:
 		return apierr.Invalid("--poll-interval must be more than zero")
 	}
-	return nil
+	return c.Mail.Check()
 }
 
 // defaultDataDir is outside root's home, which the user that Postgres runs as cannot enter.

@@ -102,6 +102,7 @@ func (a *App) build(context.Context) (err error) {
 	}
 	a.detector = &detect.Stage{DB: a.Pool, Labels: a.labels, OnListing: only(recallListing)}
 	a.sender = webhook.NewSender(a.Pool, a.log)
+	a.sender.Mail = c.Mail
 
 	// Questions.
 	calibration, err := c.calibration(a.models.Reranker)

@@ -26,6 +26,7 @@ func (a *App) routes() {
 
 	api.Documents(v1, db)
 	api.Polls(v1, db, a.pollRequest, a.pollerFor)
+	api.Gaps(v1, db)
 	api.Labels(v1, db, a.labels, a.catalog.Search)
 	api.Withdrawals(v1, db, a.withdraw)
 	api.Search(v1, db, a.labels)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/labelwire/labelwire/consumers/chunk"
@@ -18,6 +19,8 @@ import (
 	"github.com/labelwire/labelwire/consumers/upsert"
 	"github.com/labelwire/labelwire/consumers/validate"
 	"github.com/labelwire/labelwire/internal/ask/recall"
+	changestore "github.com/labelwire/labelwire/internal/change/store"
+	"github.com/labelwire/labelwire/internal/change/webhook"
 	"github.com/labelwire/labelwire/internal/label/catalog"
 	"github.com/labelwire/labelwire/internal/platform/cores"
 	"github.com/labelwire/labelwire/internal/platform/wait"
@@ -63,17 +66,30 @@ func (a *App) jobs() map[string]job {
 	}
 	return map[string]job{
 		"api":          func(context.Context) {}, // it is always served, so naming it alone runs nothing else
-		"notify":       func(ctx context.Context) { a.sender.Run(ctx, a.Signals) },
+		"notify":       a.notify,
 		"upsert":       (&reindex.Keeper{Ledger: a.ledger, Signals: a.Signals, Log: a.log}).Run,
 		"bulk":         a.bulk.Run,
 		"expire":       a.repeat("expire", expireEvery, func(ctx context.Context) error { return recall.Expire(ctx, a.Pool) }),
 		"expire-cases": a.repeat("expire-cases", min(time.Minute, a.Config.CaseRetention), a.conversations.Expire),
+		"detect": func(ctx context.Context) {
+			if err := changestore.RateStored(ctx, a.Pool, a.labels); err != nil && ctx.Err() == nil {
+				a.log.Error("some changes that an earlier release recorded have no headlines yet; the next start tries again", "error", err)
+			}
+		},
 		"catalog": func(ctx context.Context) {
 			if err := catalog.Refile(ctx, a.Pool, a.labels.LabelIn); err != nil && ctx.Err() == nil {
 				a.log.Error("some labels are still filed by an earlier release's rules; the next start tries again", "error", err)
 			}
 		},
 	}
+}
+
+// notify sends deliveries, and queues each digest when its period has ended.
+func (a *App) notify(ctx context.Context) {
+	var sending sync.WaitGroup
+	defer sending.Wait()
+	sending.Go(func() { a.sender.Run(ctx, a.Signals) })
+	a.repeat("notify", time.Minute, func(ctx context.Context) error { return webhook.QueueDigests(ctx, a.Pool, time.Now()) })(ctx)
 }
 
 // needed picks the stages and jobs that this process runs.

@@ -12,7 +12,6 @@ import (
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
-	"github.com/labelwire/labelwire/schemas"
 )
 
 const (
@@ -21,9 +20,10 @@ const (
 )
 
 type atomQuery struct {
-	Watchlist string `query:"watchlist" maxLength:"100" doc:"by default, all labels"`
-	Category  string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; by default the watchlist's, or else other"`
-	Limit     int    `query:"limit" default:"500" minimum:"1" maximum:"5000"`
+	Watchlist  string `query:"watchlist" maxLength:"100" doc:"by default, all labels"`
+	Category   string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; by default the watchlist's, or else other"`
+	Importance string `query:"importance" enum:"major,minor,nothing" doc:"the lowest wanted; by default the watchlist's, or else all"`
+	Limit      int    `query:"limit" default:"500" minimum:"1" maximum:"5000"`
 }
 
 type atomReply struct {
@@ -49,16 +49,23 @@ func Atom(api huma.API, db postgres.DB) {
 
 func (q atomQuery) feed(ctx context.Context, db postgres.DB) (*wording.Feed, error) {
 	feed := &wording.Feed{Key: q.Watchlist + "/" + q.Category, Title: "Label changes"}
-	filter := changestore.Filter{Since: time.Now().UTC().AddDate(0, 0, -atomDays).Format(time.DateOnly), Category: cmp.Or(q.Category, watchlist.DefaultCategory)}
-	wants := func(schemas.Change) bool { return true }
-	if q.Watchlist != "" {
-		scope, err := watchlist.Open(ctx, db, q.Watchlist)
-		if err != nil {
-			return nil, err
-		}
-		feed.Title += ": " + scope.Name
-		filter.SetIDs, filter.Category, wants = scope.SetIDs, cmp.Or(q.Category, scope.Category), scope.Wants
+	choice := changestore.Choice{
+		Since: time.Now().UTC().AddDate(0, 0, -atomDays).Format(time.DateOnly), Watchlist: q.Watchlist, Category: q.Category, Importance: q.Importance,
 	}
+	filter, scope, err := choice.Filter(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	filter.Category = cmp.Or(filter.Category, watchlist.DefaultCategory)
+	if q.Importance != "" {
+		feed.Key += "/" + q.Importance
+	}
+	if q.Watchlist != "" {
+		feed.Title += ": " + scope.Name
+	}
+	scope.Category, scope.Importance = filter.Category, filter.Importance
+	feed.Subtitle = "Announced in the last 30 days: " + scope.Rules.String()
+	watched := scope.Watched()
 	ids, err := changestore.Announced(ctx, db, filter)
 	if err != nil {
 		return nil, err
@@ -68,8 +75,8 @@ func (q atomQuery) feed(ctx context.Context, db postgres.DB) (*wording.Feed, err
 		if err != nil {
 			return nil, err
 		}
-		if wants(change) {
-			feed.Add(change)
+		if filter.Keep == nil || filter.Keep(change) {
+			feed.Add(change, watched)
 		}
 		if feed.Len() == q.Limit {
 			break

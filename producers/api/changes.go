@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 
@@ -9,11 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	changestore "github.com/labelwire/labelwire/internal/change/store"
-	"github.com/labelwire/labelwire/internal/change/watchlist"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
-	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/paging"
-	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/schemas"
 	"github.com/labelwire/labelwire/topics"
 )
@@ -28,35 +24,12 @@ type ChangeFilter struct {
 	Since     string `query:"since" format:"date" doc:"the first day, by each change's date"`
 	Until     string `query:"until" format:"date" doc:"the last day"`
 	SetID     string `query:"set_id" maxLength:"100"`
-	Watchlist string `query:"watchlist" maxLength:"100" doc:"only what this watchlist asks for: its labels, lowest category, sections and terms"`
+	Watchlist string `query:"watchlist" maxLength:"100" doc:"only what this watchlist asks for: its labels, sections and terms, and unless they are given here its lowest category and importance"`
 	Category  string `query:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest wanted; removed and replaced labels are always shown"`
-	Review    string `query:"review" enum:"unreviewed,reviewed,no_action,action_needed,escalated,done" doc:"by the latest review"`
-}
+	Review    string `query:"review" enum:"unreviewed,open,reviewed,no_action,action_needed,escalated,done" doc:"by the latest review; open is unreviewed, action_needed or escalated"`
 
-func (in ChangeFilter) resolve(ctx context.Context, db postgres.DB) (changestore.Filter, error) {
-	f := changestore.Filter{Since: in.Since, Until: in.Until, Category: in.Category, Review: in.Review}
-	if in.Until != "" && in.Until < in.Since {
-		return f, apierr.Invalid("the period ends on %s, before it starts on %s", in.Until, in.Since)
-	}
-	if in.SetID != "" {
-		setID, err := labelstore.FullID(ctx, db, in.SetID)
-		if err != nil {
-			return f, err
-		}
-		f.SetIDs = []string{setID}
-	}
-	if in.Watchlist == "" {
-		return f, nil
-	}
-	scope, err := watchlist.Open(ctx, db, in.Watchlist)
-	if err != nil {
-		return f, err
-	}
-	f.Category, f.Keep = cmp.Or(in.Category, scope.Category), scope.Wants
-	if f.SetIDs == nil {
-		f.SetIDs = scope.SetIDs
-	}
-	return f, nil
+	Importance string `query:"importance" enum:"major,minor,nothing" doc:"the lowest wanted"`
+	Assignee   string `query:"assignee" maxLength:"200" doc:"only what is assigned to this name, or with me to the caller's key"`
 }
 
 // Changes adds the routes that list, compare and review.
@@ -69,7 +42,7 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 		Paging
 	},
 	) (none paging.Page[schemas.Change], err error) {
-		f, err := in.resolve(ctx, pool)
+		f, _, err := changestore.Choice(in.ChangeFilter).Filter(ctx, pool)
 		if err != nil {
 			return none, err
 		}
@@ -96,6 +69,14 @@ func Changes(api huma.API, pool *pgxpool.Pool, labels *labelstore.Store) {
 			return schemas.Change{}, err
 		}
 		return changestore.Between(ctx, pool, labels, setID, in.From, in.To)
+	})
+
+	route(api, op(http.MethodPut, "/changes/{id}/assignment", "assign-change", "Give a change to someone to review"), func(ctx context.Context, in *struct {
+		ChangePath
+		Body changestore.AssignmentOrder
+	},
+	) (schemas.Assignment, error) {
+		return committed(ctx, pool, func(tx *topics.Tx) (schemas.Assignment, error) { return changestore.Assign(ctx, tx, in.ID, in.Body) })
 	})
 
 	review := op(http.MethodPost, "/changes/{id}/reviews", "review-change", "Record an assessment of a change")

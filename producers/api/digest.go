@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -15,9 +14,6 @@ import (
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 )
-
-// digestDays is the period of a digest that names no day.
-const digestDays = 7
 
 var digestFormats = map[string]struct {
 	mediaType string
@@ -35,11 +31,10 @@ func Digests(api huma.API, db postgres.DB) {
 	get.Description = period
 	route(api, get, func(ctx context.Context, in *struct {
 		ChangeFilter
-		Limit  int    `query:"limit" minimum:"0" maximum:"1000" doc:"take only so many changes, the most severe; all by default"`
-		Cursor string `query:"cursor" maxLength:"500" doc:"with a limit, the next value of the part before"`
+		changestore.Part
 	},
 	) (digest.Digest, error) {
-		return in.digest(ctx, db, in.Cursor, in.Limit)
+		return changestore.Choice(in.ChangeFilter).Digest(ctx, db, in.Part, time.Now())
 	})
 
 	export := op(http.MethodGet, "/digest/export", "export-digest", "Write a period's changes as a file")
@@ -53,7 +48,7 @@ func Digests(api huma.API, db postgres.DB) {
 		Format string `query:"format" enum:"html,md,xlsx" default:"html"`
 	},
 	) (*attachment, error) {
-		d, err := in.digest(ctx, db, "", 0)
+		d, err := changestore.Choice(in.ChangeFilter).Digest(ctx, db, changestore.Part{}, time.Now())
 		if err != nil {
 			return nil, err
 		}
@@ -64,24 +59,4 @@ func Digests(api huma.API, db postgres.DB) {
 		}
 		return &attachment{format.mediaType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), file.Bytes()}, nil
 	})
-}
-
-func (in ChangeFilter) digest(ctx context.Context, db postgres.DB, cursor string, limit int) (digest.Digest, error) {
-	now := time.Now().UTC()
-	if in.Since == "" && in.Until == "" {
-		in.Since = now.AddDate(0, 0, 1-digestDays).Format(time.DateOnly)
-	}
-	f, err := in.resolve(ctx, db)
-	if err != nil {
-		return digest.Digest{}, err
-	}
-	f.Cursor, f.Limit = cursor, limit
-	d, err := changestore.Digest(ctx, db, f)
-	d.Since, d.Until, d.MadeAt = in.Since, cmp.Or(in.Until, max(in.Since, now.Format(time.DateOnly))), now.Truncate(time.Second)
-	for _, filter := range [][2]string{{"Watchlist", in.Watchlist}, {"Label", in.SetID}, {"Lowest category", in.Category}, {"Review", in.Review}} {
-		if filter[1] != "" {
-			d.Filters = append(d.Filters, filter[0]+": "+filter[1])
-		}
-	}
-	return d, err
 }

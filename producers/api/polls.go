@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/producers/dailymed"
+	"github.com/labelwire/labelwire/topics"
 )
 
 // Polls adds the routes that poll DailyMed and say what polling has covered.
@@ -67,5 +69,16 @@ func Polls(api huma.API, db postgres.DB,
 	},
 	) (poll.PollCoverage, error) {
 		return poll.Coverage(ctx, db, in.From, in.Until)
+	})
+}
+
+// Gaps adds the route that acknowledges a gap.
+func Gaps(api huma.API, pool *pgxpool.Pool) {
+	acknowledge := op(http.MethodPost, "/polls/acknowledgements", "acknowledge-gap", "Accept a gap that will never close, and get the coverage")
+	route(api, acknowledge, func(ctx context.Context, in *struct{ Body poll.GapAcknowledgement }) (poll.PollCoverage, error) {
+		if err := topics.InTx(ctx, pool, func(tx *topics.Tx) error { return poll.Acknowledge(ctx, tx, in.Body) }); err != nil {
+			return poll.PollCoverage{}, err
+		}
+		return poll.Coverage(ctx, pool, time.Time{}, time.Time{})
 	})
 }

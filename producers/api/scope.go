@@ -25,7 +25,7 @@ func scopeOf(operation *huma.Operation) access.Scope {
 		return access.Ask
 	case operation.Method == http.MethodGet:
 		return access.Read
-	case part == "questions", strings.HasSuffix(operation.Path, "/reviews"):
+	case part == "questions", strings.HasSuffix(operation.Path, "/reviews"), strings.HasSuffix(operation.Path, "/assignment"):
 		return access.Ask
 	default:
 		return access.Admin

@@ -6,11 +6,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/label/phrasesearch"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/schemas"
 )
 
 // Search adds the routes that find words in labels and date them.
@@ -45,6 +47,8 @@ func Search(api huma.API, db postgres.DB, labels *labelstore.Store) {
 		if err != nil {
 			return none, err
 		}
-		return phrasesearch.Trace(ctx, db, labels, setID, version)
+		return phrasesearch.Trace(ctx, db, labels, setID, version, func(from, to int) (schemas.Change, error) {
+			return changestore.Between(ctx, db, labels, setID, from, to)
+		})
 	})
 }

@@ -41,6 +41,11 @@ func Watchlists(api huma.API, pool *pgxpool.Pool) {
 		return watchlist.Describe(ctx, pool, in.Name)
 	})
 
+	route(api, op(http.MethodGet, "/watchlists/{name}/coverage", "get-watchlist-coverage", "Get each item's labels, and when polls last checked them"), func(ctx context.Context, in *NamePath) (paging.Page[watchlist.ItemCoverage], error) {
+		items, err := watchlist.Coverage(ctx, pool, in.Name)
+		return paging.Page[watchlist.ItemCoverage]{Items: items}, err
+	})
+
 	edit := op(http.MethodPatch, "/watchlists/{name}", "edit-watchlist", "Edit a watchlist, or make one by adding items")
 	edit.MaxBodyBytes = 8 << 20
 	route(api, edit, func(ctx context.Context, in *struct {

@@ -25,7 +25,7 @@ type window struct {
 }
 
 // list reads one scope's listing and records what is to be fetched.
-func (r *run) list(ctx context.Context, s scope) error {
+func (r *run) list(ctx context.Context, s poll.Scope) error {
 	// The place is kept in DailyMed's days, so no clock or time zone of ours can open a hole.
 	// The clock only guards against a row that is dated in the future.
 	today := r.catalogue.Newest.Published
@@ -33,16 +33,16 @@ func (r *run) list(ctx context.Context, s scope) error {
 		today = limit
 	}
 	w := r.window(s, today)
-	if s.filter.Since = r.request.Since; s.name == everything {
-		s.filter.Since = w.since
+	if s.Filter.Since = r.request.Since; s.Name == poll.Everything {
+		s.Filter.Since = w.since
 	}
 	entries, err := r.entries(ctx, s)
 	if err != nil {
 		return err
 	}
 	r.report.Listed += len(entries)
-	if len(entries) == 0 && s.name != everything {
-		r.note("nothing on DailyMed matches %s", s.name)
+	if len(entries) == 0 && s.Name != poll.Everything {
+		r.note("nothing on DailyMed matches %s", s.Name)
 	}
 	return topics.InTx(ctx, r.Pool, func(tx *topics.Tx) error {
 		for _, entry := range entries {
@@ -50,19 +50,19 @@ func (r *run) list(ctx context.Context, s scope) error {
 				return err
 			}
 		}
-		return poll.Advance(ctx, tx, s.name, s.filter.Since, today)
+		return poll.Advance(ctx, tx, s.Name, s.Filter.Since, today)
 	})
 }
 
-func (r *run) window(s scope, today time.Time) window {
-	w := window{scope: s.name}
-	if i := slices.IndexFunc(r.places, func(p poll.Place) bool { return p.Scope == s.name }); i >= 0 {
+func (r *run) window(s poll.Scope, today time.Time) window {
+	w := window{scope: s.Name}
+	if i := slices.IndexFunc(r.places, func(p poll.Place) bool { return p.Scope == s.Name }); i >= 0 {
 		place := r.places[i]
 		w.covered, w.since = &place.Since, place.Through.AddDate(0, 0, -overlapDays)
 		if w.since.Before(place.Since) {
 			w.since = place.Since
 		}
-	} else if s.name == everything {
+	} else if s.Name == poll.Everything {
 		w.since = today.AddDate(0, 0, -overlapDays)
 	}
 	if !r.request.Since.IsZero() {
@@ -71,20 +71,20 @@ func (r *run) window(s scope, today time.Time) window {
 	return w
 }
 
-func (r *run) entries(ctx context.Context, s scope) ([]dailymed.Entry, error) {
-	if s.setID == "" {
-		listing, err := r.Client.List(ctx, s.filter)
+func (r *run) entries(ctx context.Context, s poll.Scope) ([]dailymed.Entry, error) {
+	if s.SetID == "" {
+		listing, err := r.Client.List(ctx, s.Filter)
 		r.report.Notes = append(r.report.Notes, listing.Notes...)
 		return listing.Entries, err
 	}
-	entry, listed, err := r.Client.Lookup(ctx, s.setID)
+	entry, listed, err := r.Client.Lookup(ctx, s.SetID)
 	if errors.Is(err, dailymed.ErrFilterIgnored) {
-		if history, historyErr := r.Client.History(ctx, s.setID); historyErr == nil && len(history) > 0 {
-			r.note("DailyMed ignored the set id filter, so the current version of %s was taken from its history", s.setID)
+		if history, historyErr := r.Client.History(ctx, s.SetID); historyErr == nil && len(history) > 0 {
+			r.note("DailyMed ignored the set id filter, so the current version of %s was taken from its history", s.SetID)
 			entry, listed, err = history[len(history)-1], true, nil
 		}
 	}
-	if !listed || !entry.Published.IsZero() && entry.Published.Before(s.filter.Since) {
+	if !listed || !entry.Published.IsZero() && entry.Published.Before(s.Filter.Since) {
 		return nil, err
 	}
 	return []dailymed.Entry{entry}, nil

@@ -66,7 +66,7 @@ type run struct {
 }
 
 // Poll polls once, and returns when all that can be had is published. What DailyMed withholds becomes a gap,
-// which is no error. With an error, the report says what was done before it.
+// which is no error while other downloads work. With an error, the report says what was done before it.
 func (p *Poller) Poll(ctx context.Context, request Request) (PollReport, error) {
 	r := &run{Poller: p, request: request, report: PollReport{Fetched: []Fetched{}}}
 	scopes, err := request.scopes()
@@ -81,7 +81,7 @@ func (p *Poller) Poll(ctx context.Context, request Request) (PollReport, error) 
 
 	names := make([]string, len(scopes))
 	for i, s := range scopes {
-		names[i] = s.name
+		names[i] = s.Name
 	}
 	var id int64
 	if id, r.started, err = poll.Begin(ctx, p.Pool, names); err != nil {
@@ -97,7 +97,7 @@ func (p *Poller) Poll(ctx context.Context, request Request) (PollReport, error) 
 	return r.report, nil
 }
 
-func (r *run) poll(ctx context.Context, scopes []scope) (err error) {
+func (r *run) poll(ctx context.Context, scopes []poll.Scope) (err error) {
 	if r.places, err = poll.Places(ctx, r.Pool); err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (r *run) poll(ctx context.Context, scopes []scope) (err error) {
 		return err
 	}
 	var failures []error
-	var listed []scope
+	var listed []poll.Scope
 	for _, s := range scopes {
 		err := r.list(ctx, s)
 		if err == nil {
@@ -116,7 +116,7 @@ func (r *run) poll(ctx context.Context, scopes []scope) (err error) {
 		if outage := r.outage(ctx, err); outage != nil {
 			return outage
 		}
-		failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
+		failures = append(failures, fmt.Errorf("%s: %w", s.Name, err))
 	}
 	// New versions go out before the slow check of the labels that no listing held, which may find more.
 	if err := r.fetchDue(ctx, r.request.AllGaps); err != nil {
@@ -127,8 +127,24 @@ func (r *run) poll(ctx context.Context, scopes []scope) (err error) {
 			return err
 		}
 	}
-	return errors.Join(append(failures, r.fetchDue(ctx, false))...)
+	return errors.Join(append(failures, r.fetchDue(ctx, false), r.checkDownloads(ctx))...)
 }
+
+// checkDownloads fails a poll if no download has worked since one failed. Versions that await their next try count too,
+// or the poll after a failed one would pass for good by trying nothing.
+func (r *run) checkDownloads(ctx context.Context) error {
+	if len(r.report.Fetched) > 0 {
+		return nil
+	}
+	n, err := poll.Unfetched(ctx, r.Pool)
+	if err == nil && n > 0 {
+		return fmt.Errorf("%w (versions lacking: %d); `labelwire gaps list` shows them, and one that will never come can be acknowledged", ErrNoDownload, n)
+	}
+	return err
+}
+
+// ErrNoDownload is wrapped by the error of a poll that listed new versions and got none of them.
+var ErrNoDownload = errors.New("no download worked")
 
 // outage returns nil if err concerns one request only, and otherwise the error that should end the poll.
 // DailyMed answers 500 for single labels too, so a failure is an outage only if its listing fails as well.

@@ -138,6 +138,33 @@ func TestGapBacksOffBlocksNothingAndCanBeFilledFromAFile(t *testing.T) {
 	w.expect(all, "")
 }
 
+func TestNoPollIsGoodUntilADownloadWorksOrItsGapIsAcknowledged(t *testing.T) {
+	w := newWorld(t)
+	w.publish("2026-01-01", 1, 1).expect(all, "1.1 quiet")
+	w.publish("2026-01-02", 1, 2)
+	w.server.Break(fake.Fault{Version: 2, Reply: fake.None}, fake.Fault{Route: fake.CurrentXML, Reply: fake.None}, fake.Fault{Route: fake.CurrentZIP, Reply: fake.None})
+	for range 2 {
+		if _, err := w.poller.Poll(t.Context(), dailymed.Request{}); !errors.Is(err, dailymed.ErrNoDownload) {
+			t.Fatalf("got %v", err)
+		}
+	}
+	if scope := w.coverage().Scopes[0]; scope.Good != 1 || scope.Failed != 2 {
+		t.Errorf("got %+v", scope)
+	}
+	for _, bad := range []poll.GapAcknowledgement{{SetID: fake.SetID(1), Version: 2, Reason: " "}, {SetID: fake.SetID(1), Version: 1, Reason: "stored"}} {
+		if poll.Acknowledge(t.Context(), w.poller.Pool, bad) == nil {
+			t.Errorf("%+v was taken", bad)
+		}
+	}
+	w.must(poll.Acknowledge(t.Context(), w.poller.Pool, poll.GapAcknowledgement{SetID: fake.SetID(1), Version: 2, Reason: "the labeler withdrew it"}))
+	w.expect(all, "")
+	if w.expectGaps(""); !strings.Contains(w.coverage().Acknowledged[0].String(), "the labeler withdrew it") {
+		t.Errorf("got %+v", w.coverage())
+	}
+	w.server.Heal()
+	w.expect(all, "1.2")
+}
+
 func TestBrokenHistoryStaysAGapWhereGuessesCannotCoverIt(t *testing.T) {
 	w := newWorld(t)
 	w.publish("2026-01-01", 1, 1).expect(all, "1.1 quiet")

@@ -19,18 +19,18 @@ const (
 
 // checkUnseen asks after the sets that a scope's listing did not hold. DailyMed has no removal event, so this is
 // how one is found. It also brings up to date the labels that came from files, or whose row was dated too early.
-func (r *run) checkUnseen(ctx context.Context, s scope) error {
-	if s.name == everything {
+func (r *run) checkUnseen(ctx context.Context, s poll.Scope) error {
+	if s.Name == poll.Everything {
 		return r.checkStored(ctx)
 	}
 	if !r.request.Since.IsZero() {
 		return nil // the listing was not meant to hold them all
 	}
-	unseen, err := poll.Unseen(ctx, r.Pool, s.name, r.started)
+	unseen, err := poll.Unseen(ctx, r.Pool, s.Name, r.started)
 	if err != nil {
 		return err
 	}
-	return r.checkEach(ctx, s.name, unseen)
+	return r.checkEach(ctx, s.Name, unseen)
 }
 
 func (r *run) checkStored(ctx context.Context) error {
@@ -47,7 +47,7 @@ func (r *run) checkStored(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.checkEach(ctx, everything, stale)
+	return r.checkEach(ctx, poll.Everything, stale)
 }
 
 // sweep checks sets against the whole listing, and returns those that still need asking after.
@@ -67,7 +67,7 @@ func (r *run) sweep(ctx context.Context, sets []string) ([]string, error) {
 		err := topics.InTx(ctx, r.Pool, func(tx *topics.Tx) error {
 			for _, id := range batch {
 				if entry, ok := listed[id]; ok {
-					if err := r.take(ctx, tx, entry, window{scope: everything}); err != nil {
+					if err := r.take(ctx, tx, entry, window{scope: poll.Everything}); err != nil {
 						return err
 					}
 					continue

@@ -1,6 +1,6 @@
-.PHONY: train train-tagger train-reranker train-cases
+.PHONY: train train-tagger train-reranker train-cases train-news
 
-train: train-tagger train-reranker train-cases ## train the models again; needs Python 3
+train: train-tagger train-reranker train-cases train-news ## train the models again; needs Python 3
 
 # The benchmarks' environment has PyTorch and Transformers.
 train-tagger: setup $(PEER)/requirements.txt ## train the question tagger again, on tools/train/tagger/questions
@@ -20,3 +20,6 @@ train-reranker: setup $(PEER)/requirements.txt ## train the reranker again, and 
 
 train-cases: setup $(PEER)/requirements.txt ## train the NG12 assistant's tagger again, on tools/train/cases/messages
 	PYTHONPATH=tools/train $(PEER)/bin/python tools/train/cases/train.py $(CACHE)/models/sentence-transformers--all-MiniLM-L6-v2 .
+
+train-news: ## fit the weights that choose a change's headlines again, to tools/train/news/steps.jsonl
+	go run ./tools/train/news fit ../shared/data/history/labels.zip

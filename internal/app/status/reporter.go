@@ -118,6 +118,9 @@ func (s Reporter) polling(ctx context.Context, r *Report) error {
 	for _, gap := range coverage.Gaps[:min(shown, len(coverage.Gaps))] {
 		r.say("gap", gap.String())
 	}
+	for _, gap := range coverage.Acknowledged[:min(shown, len(coverage.Acknowledged))] {
+		r.say("accepted gap", gap.String())
+	}
 	for _, count := range []struct {
 		n          int
 		name, what string

@@ -2,12 +2,14 @@ package web
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"html/template"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/schemas"
@@ -28,6 +30,10 @@ var functions = template.FuncMap{
 	"options":    options,
 	"categories": categories,
 	"decisions":  decisions,
+
+	"importances":   importances,
+	"once":          rand.Text,
+	"headlineTable": headlineTable,
 
 	"pointerHref": pointerHref,
 	"forPage":     forPage,
@@ -50,6 +56,16 @@ var functions = template.FuncMap{
 	"sectionKind":       wording.SectionKind,
 	"formerPath":        wording.FormerPath,
 	"decision":          wording.Decision,
+	"reviewer":          wording.Reviewer,
+	"assignment":        wording.Assignment,
+	"overdue":           overdue,
+	"headlineKind":      wording.HeadlineKind,
+	"headlinePlace":     wording.HeadlinePlace,
+	"headlineSpans":     wording.HeadlineSpans,
+	"headlineRemark":    wording.HeadlineRemark,
+	"importance":        wording.AndMoreImportant,
+	"aSelection":        func() string { return wording.HeadlinesAreASelection },
+	"ofWiderChange":     func() string { return wording.OfWiderChange },
 	"latestReview":      wording.LatestReview,
 	"notReviewed":       func() string { return wording.NotReviewed },
 	"undeclared":        func() string { return wording.Undeclared },
@@ -115,6 +131,21 @@ func categories(chosen string) (all []option) {
 		all = append(all, option{category, wording.Sentence(wording.AndAbove(category)), category == chosen})
 	}
 	return all
+}
+
+// importances are the choices of a lowest importance.
+func importances(chosen string) (all []option) {
+	for _, importance := range slices.Backward(news.From("")) {
+		all = append(all, option{importance, wording.Sentence(wording.AndMoreImportant(importance)), importance == chosen})
+	}
+	return all
+}
+
+func overdue(c schemas.Change) bool {
+	if r := wording.LatestReview(c); r != nil && (r.Decision == schemas.DecisionDone || r.Decision == schemas.DecisionNoAction) {
+		return false
+	}
+	return c.Assignment != nil && c.Assignment.Due != "" && c.Assignment.Due < time.Now().UTC().Format(time.DateOnly)
 }
 
 func decisions(chosen string) (all []option) {

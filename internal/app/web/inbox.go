@@ -3,19 +3,20 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/labelwire/labelwire/internal/change/digest"
+	"github.com/labelwire/labelwire/internal/change/news"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
-	"github.com/labelwire/labelwire/internal/platform/apierr"
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/feed"
 	"github.com/labelwire/labelwire/internal/platform/paging"
 	"github.com/labelwire/labelwire/schemas"
@@ -26,6 +27,7 @@ const (
 	// allDates stands for no first day, which the digest would take for the last week.
 	allDates       = "1900-01-01"
 	entriesPerPage = 30
+	headlinesShown = 3
 	// changesAtOnce is how many changes are read, and have their shared edits grouped, for one page.
 	changesAtOnce = 200
 	everyEvent    = "changed,added,removed,replaced"
@@ -39,7 +41,10 @@ type inbox struct {
 	// Since and Review are the filters in force, defaults included.
 	Since, Review string
 	Export        string
-	LastPoll      time.Time
+	// Mine is the assignee whom the link to one's own changes names, if that is known.
+	Mine     string
+	watched  wording.Watched
+	LastPoll time.Time
 	// Cursor is the place in the feed after which a change is news to this page.
 	Cursor         string
 	Previous, Next string
@@ -47,12 +52,16 @@ type inbox struct {
 
 // entry is some edits, and the changes that made them.
 type entry struct {
-	Number   int
-	Category string
-	Changes  []member
+	Number    int
+	Category  string
+	Changes   []member
+	Headlines []schemas.Headline
+	// MoreNews counts the headlines that are left for the redline.
+	MoreNews int
 	wording.Preview
 
-	severity int
+	// rank puts each change's first headline first, the gravest kind leading, then its others, and then goes by severity.
+	rank     int
 	sections []schemas.SectionChange
 }
 
@@ -77,22 +86,49 @@ func (s *site) inbox(r *http.Request) (view, error) {
 			return view{}, err
 		}
 	}
-	filter := pick(query, "watchlist", "category", "until", "set_id")
-	filter.Set("since", cmp.Or(in.Since, allDates))
-	if in.Review != "any" {
-		filter.Set("review", in.Review)
+	if in.Watchlists, err = fetchAll[watchlist.Watchlist](ctx, s.api, "/watchlists", nil); err != nil {
+		return view{}, err
 	}
+	if access.CallerOf(ctx).Key != nil {
+		in.Mine = changestore.Me
+	}
+	page := view{template: "inbox", Title: "Inbox", Tab: "/", Data: &in}
+	if err := in.load(ctx, s, query); statusOf(err) == http.StatusUnprocessableEntity {
+		// The filters stay on the page, to be put right.
+		page.status, page.Problem = statusOf(err), err.Error()
+	} else if err != nil {
+		return view{}, err
+	}
+	return page, nil
+}
+
+func (in *inbox) load(ctx context.Context, s *site, query url.Values) (err error) {
+	filter := pick(query, "watchlist", "category", "importance", "assignee", "until", "set_id")
+	filter.Set("since", cmp.Or(in.Since, allDates))
+	// An export is a record, so it keeps the reviewed changes that the inbox hides by default.
 	in.Export = "/v1/digest/export?" + filter.Encode()
+	if in.Review != "any" {
+		if filter.Set("review", in.Review); in.Review != changestore.Unreviewed {
+			in.Export = "/v1/digest/export?" + filter.Encode()
+		}
+	}
 	filter.Set("limit", strconv.Itoa(changesAtOnce))
+	filter.Set("first", "importance")
 	filter.Set("cursor", query.Get("cursor"))
 	if in.Digest, err = fetch[digest.Digest](ctx, s.api, "/digest", filter); err != nil {
-		return view{}, err
+		return err
+	}
+	for _, list := range in.Watchlists {
+		if strings.EqualFold(list.Name, query.Get("watchlist")) {
+			list.Category = cmp.Or(query.Get("category"), list.Category)
+			in.watched = list.Watched()
+		}
 	}
 	switch in.Tally = wording.Tally(in.Digest.Changes); {
 	case query.Get("cursor") != "":
 		in.Tally = "The next " + in.Tally
 	case in.Digest.Next != "":
-		in.Tally = "The most severe " + in.Tally
+		in.Tally = "The most important " + in.Tally
 	}
 	if in.Digest.Next != "" {
 		in.Tally += " More follow."
@@ -103,8 +139,7 @@ func (s *site) inbox(r *http.Request) (view, error) {
 		}
 	}
 	in.paginate(query.Get("page"), entries(in.Digest))
-	in.Watchlists, err = fetchAll[watchlist.Watchlist](ctx, s.api, "/watchlists", nil)
-	return view{template: "inbox", Title: "Inbox", Tab: "/", Data: in}, err
+	return nil
 }
 
 func (s *site) isEmpty(ctx context.Context) (bool, error) {
@@ -133,18 +168,29 @@ func entries(d digest.Digest) (all []entry) {
 	var minor []entry
 	for _, change := range d.Changes {
 		if changes[change.ID] = change; groupsOf[change.ID] == 0 {
-			minor = append(minor, entry{Category: change.Category, severity: change.Severity, Changes: []member{{Change: change}}})
+			minor = append(minor, entry{Category: change.Category, rank: change.Severity, Changes: []member{{Change: change}}})
 		}
 	}
 	for _, group := range d.Groups {
-		e := entry{Category: group.Category, severity: group.Severity, sections: group.Sections}
+		e := entry{Category: group.Category, rank: group.Severity, sections: group.Sections}
+		e.Headlines = group.Headlines[:min(len(group.Headlines), headlinesShown)]
+		e.MoreNews = len(group.Headlines) - len(e.Headlines)
 		for _, id := range group.ChangeIDs {
-			e.Changes = append(e.Changes, member{changes[id], groupsOf[id] > 1})
+			if m := (member{changes[id], groupsOf[id] > 1}); id == group.HeadlinesOf {
+				e.Changes = slices.Insert(e.Changes, 0, m)
+			} else {
+				e.Changes = append(e.Changes, m)
+			}
+		}
+		if own := changes[group.HeadlinesOf].Headlines; len(own) > 0 {
+			if e.rank += 1000; own[0].Text == e.Headlines[0].Text {
+				e.rank += 1000 * news.Gravity(own)
+			}
 		}
 		all = append(all, e)
 	}
 	all = append(all, minor...)
-	slices.SortStableFunc(all, func(a, b entry) int { return b.severity - a.severity })
+	slices.SortStableFunc(all, func(a, b entry) int { return b.rank - a.rank })
 	return all
 }
 
@@ -155,7 +201,7 @@ func (in *inbox) paginate(asked string, all []entry) {
 	in.Entries = all[(number-1)*entriesPerPage : min(number*entriesPerPage, len(all))]
 	for i := range in.Entries {
 		in.Entries[i].Number = i + 1
-		in.Entries[i].Preview = wording.NewPreview(in.Entries[i].sections)
+		in.Entries[i].Preview = wording.NewPreview(in.Entries[i].sections, in.watched, len(in.Entries[i].Headlines) > 0)
 	}
 	if number > 1 {
 		in.Previous = strconv.Itoa(number - 1)
@@ -175,26 +221,4 @@ func (e entry) Shown() (all []sectionEdits) {
 		all = append(all, sectionEdits{SectionChange: section, Passages: passages(edits)})
 	}
 	return all
-}
-
-// review records one assessment of the ticked changes, and returns to the page that sent it.
-func (s *site) review(r *http.Request) (view, error) {
-	form := r.PostForm
-	if len(form["change"]) == 0 {
-		return view{}, apierr.Invalid("tick at least one label to review")
-	}
-	assessment := changestore.Assessment{Reviewer: form.Get("reviewer"), Decision: form.Get("decision"), Note: form.Get("note")}
-	for i, id := range form["change"] {
-		if err := s.api.Post(r.Context(), at("/changes", id, "reviews"), assessment, nil); err != nil {
-			if i > 0 {
-				err = fmt.Errorf("only the first %d of %d labels were reviewed: %w", i, len(form["change"]), err)
-			}
-			return view{}, err
-		}
-	}
-	back := withQuery(r.URL.EscapedPath(), r.URL.Query(), "done", "reviewed")
-	if number, _ := strconv.Atoi(form.Get("entry")); number > 1 {
-		back += fmt.Sprint("#entry-", number)
-	}
-	return redirect(back), nil
 }

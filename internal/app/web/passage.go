@@ -119,7 +119,7 @@ func addRow(all []passage, row editLine, context, unseen []string) []passage {
 			p.Header = cells
 		case cells != nil:
 			p.Context = append(p.Context, strings.Join(slices.Compact(cells), " · "))
-		case slices.Contains(unseen, above):
+		case slices.Contains(unseen, above), strings.HasPrefix(above, "|"):
 			p.Context = append(p.Context, above)
 		}
 	}
@@ -136,4 +136,16 @@ func cellsOf(row string) (cells []string) {
 		cells = append(cells, text.String())
 	}
 	return cells
+}
+
+// headlineTable lays out a headline that is a whole row, under its column headers. It returns nil for any other.
+func headlineTable(h schemas.Headline) []passage {
+	edit := schemas.Edit{Kind: schemas.KindAdded, New: h.Text, Context: h.Context}
+	if h.Action == schemas.KindRemoved {
+		edit = schemas.Edit{Kind: schemas.KindRemoved, Old: h.Text, Context: h.Context}
+	}
+	if len(h.Words) > 0 || cellsOf(h.Text) == nil {
+		return nil
+	}
+	return passages([]placedEdit{{Edit: edit}})
 }

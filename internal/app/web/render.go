@@ -54,7 +54,7 @@ func redirect(location string) view { return view{location: location} }
 
 // notices are shown after a redirect, which names one as `done`. An address can thus put no words of its own on the page.
 var notices = map[string]string{
-	"reviewed": "The review is recorded.", "saved": "Saved.", "deleted": "Deleted.", "erased": "The conversation is erased.",
+	"reviewed": "The review is recorded.", "assigned": "The assignment is recorded.", "saved": "Saved.", "deleted": "Deleted.", "erased": "The conversation is erased.",
 	"queued": "They are queued again.", "fetched": "The labels are fetched.",
 	"fetched-some": "The fetch is over, but some versions are still missing. Status lists them as gaps.",
 }

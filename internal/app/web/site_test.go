@@ -254,7 +254,7 @@ func TestSite(t *testing.T) {
 			t.Fatalf("ticked: %q", ticked)
 		}
 		v.post("/", "change", ticked[0][1], "reviewer", "Kim", "decision", "escalated").has(http.StatusOK, "recorded", "Beta").lacks("Alpha")
-		v.get("/?review=escalated").has(http.StatusOK, "Alpha", "escalated, Kim").lacks("Beta")
+		v.get("/?review=escalated").has(http.StatusOK, "Alpha", "escalated, key ask, as Kim").lacks("Beta")
 	})
 
 	t.Run("labels' and users' text stays text", func(t *testing.T) {

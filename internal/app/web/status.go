@@ -2,9 +2,11 @@ package web
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/labelwire/labelwire/internal/app/status"
 	"github.com/labelwire/labelwire/internal/change/webhook"
+	"github.com/labelwire/labelwire/internal/label/poll"
 	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/backlog"
 	"github.com/labelwire/labelwire/internal/platform/paging"
@@ -39,4 +41,11 @@ func (s *site) settleDeadLetters(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	return redirect("/status?done=" + notice), s.api.Post(r.Context(), "/dead-letters/"+action, choice, nil)
+}
+
+func (s *site) acknowledgeGap(r *http.Request) (view, error) {
+	form := r.PostForm
+	version, _ := strconv.Atoi(form.Get("version"))
+	gap := poll.GapAcknowledgement{SetID: form.Get("set_id"), Version: version, History: form.Has("history"), Reason: form.Get("reason")}
+	return redirect("/status?done=saved"), s.api.Post(r.Context(), "/polls/acknowledgements", gap, nil)
 }

@@ -11,7 +11,8 @@ import (
 type watchlistPage struct {
 	watchlist.WatchReport
 	// Added is the report of the edit that was just made, which says what was left out of it.
-	Added *watchlist.WatchReport
+	Added    *watchlist.WatchReport
+	Coverage map[watchlist.WatchItem]watchlist.ItemCoverage
 }
 
 func (s *site) watchlists(r *http.Request) (view, error) {
@@ -25,7 +26,15 @@ func (s *site) watchlist(r *http.Request) (view, error) {
 
 func (s *site) watchlistAfter(r *http.Request, name string, added *watchlist.WatchReport) (view, error) {
 	report, err := fetch[watchlist.WatchReport](r.Context(), s.api, at("/watchlists", name), nil)
-	return view{template: "watchlist", Title: report.Name, Tab: "/watchlists", Data: watchlistPage{report, added}}, err
+	if err != nil {
+		return view{}, err
+	}
+	p := watchlistPage{report, added, map[watchlist.WatchItem]watchlist.ItemCoverage{}}
+	items, err := fetchAll[watchlist.ItemCoverage](r.Context(), s.api, at("/watchlists", name, "coverage"), nil)
+	for _, item := range items {
+		p.Coverage[item.WatchItem] = item
+	}
+	return view{template: "watchlist", Title: report.Name, Tab: "/watchlists", Data: p}, err
 }
 
 // addToWatchlist takes typed items, a sheet or both, and makes the list if it is new.
@@ -35,6 +44,9 @@ func (s *site) addToWatchlist(r *http.Request) (view, error) {
 		var err error
 		if name, err = watchlist.CleanName(r.PostFormValue("name")); err != nil {
 			return view{}, err
+		}
+		if s.api.Get(r.Context(), at("/watchlists", name), nil, &watchlist.WatchReport{}) == nil {
+			return view{}, apierr.Invalid("there is a list named %s already: open it to add to it, or choose another name", name)
 		}
 	}
 	ctx, path := r.Context(), at("/watchlists", name)
@@ -70,7 +82,7 @@ func (s *site) editWatchlist(r *http.Request) (view, error) {
 	case form.Get("do") == "add":
 		return s.addToWatchlist(r)
 	case form.Get("do") == "rules":
-		edit = watchlist.WatchEdit{Category: form.Get("category"), Sections: lines(form.Get("sections")), Terms: lines(form.Get("terms"))}
+		edit = watchlist.WatchEdit{Category: form.Get("category"), Importance: form.Get("importance"), Sections: lines(form.Get("sections")), Terms: lines(form.Get("terms"))}
 	case form.Get("do") == "delete":
 		return redirect("/watchlists?done=deleted"), s.api.Call(r.Context(), http.MethodDelete, path, nil, nil, nil)
 	default:

@@ -83,6 +83,7 @@ func Mount(mux *http.ServeMux, guard *access.Guard, log *slog.Logger) {
 	post("/webhooks/{id}", s.editWebhook, s.webhook)
 	get("/status", s.status)
 	post("/status", s.settleDeadLetters, s.status)
+	post("/status/gaps", s.acknowledgeGap, s.status)
 	get("/sign-in", s.signInForm)
 	mux.HandleFunc("POST /sign-in", s.signIn)
 	mux.HandleFunc("POST /sign-out", s.signOut)
@@ -114,7 +115,7 @@ func (s *site) submit(act, form handler, file *attachment) http.HandlerFunc {
 			defer r.MultipartForm.RemoveAll() //nolint:errcheck // nothing more can be done about a temporary file
 		}
 		if err == nil {
-			v, err = act(r)
+			v, err = act(withOnce(r))
 		}
 		if err != nil {
 			var viewErr error

@@ -45,13 +45,14 @@ func (s *site) showWebhook(r *http.Request, hook webhook.Webhook) (view, error) 
 
 func (s *site) addWebhook(r *http.Request) (view, error) {
 	form := r.PostForm
+	format, digest, _ := strings.Cut(form.Get("format"), " ")
 	var hook webhook.Webhook
 	err := s.api.Post(r.Context(), "/webhooks", webhook.NewWebhook{
-		Name: form.Get("name"), URL: strings.TrimSpace(form.Get("url")), Format: form.Get("format"),
-		Watchlist: form.Get("watchlist"), Category: form.Get("category"),
+		Name: form.Get("name"), URL: strings.TrimSpace(form.Get("url")), Format: format,
+		Watchlist: form.Get("watchlist"), Category: form.Get("category"), Importance: form.Get("importance"), Digest: digest,
 	}, &hook)
-	if err != nil {
-		return view{}, err
+	if err != nil || hook.Format != webhook.JSON {
+		return redirect(at("/webhooks", hook.Name) + "?done=saved"), err
 	}
 	return s.showWebhook(r, hook)
 }

@@ -103,7 +103,7 @@ func TestANewRendererIsNoChangeOfALabel(t *testing.T) {
 	if !strings.Contains(mended.Answer, "(Cpeak + 20) / (80)") || !verifies(t, mended, v2) || !verifies(t, s.Answer(dose.ID), v1) {
 		t.Errorf("by %s: %s", mended.Method.Renderer, mended.Answer)
 	}
-	origins, err := phrasesearch.Trace(t.Context(), s.Pool, labelstore.New(s.Pool, nil), stored.SetID, 2)
+	origins, err := phrasesearch.Trace(t.Context(), s.Pool, labelstore.New(s.Pool, nil), stored.SetID, 2, func(int, int) (schemas.Change, error) { return schemas.Change{}, nil })
 	testenv.Must(t, err)
 	if since := origins.Sections[mended.Quotes[0].SectionID]; len(since) == 0 || since[0] != 1 {
 		t.Errorf("the fraction's section dates from %v", since)

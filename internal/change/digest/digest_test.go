@@ -51,9 +51,10 @@ func build(changes ...schemas.Change) digest.Digest {
 
 func TestAnEditThatManyMadeStandsOnce(t *testing.T) {
 	before := label("", "", "Give 5 mg.")
-	d := build(
-		change(t, "Alphex", before, label("", "Alphex may cause falls.", "Give 5 mg.")),
-		change(t, "Betex", before, label("", "Betex tablets may cause falls [see Warnings (5.2)].", "Give 7 mg.")),
+	brand := change(t, "Alphex", before, label("", "Alphex may cause falls.", "Give 5 mg."))
+	twin := change(t, "Betex", before, label("", "Betex tablets may cause falls [see Warnings (5.2)].", "Give 7 mg."))
+	twin.GenericName = brand.GenericName
+	d := build(brand, twin,
 		change(t, "Gammex", before, label("Gammex may cause falls.", "", "Give 5 mg.")),
 		change(t, "Deltex", before, label("", "Deltex may not cause falls.", "Give 5 mg.")),
 		change(t, "Commex", before, label("", "", "Give 5mg")),
@@ -152,5 +153,23 @@ func TestCoverageSaysWhatMayBeMissing(t *testing.T) {
 	d.Backlog.Failed = 3
 	for _, write := range []func(io.Writer) error{d.WriteHTML, d.WriteMarkdown} {
 		holds(t, written(t, write), "do not cover the whole period: 2.", "would not give: 1.", "lost-set version 4", "see the dead letters): 3.")
+	}
+}
+
+func TestOneCommonLineDoesNotGroupUnrelatedDrugs(t *testing.T) {
+	const stock = "Advise the patient to read the leaflet."
+	d := build(
+		change(t, "Alphamol", label("", "", "Take one."), label("", stock+"\nIt can cause gout.", "Take one.")),
+		change(t, "Betamol", label("", "", "Take one."), label("", stock+"\nIt can cause acne.", "Take one.")))
+	if len(d.Groups) != 2 || len(d.Groups[0].ChangeIDs) != 1 || len(d.Groups[1].Sections[0].Edits) != 2 {
+		t.Errorf("got %+v", d.Groups)
+	}
+}
+
+func TestAChangeToAWholeClassStandsOnce(t *testing.T) {
+	const warning = "It can cause gout.\nStop it if a joint swells."
+	d := build(change(t, "Alphamol", label("", "", "Take one."), label("", warning, "Take one.")), change(t, "Betamol", label("", "", "Take two."), label("", warning, "Take two.")))
+	if len(d.Groups) != 1 || len(d.Groups[0].ChangeIDs) != 2 {
+		t.Errorf("got %+v", d.Groups)
 	}
 }

@@ -22,7 +22,9 @@ var (
 		"category": wording.Category, "step": wording.Step, "review": wording.Review, "remarks": wording.Remarks, "tally": wording.Tally,
 		"sectionName": wording.SectionName, "sectionRemarks": wording.SectionRemarks, "when": wording.Time,
 		"hasUndeclared": func() string { return wording.HasUndeclared },
-		"passages":      passages, "md": markdown, "redline": markdownRedline,
+		"reviews":       wording.Reviews, "kind": wording.HeadlineKind, "place": wording.HeadlinePlace, "spans": wording.HeadlineSpans,
+		"remark": wording.HeadlineRemark, "text": wording.HeadlineText, "sentence": wording.Sentence, "selection": func() string { return wording.HeadlinesAreASelection },
+		"passages": passages, "md": markdown, "redline": markdownRedline,
 	}
 	htmlPage     = htmltemplate.Must(htmltemplate.New("digest.html").Funcs(functions).ParseFS(templates, "templates/digest.html"))
 	markdownPage = template.Must(template.New("digest.md").Funcs(functions).ParseFS(templates, "templates/digest.md"))
@@ -59,7 +61,8 @@ func passages(edits []schemas.Edit) (all []passage) {
 			all[n-1].Lines = append(all[n-1].Lines, p.Lines[0])
 			continue
 		}
-		// A table that starts again after prose needs its header again.
+		// A table that starts again after prose needs its header again, also one that spans columns.
+		p.Context = e.Context
 		for _, above := range e.Context {
 			if cells := redline.Cells(above, above); len(cells) == len(p.Lines[0].Cells) {
 				p.Header, p.Context = cells, slices.DeleteFunc(slices.Clone(p.Context), func(text string) bool { return text == above })

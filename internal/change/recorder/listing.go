@@ -102,7 +102,7 @@ func (r *Recorder) replacement(ctx context.Context, tx *topics.Tx, claim changes
 	change.SuccessorSetID, change.SuccessorVersion = claim.SuccessorSetID, version
 	change.Summary = "Replaced by set " + claim.SuccessorSetID + ". " + change.Summary
 	if change.Severity < redline.ListingSeverity {
-		change.Category, change.Severity = schemas.CategoryOther, redline.ListingSeverity
+		change.Category, change.Severity, change.Importance = schemas.CategoryOther, redline.ListingSeverity, schemas.ImportanceMinor
 	}
 	return change, nil
 }

@@ -136,13 +136,13 @@ func announce(ctx context.Context, tx *topics.Tx, id string) error {
 	if err != nil {
 		return err
 	}
-	change.Reviews = nil
+	change.Reviews, change.Assignment = nil, nil
 	if exceeds(change) {
 		change = changestore.Summary(change)
 	}
 	// Only paths of absurd length could leave a summary too large, and the alert matters more than they do.
-	for exceeds(change) && len(change.Sections) > 0 {
-		change.Sections = change.Sections[:len(change.Sections)/2]
+	for exceeds(change) && len(change.Sections)+len(change.Headlines) > 0 {
+		change.Sections, change.Headlines = change.Sections[:len(change.Sections)/2], change.Headlines[:len(change.Headlines)/2]
 	}
 	err = topics.LabelChanged.Publish(tx, topics.Message[schemas.Change]{
 		ID: event.ID("change", id), Key: change.SetID, Type: "label." + change.Event, Value: change,

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	changestore "github.com/labelwire/labelwire/internal/change/store"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
@@ -63,6 +65,9 @@ func (r *Recorder) wayBack(ctx context.Context, tx *topics.Tx, setID string, ver
 	forth, err := changestore.Compare(ctx, tx, r.Labels, setID, instead, setID, version)
 	if forth.Severity > change.Severity {
 		change.Category, change.Severity = forth.Category, forth.Severity
+	}
+	if slices.Contains(news.From(change.Importance), forth.Importance) {
+		change.Importance = forth.Importance
 	}
 	// The labeler made no such edit, and so had nothing to declare.
 	change.Undeclared = false

@@ -13,6 +13,7 @@ func Listing(label *spl.Label, event, id, summary string) schemas.Change {
 	return schemas.Change{
 		ID: id, Event: event, SetID: label.SetID, DrugName: label.DrugName, GenericName: label.GenericName, Labeler: label.Labeler,
 		Category: schemas.CategoryOther, Severity: ListingSeverity, Summary: summary, Sections: []schemas.SectionChange{},
+		Importance: schemas.ImportanceMinor, Headlines: []schemas.Headline{},
 	}
 }
 

@@ -197,3 +197,21 @@ func (p *part) assignUnitTopics() {
 		it.topic = current
 	}
 }
+
+// Topic names what an edit's section is about, such as "adverse reactions". It reads a recorded change, whose
+// severity tells the topic but for the few that share one.
+func Topic(section *schemas.SectionChange, edit schemas.Edit) string {
+	fits := func(t *topic) bool { return t.severity == edit.Severity }
+	candidates := []*topic{topicCoded(section.LOINCCode)}
+	for _, title := range slices.Backward(strings.Split(section.Path, spl.PathSeparator)) {
+		candidates = append(candidates, topicTitled(keyOf(scan(withoutNumbering(normalize(title), titleKind)))))
+	}
+	candidates = append(candidates, topicCoded(section.TopLOINCCode), findTopic(fits))
+	if i := slices.IndexFunc(candidates, fits); i >= 0 {
+		return candidates[i].name
+	}
+	return unclassified.name
+}
+
+// TopicOfCodes names what a section is about by its own code or, failing that, its top-level section's.
+func TopicOfCodes(own, top string) string { return nestedTopic(topicCoded(top), topicCoded(own)).name }

@@ -24,7 +24,8 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 	}
 	builder := digest.NewBuilder(f.Category)
 	var next string
-	if f.Full, f.Order = true, Oldest; f.Limit == 0 {
+	if f.Full = true; f.Limit == 0 {
+		f.Order = Oldest
 		err = Each(ctx, db, f, builder.Add)
 	} else {
 		next, err = mostSevere(ctx, db, f, builder.Add)
@@ -35,6 +36,9 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 	d = builder.Digest()
 	d.Next = next
 	d.Backlog = digest.DigestBacklog{Waiting: waiting, Failed: failed}
+	if d.LeftOut, err = leftOut(ctx, db, f); err != nil {
+		return d, err
+	}
 	// An absent day parses as the zero time, which is no limit.
 	from, _ := time.Parse(time.DateOnly, f.Since)
 	until, _ := time.Parse(time.DateOnly, f.Until)
@@ -47,7 +51,9 @@ func Digest(ctx context.Context, db postgres.DB, f Filter) (d digest.Digest, err
 
 // mostSevere visits one page of the most severe changes, oldest first, and returns the cursor of the next.
 func mostSevere(ctx context.Context, db postgres.DB, f Filter, visit func(schemas.Change)) (next string, err error) {
-	f.Order = alike
+	if f.Order != newsFirst {
+		f.Order = alike
+	}
 	page, err := List(ctx, db, f)
 	slices.SortStableFunc(page.Items, func(a, b schemas.Change) int {
 		return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.SetID, b.SetID), a.ToVersion-b.ToVersion)

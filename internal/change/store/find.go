@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/redline"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
@@ -88,5 +90,7 @@ func Compare(ctx context.Context, db postgres.DB, labels *labelstore.Store, oldS
 		return none, err
 	}
 	defer leave()
-	return redline.CompareReread(old, reread, new), nil
+	change := redline.CompareReread(old, reread, new)
+	news.Rate(&change, cmp.Or(reread, old), new)
+	return change, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/url"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
@@ -22,40 +23,18 @@ const (
 	MostSevere = "severity"
 	// alike is MostSevere, but for keeping together the changes that make the same edits.
 	alike = "alike"
+	// newsFirst is alike within each importance.
+	newsFirst = "news"
 )
-
-// Values of Filter.Review, besides the decisions.
-const (
-	Reviewed   = "reviewed"
-	Unreviewed = "unreviewed"
-)
-
-// Filter chooses changes. Its zero value takes all that are not split, oldest first.
-type Filter struct {
-	// Since and Until are days, both included, and are compared with Change.Date.
-	Since, Until string
-	// SetIDs and Events limit nothing if they are nil.
-	SetIDs, Events []string
-	// Category is the lowest that is wanted.
-	Category string
-	// Review is Reviewed, Unreviewed, or the decision of the latest review.
-	Review      string
-	Fingerprint string
-	// Keep, if set, has the last word. It is given the whole change.
-	Keep  func(schemas.Change) bool
-	Order string
-	// Full includes the edits.
-	Full   bool
-	Cursor string
-	Limit  int
-}
 
 // columns are what scan reads, after the packed change.
-const columns = `whole.day, whole.detected_at, whole.alerted, whole.retraction = 'retracted',
+const columns = `whole.day, whole.detected_at, whole.alerted, whole.retraction = 'retracted', whole.importance, whole.headlines,
 	ARRAY(SELECT id FROM changes part WHERE whole.split AND NOT part.split AND ` + partOfWhole + ` ORDER BY step),
 	(SELECT json_agg(json_build_object(
-		'change_id', change_id, 'reviewer', reviewer, 'decision', decision, 'note', note, 'timestamp', created_at) ORDER BY id)
-	FROM change_reviews WHERE change_id = whole.id)`
+		'change_id', change_id, 'reviewer', reviewer, 'key', key_name, 'decision', decision, 'note', note, 'timestamp', created_at) ORDER BY id)
+	FROM change_reviews WHERE change_id = ANY(` + lineage + `)),
+	(SELECT CASE WHEN assignee <> '' THEN json_build_object('assignee', assignee, 'due', due, 'timestamp', created_at) END
+	FROM change_assignments WHERE change_id = ANY(` + lineage + `) ORDER BY id DESC LIMIT 1)`
 
 type listed struct {
 	schemas.Change
@@ -64,13 +43,16 @@ type listed struct {
 
 func scan(row pgx.CollectableRow) (l listed, err error) {
 	var packed []byte
-	err = row.Scan(&l.position, &packed, &l.Date, &l.DetectedAt, &l.Alerted, &l.Retracted, &l.ReplacedBy, &l.Reviews)
+	err = row.Scan(&l.position, &packed, &l.Date, &l.DetectedAt, &l.Alerted, &l.Retracted, &l.Importance, &l.Headlines, &l.ReplacedBy, &l.Reviews, &l.Assignment)
 	if err == nil {
 		err = unpack(packed, &l.Change)
 	}
 	l.Href, l.DetectedAt = "/v1/changes/"+url.PathEscape(l.ID), l.DetectedAt.UTC()
 	for i := range l.Reviews {
 		l.Reviews[i].Timestamp = l.Reviews[i].Timestamp.UTC()
+	}
+	if l.Assignment != nil {
+		l.Assignment.Timestamp = l.Assignment.Timestamp.UTC()
 	}
 	return l, err
 }
@@ -99,6 +81,8 @@ func (f Filter) sorting() (position string, descending bool) {
 		return "(lpad(severity::text, 3, '0') || " + position + ")", true
 	case alike:
 		return "(lpad(severity::text, 3, '0') || fingerprint || step)", true
+	case newsFirst:
+		return "(CASE importance WHEN 'major' THEN '2' WHEN 'minor' THEN '1' ELSE '0' END || lpad(severity::text, 3, '0') || fingerprint || step)", true
 	}
 	return position, f.Order == Newest
 }
@@ -146,21 +130,14 @@ func list(ctx context.Context, db postgres.DB, f Filter) (paging.Page[schemas.Ch
 	if f.Full {
 		packed = "body"
 	}
+	arguments := f.arguments()
+	arguments["cursor"], arguments["fingerprint"], arguments["limit"] = string(cursor), f.Fingerprint, f.Limit
 	// Which index serves best depends on the filter, so the statement is planned for each call.
 	rows, _ := db.Query(ctx, `
 		SELECT `+position+`, `+packed+`, `+columns+` FROM changes whole
-		WHERE NOT split AND (@cursor = '' OR `+position+beyond+` @cursor)
-			AND day >= @since AND day || step >= @since AND (@until = '' OR day <= @until)
-			AND (@sets::text[] IS NULL OR set_id = ANY(@sets)) AND (@events::text[] IS NULL OR event = ANY(@events))
-			AND (event IN ('removed', 'replaced') OR category = ANY(@categories)) AND @fingerprint IN ('', fingerprint)
-			AND (@review = '' OR coalesce(
-				(SELECT @review IN ('reviewed', decision) FROM change_reviews WHERE change_id = whole.id ORDER BY id DESC LIMIT 1),
-				@review = 'unreviewed'))
-		ORDER BY 1 `+direction+` LIMIT @limit`,
-		pgx.QueryExecModeCacheDescribe, pgx.NamedArgs{
-			"cursor": string(cursor), "since": f.Since, "until": f.Until, "sets": f.SetIDs, "events": f.Events,
-			"categories": schemas.CategoriesFrom(f.Category), "fingerprint": f.Fingerprint, "review": f.Review, "limit": f.Limit,
-		})
+		WHERE (@cursor = '' OR `+position+beyond+` @cursor) AND @fingerprint IN ('', fingerprint)
+			AND `+strings.Join([]string{byLabel, byPeriod, byCategory, byNews, byReview, byAssignee}, " AND ")+`
+		ORDER BY 1 `+direction+` LIMIT @limit`, pgx.QueryExecModeCacheDescribe, arguments)
 	found, err := pgx.CollectRows(rows, scan)
 	if err != nil {
 		return result, fmt.Errorf("list changes: %w", err)

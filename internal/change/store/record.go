@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/label/spl"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -65,6 +66,9 @@ func Has(ctx context.Context, db postgres.DB, id string) (bool, error) {
 
 // Put records a change, unless its id is recorded already.
 func Put(ctx context.Context, tx postgres.DB, c schemas.Change) error {
+	// These two have columns, where those of earlier releases' changes can be filled in.
+	importance, headlines := cmp.Or(c.Importance, news.ByCategory(c.Category)), c.Headlines
+	c.Importance, c.Headlines = "", nil
 	summary, err := pack(Summary(c))
 	if err != nil {
 		return err
@@ -76,10 +80,10 @@ func Put(ctx context.Context, tx postgres.DB, c schemas.Change) error {
 	// A set's end sorts after the step that led to its last version.
 	step := fmt.Sprintf("%s %020d %020d %s", c.SetID, max(c.FromVersion, c.ToVersion), c.FromVersion, c.ID)
 	err = postgres.Queue(ctx, tx, `
-		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step, retraction)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, CASE WHEN $13 THEN 'notice' ELSE '' END) ON CONFLICT DO NOTHING`,
+		INSERT INTO changes (id, event, set_id, from_version, to_version, category, severity, fingerprint, summary, body, effective_on, step, retraction, importance, headlines)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, CASE WHEN $13 THEN 'notice' ELSE '' END, $14, $15) ON CONFLICT DO NOTHING`,
 		c.ID, c.Event, c.SetID, c.FromVersion, c.ToVersion, c.Category, c.Severity, c.Fingerprint, summary, body,
-		cmp.Or(spl.FirstDay(c.ToDate), today()), step, c.WithdrawnVersion != 0)
+		cmp.Or(spl.FirstDay(c.ToDate), today()), step, c.WithdrawnVersion != 0, importance, headlines)
 	if err != nil {
 		return fmt.Errorf("record change %s: %w", c.ID, err)
 	}

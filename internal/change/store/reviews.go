@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/platform/access"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -30,9 +31,12 @@ func AddReview(ctx context.Context, tx postgres.DB, changeID string, a Assessmen
 	if r.Reviewer == "" {
 		return r, apierr.Invalid("a review needs the reviewer's name")
 	}
+	if key := access.CallerOf(ctx).Key; key != nil {
+		r.Key = key.Name
+	}
 	err = tx.QueryRow(ctx, `
-		INSERT INTO change_reviews (change_id, reviewer, decision, note) SELECT id, $2, $3, $4 FROM changes WHERE id = $1
-		RETURNING created_at`, changeID, r.Reviewer, r.Decision, r.Note).Scan(&r.Timestamp)
+		INSERT INTO change_reviews (change_id, reviewer, decision, note, key_name) SELECT id, $2, $3, $4, $5 FROM changes WHERE id = $1
+		RETURNING created_at`, changeID, r.Reviewer, r.Decision, r.Note, r.Key).Scan(&r.Timestamp)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return r, notRecorded(changeID)
 	}

@@ -36,15 +36,27 @@ type WatchItem struct {
 	Value string `json:"value"`
 }
 
+// meant is the item's kind, except that a class which was given as a drug, such as "NSAIDs", is a class.
+func (i WatchItem) meant() string {
+	if i.Kind == Drug && drug.IsKnownClass(drug.ClassKey(i.Value)) {
+		return Class
+	}
+	return i.Kind
+}
+
 // keys returns the catalogue keys of the labels that the item stands for.
 func (i WatchItem) keys() []string {
-	switch i.Kind {
+	switch i.meant() {
 	case Drug:
 		return []string{drug.NameKey(i.Value), drug.NameKey(drug.ReadName(i.Value).Bare())}
 	case Ingredient:
 		return []string{drug.IngredientKey(i.Value)}
 	case Class:
-		return drug.ClassKeys(i.Value)
+		keys := drug.ClassKeys(i.Value)
+		for _, member := range drug.UsualMembers(i.Value) {
+			keys = append(keys, drug.IngredientKey(member))
+		}
+		return keys
 	case Labeler:
 		return []string{drug.LabelerKey(i.Value)}
 	case NDC:

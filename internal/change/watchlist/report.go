@@ -1,6 +1,7 @@
 package watchlist
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/labelwire/labelwire/internal/label/drug"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/text/words"
 )
 
 // WatchReport is a watchlist, and what its items match.
@@ -25,7 +27,7 @@ type WatchMatch struct {
 	WatchItem
 	Labels int    `json:"labels"`
 	Row    int    `json:"row,omitempty" doc:"in the imported sheet"`
-	Hint   string `json:"hint,omitempty" doc:"what may have been meant by a name that matches nothing"`
+	Hint   string `json:"hint,omitempty" doc:"what may have been meant by a name that matches nothing, or that names several drugs"`
 }
 
 // Describe reports on all of a watchlist's items.
@@ -61,6 +63,7 @@ func describe(ctx context.Context, db postgres.DB, list Watchlist, all, shown []
 				match.Hint = hint(item, resolved[0])
 			}
 		}
+		match.Hint = cmp.Or(severalDrugs(match), match.Hint)
 		report.Items = append(report.Items, match)
 	}
 	return report, nil
@@ -68,7 +71,7 @@ func describe(ctx context.Context, db postgres.DB, list Watchlist, all, shown []
 
 // hint only suggests: to watch a look-alike drug in place of the one meant would be worse than to say nothing matched.
 func hint(item WatchItem, nearest drug.Product) string {
-	if item.Kind != Drug && item.Kind != Ingredient {
+	if item.meant() != Drug && item.Kind != Ingredient {
 		return ""
 	}
 	if len(nearest.Leftover) > 0 {
@@ -91,4 +94,21 @@ func hint(item WatchItem, nearest drug.Product) string {
 	}
 	slices.Sort(near)
 	return "perhaps " + strings.Join(slices.Compact(near), " or ")
+}
+
+// severalDrugs points out a list that was typed on one line. Without a comma or semicolon, it may well be a combination that is meant.
+func severalDrugs(m WatchMatch) string {
+	if m.meant() != Drug && m.Kind != Ingredient || m.Labels > 0 && !strings.ContainsAny(m.Value, ",;") {
+		return ""
+	}
+	var generics []string
+	for _, word := range strings.Fields(drug.ReadName(m.Value).Bare()) {
+		if known, ok := drug.Find(word); ok && !drug.AllOrdinary([]string{word}) {
+			generics = words.AppendNew(generics, known.Generic)
+		}
+	}
+	if len(generics) < 2 {
+		return ""
+	}
+	return "read as one product that holds " + strings.Join(generics, " and ") + "; to watch each drug, give it a line of its own"
 }

@@ -3,7 +3,10 @@ package watchlist
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/labelwire/labelwire/internal/change/news"
+	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/label/loinc"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/text/phrase"
@@ -17,9 +20,10 @@ const maxRules = 200
 
 // Rules say which changes of the watched labels matter.
 type Rules struct {
-	Category string   `json:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is wanted"`
-	Sections []string `json:"sections" doc:"if any, only changes in these: names or LOINC codes"`
-	Terms    []string `json:"terms" doc:"if any, only edits whose old or new text, or whose section's title, holds one of these"`
+	Category   string   `json:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is wanted"`
+	Importance string   `json:"importance,omitempty" enum:"major,minor,nothing" doc:"the lowest that is wanted"`
+	Sections   []string `json:"sections" doc:"if any, only changes in these: names or LOINC codes"`
+	Terms      []string `json:"terms" doc:"if any, only edits whose old or new text, or whose section's title, holds one of these"`
 }
 
 func (r Rules) check() error {
@@ -52,34 +56,80 @@ func sectionCodes(section string) []string {
 
 // Judge returns the test of whether a change of a watched label matters. That a label is gone or replaced always does.
 func (r Rules) Judge() func(schemas.Change) bool {
-	var codes []string
-	var titles, terms []phrase.Phrase
-	for _, section := range r.Sections {
-		title, _ := phrase.Parse(cmp.Or(loinc.Name(section), section))
-		codes, titles = append(codes, sectionCodes(section)...), append(titles, title)
-	}
-	for _, text := range r.Terms {
-		term, _ := phrase.Parse(text)
-		terms = append(terms, term)
-	}
-	enough := func(category string) bool { return schemas.CategoryRank(category) >= schemas.CategoryRank(r.Category) }
-	// Subsections often have no code of their own, so the path counts too.
-	chosen := func(s schemas.SectionChange) bool {
-		return len(codes) == 0 || slices.Contains(codes, s.TopLOINCCode) || slices.Contains(codes, s.LOINCCode) || anyIn(titles, s.Path, s.OldPath)
-	}
-	mentions := func(s schemas.SectionChange) bool {
-		return len(terms) == 0 || anyIn(terms, s.Path, s.OldPath) ||
-			slices.ContainsFunc(s.Edits, func(e schemas.Edit) bool { return enough(e.Category) && anyIn(terms, e.Old, e.New) })
+	chosen, watched := r.chosen(), r.Watched()
+	matters := func(s schemas.SectionChange) bool {
+		// The empty edit lets a section match by its title alone.
+		return r.enough(s.Category) && chosen(s) && (watched == nil || watched(s, schemas.Edit{Category: s.Category}) ||
+			slices.ContainsFunc(s.Edits, func(e schemas.Edit) bool { return watched(s, e) }))
 	}
 	return func(c schemas.Change) bool {
 		switch {
 		case c.Event == schemas.EventRemoved || c.Event == schemas.EventReplaced:
 			return true
-		case len(codes)+len(terms) == 0:
-			return enough(c.Category)
+		case !slices.Contains(news.From(r.Importance), cmp.Or(c.Importance, news.ByCategory(c.Category))):
+			return false
+		case len(r.Sections)+len(r.Terms) == 0:
+			return r.enough(c.Category)
 		}
-		return slices.ContainsFunc(c.Sections, func(s schemas.SectionChange) bool { return enough(s.Category) && chosen(s) && mentions(s) })
+		return slices.ContainsFunc(c.Sections, matters)
 	}
+}
+
+func (r Rules) enough(category string) bool {
+	return schemas.CategoryRank(category) >= schemas.CategoryRank(r.Category)
+}
+
+// chosen returns the test of a section. Subsections often have no code of their own, so the path counts too.
+func (r Rules) chosen() func(schemas.SectionChange) bool {
+	var codes []string
+	var titles []phrase.Phrase
+	for _, section := range r.Sections {
+		title, _ := phrase.Parse(cmp.Or(loinc.Name(section), section))
+		codes, titles = append(codes, sectionCodes(section)...), append(titles, title)
+	}
+	return func(s schemas.SectionChange) bool {
+		return len(codes) == 0 || slices.Contains(codes, s.TopLOINCCode) || slices.Contains(codes, s.LOINCCode) || anyIn(titles, s.Path, s.OldPath)
+	}
+}
+
+// Watched returns the test of whether an edit is one for which the terms take a change, or nil if there are none.
+func (r Rules) Watched() wording.Watched {
+	if len(r.Terms) == 0 {
+		return nil
+	}
+	var terms []phrase.Phrase
+	for _, text := range r.Terms {
+		term, _ := phrase.Parse(text)
+		terms = append(terms, term)
+	}
+	chosen := r.chosen()
+	return func(s schemas.SectionChange, e schemas.Edit) bool {
+		return r.enough(e.Category) && (anyIn(terms, e.Old, e.New) || anyIn(terms, s.Path, s.OldPath)) && chosen(s)
+	}
+}
+
+// String says which changes the rules take.
+func (r Rules) String() string {
+	text := r.Category
+	if r.Category != schemas.CategorySafety {
+		text += " and above"
+	}
+	if len(news.From(r.Importance)) < len(news.From("")) {
+		text += ", " + wording.AndMoreImportant(r.Importance)
+	}
+	return strings.TrimSuffix(text+", "+r.Limits(), ", ")
+}
+
+// Limits names the sections and terms, or is "" if there are none.
+func (r Rules) Limits() string {
+	var limits []string
+	if len(r.Sections) > 0 {
+		limits = append(limits, "in "+strings.Join(r.Sections, " or "))
+	}
+	if len(r.Terms) > 0 {
+		limits = append(limits, "on "+strings.Join(r.Terms, " or "))
+	}
+	return strings.Join(limits, ", ")
 }
 
 func anyIn(phrases []phrase.Phrase, a, b string) bool {

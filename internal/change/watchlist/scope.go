@@ -1,6 +1,7 @@
 package watchlist
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,6 +34,13 @@ func Open(ctx context.Context, db postgres.DB, name string) (Scope, error) {
 	return Scope{Watchlist: list, SetIDs: union(sets), judge: list.Judge()}, err
 }
 
+// From returns the scope with another lowest category or importance. One that is "" stays the list's.
+func (s Scope) From(category, importance string) Scope {
+	s.Category, s.Importance = cmp.Or(category, s.Category), cmp.Or(importance, s.Importance)
+	s.judge = s.Judge()
+	return s
+}
+
 // Wants reports whether a change is of a watched label and passes the list's rules.
 func (s Scope) Wants(change schemas.Change) bool {
 	_, watched := slices.BinarySearch(s.SetIDs, change.SetID)
@@ -60,7 +68,7 @@ func products(ctx context.Context, db postgres.DB, items []WatchItem) (map[int]d
 	names := map[int]drug.Name{}
 	var keys []string
 	for i, item := range items {
-		if item.Kind == Drug && len(drug.Tokenize(item.Value)) > 1 {
+		if item.meant() == Drug && len(drug.Tokenize(item.Value)) > 1 {
 			names[i] = drug.ReadName(item.Value)
 			keys = append(keys, names[i].Keys()...)
 		}

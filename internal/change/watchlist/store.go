@@ -31,12 +31,13 @@ type Watchlist struct {
 
 // WatchEdit changes a watchlist. What it leaves out stays as it is.
 type WatchEdit struct {
-	Add      []WatchItem `json:"add,omitempty" maxItems:"10000"`
-	Remove   []WatchItem `json:"remove,omitempty" maxItems:"10000"`
-	Replace  bool        `json:"replace,omitempty" doc:"remove all present items first"`
-	Category string      `json:"category,omitempty" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is wanted; other for a new list"`
-	Sections []string    `json:"sections,omitzero" required:"false" doc:"in place of the present ones; an empty list lifts the limit"`
-	Terms    []string    `json:"terms,omitzero" required:"false" doc:"in place of the present ones; an empty list lifts the limit"`
+	Add        []WatchItem `json:"add,omitempty" maxItems:"10000"`
+	Remove     []WatchItem `json:"remove,omitempty" maxItems:"10000"`
+	Replace    bool        `json:"replace,omitempty" doc:"remove all present items first"`
+	Category   string      `json:"category,omitempty" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is wanted; other for a new list"`
+	Importance string      `json:"importance,omitempty" enum:"major,minor,nothing" doc:"the lowest that is wanted; nothing, which takes all, for a new list"`
+	Sections   []string    `json:"sections,omitzero" required:"false" doc:"in place of the present ones; an empty list lifts the limit"`
+	Terms      []string    `json:"terms,omitzero" required:"false" doc:"in place of the present ones; an empty list lifts the limit"`
 }
 
 var namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
@@ -51,7 +52,7 @@ func CleanName(name string) (string, error) {
 
 func lists(ctx context.Context, db postgres.DB, where string, args ...any) ([]Watchlist, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT name, category, sections, terms, (SELECT count(*) FROM watch_items WHERE watchlist = name), created_at
+		SELECT name, category, importance, sections, terms, (SELECT count(*) FROM watch_items WHERE watchlist = name), created_at
 		FROM watchlists WHERE `+where, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Watchlist, error) {
 		list, err := pgx.RowToStructByPos[Watchlist](row)
@@ -125,8 +126,9 @@ func setRules(ctx context.Context, tx postgres.DB, name string, edit WatchEdit) 
 		return err
 	}
 	_, err := tx.Exec(ctx, `
-		UPDATE watchlists SET category = coalesce(nullif($2, ''), category), sections = coalesce($3, sections), terms = coalesce($4, terms)
-		WHERE name = $1`, name, edit.Category, edit.Sections, edit.Terms)
+		UPDATE watchlists SET category = coalesce(nullif($2, ''), category), sections = coalesce($3, sections), terms = coalesce($4, terms),
+			importance = CASE $5 WHEN '' THEN importance WHEN 'nothing' THEN '' ELSE $5 END
+		WHERE name = $1`, name, edit.Category, edit.Sections, edit.Terms, edit.Importance)
 	return err
 }
 

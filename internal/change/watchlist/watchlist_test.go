@@ -217,7 +217,7 @@ func TestTargets(t *testing.T) {
 	targets, err := watchlist.PollTargets(t.Context(), w, []string{"list"})
 	must(t, err)
 	equal(t, targets, watchlist.Targets{
-		Drugs: []string{"Depo-Orvex 40 mg/mL injection", "orvastine", "unloadine"}, Labelers: []string{"Birch"}, NDCs: []string{"11111-0555"}, SetIDs: []string{other.SetID},
+		Drugs: []string{"orvastine", "unloadine", "Depo-Orvex 40 mg/mL injection"}, Labelers: []string{"Birch"}, NDCs: []string{"11111-0555"}, SetIDs: []string{other.SetID},
 	})
 
 	must(t, catalog.SetListed(t.Context(), w, other.SetID, false))

@@ -3,6 +3,7 @@ package webhook
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/platform/retryafter"
 )
 
@@ -19,6 +21,8 @@ const (
 	timeout = 15 * time.Second
 	// maxRest bounds what a Retry-After can ask for.
 	maxRest = time.Hour
+	// slackPause is the least time between messages that Slack asks for.
+	slackPause = time.Second
 )
 
 // schedule holds the waits between attempts, which add up to outlast a long weekend.
@@ -32,6 +36,7 @@ var schedule = []time.Duration{
 type message struct {
 	ID                int64
 	Webhook, URL      string
+	Format, Type      string
 	Secret, OldSecret string
 	MessageID         string
 	ChangeID          string
@@ -40,7 +45,7 @@ type message struct {
 }
 
 const selectMessage = `
-	SELECT d.id, w.name, w.url, w.secret, CASE WHEN w.old_secret_end > now() THEN w.old_secret ELSE '' END,
+	SELECT d.id, w.name, w.url, w.format, d.type, w.secret, CASE WHEN w.old_secret_end > now() THEN w.old_secret ELSE '' END,
 		d.message_id, d.change_id, d.body, d.tries
 	FROM webhook_deliveries d JOIN webhooks w ON w.name = d.webhook`
 
@@ -62,7 +67,7 @@ func (m message) next(o outcome) (state string, wait time.Duration) {
 	switch {
 	case o.delivered():
 		return Delivered, 0
-	case m.ChangeID == "" || m.Tries >= len(schedule):
+	case m.Type == testType || m.Tries >= len(schedule):
 		return Failed, 0
 	}
 	wait = schedule[m.Tries]
@@ -94,12 +99,23 @@ func (m message) request(ctx context.Context, now time.Time) (*http.Request, err
 	return request, nil
 }
 
-func (m message) send(ctx context.Context, client *http.Client) (o outcome) {
+func (m message) send(ctx context.Context, client *http.Client, mail email.Config) (o outcome) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	start := time.Now()
 	o.Time = start.UTC()
 	defer func() { o.DurationMS = time.Since(start).Milliseconds() }()
+	if m.Format == Email {
+		var letter email.Letter
+		err := json.Unmarshal(m.Body, &letter)
+		if err == nil {
+			o.Status, err = mail.Send(ctx, m.URL, m.MessageID, letter)
+		}
+		if err != nil {
+			o.Error = strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "")
+		}
+		return o
+	}
 	request, err := m.request(ctx, start)
 	if err != nil {
 		o.Error = reason(err)

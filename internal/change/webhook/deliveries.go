@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/change/wording"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/event"
@@ -30,6 +32,7 @@ type Delivery struct {
 	MessageID string            `json:"message_id" doc:"the webhook-id header, the same in each attempt"`
 	Type      string            `json:"type"`
 	ChangeID  string            `json:"change_id,omitempty"`
+	Title     string            `json:"title,omitempty" doc:"the drug, labeler and versions, or a digest's period"`
 	State     string            `json:"state" enum:"pending,delivered,failed"`
 	CreatedAt time.Time         `json:"created_at"`
 	DueAt     *time.Time        `json:"next_attempt_at,omitempty"`
@@ -40,11 +43,16 @@ type Delivery struct {
 type DeliveryAttempt struct {
 	Time       time.Time `json:"time"`
 	DurationMS int64     `json:"duration_ms"`
-	Status     int       `json:"status,omitempty" doc:"the HTTP status, if there was a reply"`
+	Status     int       `json:"status,omitempty" doc:"the HTTP status or SMTP code, if there was a reply"`
 	Error      string    `json:"error,omitempty"`
 }
 
-const signal = "webhooks"
+const (
+	signal   = "webhooks"
+	testType = "labelwire.webhook.test"
+	// notATest holds for the deliveries that are tried again, and counted.
+	notATest = `type <> '` + testType + `'`
+)
 
 func wake(ctx context.Context, tx postgres.DB) error {
 	_, err := tx.Exec(ctx, postgres.SignalSQL, signal)
@@ -58,36 +66,49 @@ type payload struct {
 	Data      any       `json:"data"`
 }
 
-func (w Webhook) body(p payload, text string) ([]byte, error) {
-	if w.Format == Slack {
+func (w Webhook) body(p payload, text string, letter email.Letter) ([]byte, error) {
+	switch w.Format {
+	case Slack:
 		return wording.Slack(text)
+	case Email:
+		return json.Marshal(letter)
 	}
 	return json.Marshal(p)
 }
 
 // Queue stores the delivery of a change, once. It does nothing for a webhook that has been deleted meanwhile.
-func Queue(ctx context.Context, tx postgres.DB, hook Webhook, change schemas.Change) error {
-	p := payload{Type: "labelwire.label." + change.Event, Timestamp: change.DetectedAt, Data: change}
+// announced is the change as its event holds it, and whole has all its edits.
+func Queue(ctx context.Context, tx postgres.DB, hook Webhook, announced, whole schemas.Change, watched wording.Watched) error {
+	p := payload{Type: "labelwire.label." + announced.Event, Timestamp: announced.DetectedAt, Data: announced}
 	if p.Timestamp.IsZero() {
 		p.Timestamp = time.Now().UTC()
 	}
-	body, err := hook.body(p, wording.Text(change))
+	body, err := hook.body(p, wording.Text(whole, watched), email.Alert(whole, watched))
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `
-		INSERT INTO webhook_deliveries (webhook, message_id, type, change_id, body)
-		SELECT name, $2, $3, $4, $5 FROM webhooks WHERE name = $1 FOR KEY SHARE ON CONFLICT DO NOTHING`,
-		hook.Name, "msg_"+event.ID(hook.Name, change.ID), p.Type, change.ID, body)
+	return queue(ctx, tx, Delivery{
+		Webhook: hook.Name, MessageID: "msg_" + event.ID(hook.Name, whole.ID), Type: p.Type, ChangeID: whole.ID, Title: wording.Title(whole),
+	}, body)
+}
+
+func queue(ctx context.Context, tx postgres.DB, d Delivery, body []byte) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO webhook_deliveries (webhook, message_id, type, change_id, title, body)
+		SELECT name, $2, $3, $4, $5, $6 FROM webhooks WHERE name = $1 FOR KEY SHARE ON CONFLICT DO NOTHING`,
+		d.Webhook, d.MessageID, d.Type, d.ChangeID, d.Title, body)
 	if err != nil {
-		return fmt.Errorf("queue change %s for webhook %s: %w", change.ID, hook.Name, err)
+		return fmt.Errorf("queue %s for webhook %s: %w", cmp.Or(d.ChangeID, d.Type), d.Webhook, err)
 	}
 	return wake(ctx, tx)
 }
 
+// IsTest holds for a delivery that is not tried again.
+func (d Delivery) IsTest() bool { return d.Type == testType }
+
 func deliveries(ctx context.Context, db postgres.DB, where string, args ...any) ([]Delivery, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT id, webhook, message_id, type, change_id, state, created_at, CASE state WHEN 'pending' THEN due_at END, attempts
+		SELECT id, webhook, message_id, type, change_id, title, state, created_at, CASE state WHEN 'pending' THEN due_at END, attempts
 		FROM webhook_deliveries WHERE `+where, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Delivery, error) {
 		d, err := pgx.RowToStructByPos[Delivery](row)
@@ -116,14 +137,14 @@ func Redeliver(ctx context.Context, tx postgres.DB, name string, ids []int64) ([
 	}
 	found, err := postgres.Column[int64](ctx, tx, `
 		UPDATE webhook_deliveries SET state = 'pending', tries = 0, due_at = now()
-		WHERE webhook = $1 AND change_id <> '' AND (id = ANY($2) OR $3 AND state <> 'delivered' AND tries > 0) RETURNING id`,
+		WHERE webhook = $1 AND `+notATest+` AND (id = ANY($2) OR $3 AND state <> 'delivered' AND tries > 0) RETURNING id`,
 		hook.Name, ids, len(ids) == 0)
 	if err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
 		if !slices.Contains(found, id) {
-			return nil, apierr.NotFound("the webhook %s has no delivery %d of a change; `labelwire notify log %[1]s` lists them", hook.Name, id)
+			return nil, apierr.NotFound("the webhook %s has no delivery %d of a change or digest; `labelwire notify log %[1]s` lists them", hook.Name, id)
 		}
 	}
 	slices.Sort(found)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
@@ -56,6 +57,9 @@ func checkURL(text string) error {
 
 // origin is as much of a URL as may be shown.
 func origin(text string) string {
+	if strings.HasPrefix(text, email.Scheme) {
+		return text
+	}
 	target, err := url.Parse(text)
 	if err != nil {
 		return ""

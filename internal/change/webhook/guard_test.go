@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 )
 
@@ -69,7 +70,7 @@ func TestNamesAreCheckedOnceResolved(t *testing.T) {
 		if c.proxied {
 			transport.Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.test:3128"})
 		}
-		o := message{URL: "http://" + c.host + "/hush", Secret: newSecret()}.send(t.Context(), fake.client(transport))
+		o := message{URL: "http://" + c.host + "/hush", Secret: newSecret()}.send(t.Context(), fake.client(transport), email.Config{})
 		if !slices.Equal(dialled, c.dialled) || strings.Contains(o.Error, "is refused") != (c.dialled == nil) || strings.Contains(o.Error, "hush") {
 			t.Errorf("%+v: dialled %v, error %q", c, dialled, o.Error)
 		}

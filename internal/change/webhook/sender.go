@@ -14,8 +14,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/labelwire/labelwire/internal/change/email"
 	"github.com/labelwire/labelwire/internal/platform/download"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
+	"github.com/labelwire/labelwire/internal/platform/wait"
 )
 
 // lease is how long a webhook stays with a process that dies while sending. No connection to Postgres is held
@@ -24,6 +26,9 @@ const lease = 2 * timeout
 
 // Sender sends deliveries: those of one webhook one at a time, and all webhooks side by side. Several processes may each run one.
 type Sender struct {
+	// Mail is the server for webhooks that are sent as e-mail.
+	Mail email.Config
+
 	pool     *pgxpool.Pool
 	log      *slog.Logger
 	client   func() (*http.Client, error)
@@ -100,6 +105,9 @@ func (s *Sender) drain(ctx context.Context, name string, firstOnly bool) (err er
 			return err
 		}
 		o, err := s.attempt(ctx, next[0])
+		if err == nil && next[0].Format == Slack {
+			err = wait.For(ctx, slackPause)
+		}
 		if rest = o.rest; err != nil || rest > 0 || firstOnly && o.unreached() {
 			return err
 		}
@@ -112,7 +120,7 @@ func (s *Sender) attempt(ctx context.Context, m message) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	o := m.send(ctx, client)
+	o := m.send(ctx, client, s.Mail)
 	if !o.delivered() {
 		if ctx.Err() != nil {
 			return outcome{}, ctx.Err()
@@ -134,10 +142,10 @@ func store(ctx context.Context, tx postgres.DB, m message, o outcome) error {
 	if _, err := tx.Exec(ctx, `UPDATE webhooks SET paused = paused OR $2 WHERE name = $1`, m.Webhook, gone); err != nil {
 		return err
 	}
-	state, wait := m.next(o)
+	state, pause := m.next(o)
 	_, err := tx.Exec(ctx, `
 		UPDATE webhook_deliveries SET state = $2, tries = tries + 1, due_at = now() + $3, unreached = $4, attempts = attempts || $5::jsonb
-		WHERE id = $1`, m.ID, state, wait, o.unreached(), []DeliveryAttempt{o.DeliveryAttempt})
+		WHERE id = $1`, m.ID, state, pause, o.unreached(), []DeliveryAttempt{o.DeliveryAttempt})
 	if err == nil && o.delivered() {
 		_, err = tx.Exec(ctx, `UPDATE webhook_deliveries SET due_at = now(), unreached = false WHERE webhook = $1 AND state = 'pending' AND unreached`, m.Webhook)
 	}
@@ -156,8 +164,9 @@ func (s *Sender) Test(ctx context.Context, name string) (Delivery, error) {
 	if err != nil {
 		return Delivery{}, err
 	}
-	p := payload{Type: "labelwire.webhook.test", Timestamp: time.Now().UTC(), Data: map[string]string{"webhook": hook.Name}}
-	body, err := hook.body(p, "This is a test of the labelwire webhook "+hook.Name+". No label has changed.")
+	p := payload{Type: testType, Timestamp: time.Now().UTC(), Data: map[string]string{"webhook": hook.Name}}
+	text := "This is a test of the labelwire webhook " + hook.Name + ". No label has changed."
+	body, err := hook.body(p, text, email.Letter{Subject: "A test from labelwire", Parts: []email.Part{{Lines: []string{text}, LinkText: "Open the inbox", Path: "/"}}})
 	if err != nil {
 		return Delivery{}, err
 	}

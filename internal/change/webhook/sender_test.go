@@ -58,7 +58,8 @@ func (r *rig) hook(name string, changes int, receive http.HandlerFunc) Webhook {
 	hook, err := Add(r.Context(), r.pool, NewWebhook{Name: name, URL: server.URL + "/hush?token=hush"})
 	r.must(err)
 	for i := range 2 * changes {
-		r.must(Queue(r.Context(), r.pool, hook, schemas.Change{ID: strconv.Itoa(i / 2), Event: schemas.EventChanged}))
+		change := schemas.Change{ID: strconv.Itoa(i / 2), Event: schemas.EventChanged}
+		r.must(Queue(r.Context(), r.pool, hook, change, change, nil))
 	}
 	return hook
 }
@@ -238,5 +239,40 @@ func TestSecrets(t *testing.T) {
 	r.must(err)
 	if text := string(shown); len(steps) != 7 || r.logged.Len() == 0 || strings.Contains(text, "hush") || strings.Contains(text, "whsec_") {
 		t.Errorf("a secret shows, or a record is missing, in %s", text)
+	}
+}
+
+func TestSlackGetsOneMessageASecond(t *testing.T) {
+	r := start(t)
+	var times []time.Time
+	r.hook("chat", 2, func(http.ResponseWriter, *http.Request) { times = append(times, time.Now()) })
+	_, err := r.pool.Exec(t.Context(), `UPDATE webhooks SET format = 'slack'`)
+	r.must(errors.Join(err, r.sender.Once(t.Context())))
+	if r.expect("chat", DeliveryCounts{}); times[1].Sub(times[0]) < time.Second {
+		t.Errorf("the messages came at %v", times)
+	}
+}
+
+func TestDigestsCoverEachDayOnce(t *testing.T) {
+	r := start(t)
+	for _, every := range []string{Daily, Weekly} {
+		_, err := Add(t.Context(), r.pool, NewWebhook{Name: every, URL: "mailto:desk@example.com", Digest: every})
+		r.must(err)
+	}
+	_, err := r.pool.Exec(t.Context(), `UPDATE webhooks SET digest_through = '2026-03-04'`)
+	r.must(err)
+	// The 9th is a Monday, and nothing runs on the 7th or 8th.
+	for _, day := range []int{5, 6, 6, 9, 10} {
+		r.must(QueueDigests(t.Context(), r.pool, time.Date(2026, 3, day, 0, 1, 0, 0, time.UTC)))
+	}
+	for name, want := range map[string][]string{Daily: {"2026-03-09", "2026-03-06 to 2026-03-08", "2026-03-05"}, Weekly: {"2026-03-05 to 2026-03-08"}} {
+		if log := r.log(name); !slices.EqualFunc(log, want, func(d Delivery, days string) bool { return d.Title == "Label changes, "+days+": 0 major of 0" }) {
+			t.Errorf("%s: got %+v", name, log)
+		}
+	}
+	// With no mail server, each is kept and tried again.
+	r.must(r.sender.Once(t.Context()))
+	if r.expect(Weekly, DeliveryCounts{Retrying: 1}); !strings.Contains(r.log(Weekly)[0].Attempts[0].Error, "--smtp-url") {
+		t.Errorf("got %+v", r.log(Weekly))
 	}
 }

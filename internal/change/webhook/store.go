@@ -1,4 +1,4 @@
-// Package webhook keeps webhooks and their deliveries in Postgres, and sends them as Standard Webhooks specifies.
+// Package webhook keeps webhooks and their deliveries in Postgres, and sends them as Standard Webhooks specifies, or as e-mail.
 package webhook
 
 import (
@@ -12,6 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/labelwire/labelwire/internal/change/email"
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/change/watchlist"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
@@ -23,17 +25,20 @@ import (
 const (
 	JSON  = "json"
 	Slack = "slack"
+	Email = "email"
 )
 
 // Webhook is an endpoint and the changes that it is sent.
 type Webhook struct {
-	Name      string    `json:"name"`
-	Origin    string    `json:"origin" doc:"the URL's scheme and host; the rest may be a secret, and is never shown"`
-	Format    string    `json:"format" enum:"json,slack"`
-	Watchlist string    `json:"watchlist,omitempty"`
-	Category  string    `json:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is sent, besides the watchlist's own"`
-	Paused    bool      `json:"paused" doc:"deliveries are kept and not sent"`
-	CreatedAt time.Time `json:"created_at"`
+	Name       string    `json:"name"`
+	Origin     string    `json:"origin" doc:"the URL's scheme and host; the rest may be a secret, and is never shown. For e-mail, mailto: and the addresses"`
+	Format     string    `json:"format" enum:"json,slack,email"`
+	Watchlist  string    `json:"watchlist,omitempty"`
+	Category   string    `json:"category" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest that is sent, besides the watchlist's own"`
+	Importance string    `json:"importance,omitempty" enum:"major,minor,nothing" doc:"the lowest that is sent, besides the watchlist's own"`
+	Digest     string    `json:"digest,omitempty" enum:"daily,weekly" doc:"it is sent digests, in place of single changes"`
+	Paused     bool      `json:"paused" doc:"deliveries are kept and not sent"`
+	CreatedAt  time.Time `json:"created_at"`
 	DeliveryCounts
 	Secret string `json:"secret,omitempty" db:"-" doc:"given only when it is made"`
 }
@@ -47,11 +52,13 @@ type DeliveryCounts struct {
 
 // NewWebhook asks for a webhook.
 type NewWebhook struct {
-	Name      string `json:"name"`
-	URL       string `json:"url"`
-	Format    string `json:"format,omitempty" enum:"json,slack" doc:"json by default"`
-	Watchlist string `json:"watchlist,omitempty" doc:"by default, all labels"`
-	Category  string `json:"category,omitempty" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest to send; by default the watchlist's, or else other"`
+	Name       string `json:"name"`
+	URL        string `json:"url" doc:"for e-mail, mailto: and addresses with commas between"`
+	Format     string `json:"format,omitempty" enum:"json,slack,email" doc:"json by default, or email for a mailto: URL"`
+	Watchlist  string `json:"watchlist,omitempty" doc:"by default, all labels"`
+	Category   string `json:"category,omitempty" enum:"safety,use,other,packaging,editorial,none" doc:"the lowest to send; by default the watchlist's, or else other"`
+	Importance string `json:"importance,omitempty" enum:"major,minor,nothing" doc:"the lowest to send; by default all, but major for e-mail that is sent at once"`
+	Digest     string `json:"digest,omitempty" enum:"daily,weekly" doc:"for e-mail: send a digest when each day or week has ended in UTC, in place of single changes"`
 }
 
 // WebhookEdit changes a webhook. What it leaves out stays as it is.
@@ -76,8 +83,17 @@ func Add(ctx context.Context, tx postgres.DB, n NewWebhook) (hook Webhook, err e
 	if n.Name, err = watchlist.CleanName(n.Name); err != nil {
 		return hook, err
 	}
-	if err := checkURL(n.URL); err != nil {
+	if n.Format == "" && strings.HasPrefix(n.URL, email.Scheme) {
+		n.Format = Email
+	}
+	if n.URL, err = checkTarget(n.Format, n.URL); err != nil {
 		return hook, err
+	}
+	if n.Digest != "" && n.Format != Email {
+		return hook, apierr.Invalid("a digest is sent only as e-mail: give mailto: and an address")
+	}
+	if n.Format == Email && n.Digest == "" {
+		n.Importance = cmp.Or(n.Importance, schemas.ImportanceMajor)
 	}
 	category := watchlist.DefaultCategory
 	if n.Watchlist != "" {
@@ -89,8 +105,9 @@ func Add(ctx context.Context, tx postgres.DB, n NewWebhook) (hook Webhook, err e
 	}
 	secret := newSecret()
 	tag, err := tx.Exec(ctx, `
-		INSERT INTO webhooks (name, url, format, watchlist, category, secret) VALUES ($1, $2, $3, nullif($4, ''), $5, $6) ON CONFLICT DO NOTHING`,
-		n.Name, n.URL, cmp.Or(n.Format, JSON), n.Watchlist, cmp.Or(n.Category, category), secret)
+		INSERT INTO webhooks (name, url, format, watchlist, category, secret, importance, digest)
+		VALUES ($1, $2, $3, nullif($4, ''), $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
+		n.Name, n.URL, cmp.Or(n.Format, JSON), n.Watchlist, cmp.Or(n.Category, category), secret, n.Importance, n.Digest)
 	if err != nil {
 		return hook, fmt.Errorf("store webhook %s: %w", n.Name, err)
 	}
@@ -105,13 +122,37 @@ func Add(ctx context.Context, tx postgres.DB, n NewWebhook) (hook Webhook, err e
 	return hook, err
 }
 
+// checkTarget returns a URL as it is stored.
+func checkTarget(format, target string) (string, error) {
+	if format != Email {
+		return target, checkURL(target)
+	}
+	_, err := email.Recipients(target)
+	return email.Scheme + strings.TrimPrefix(target, email.Scheme), err
+}
+
+// Rules returns the watchlist's, if there is one, with the higher of its and the webhook's lowest category and importance.
+func (w Webhook) Rules(ctx context.Context, db postgres.DB) (watchlist.Rules, error) {
+	if w.Watchlist == "" {
+		return watchlist.Rules{Category: w.Category, Importance: w.Importance}, nil
+	}
+	list, err := watchlist.Get(ctx, db, w.Watchlist)
+	if schemas.CategoryRank(w.Category) > schemas.CategoryRank(list.Category) {
+		list.Category = w.Category
+	}
+	if len(news.From(w.Importance)) < len(news.From(list.Importance)) {
+		list.Importance = w.Importance
+	}
+	return list.Rules, err
+}
+
 func hooks(ctx context.Context, db postgres.DB, where string, args ...any) ([]Webhook, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT name, url, format, coalesce(watchlist, ''), category, paused, created_at, counts.*
+		SELECT name, url, format, coalesce(watchlist, ''), category, importance, digest, paused, created_at, counts.*
 		FROM webhooks, LATERAL (
 			SELECT count(*) FILTER (WHERE state = 'pending' AND tries = 0), count(*) FILTER (WHERE state = 'pending' AND tries > 0),
 				count(*) FILTER (WHERE state = 'failed')
-			FROM webhook_deliveries WHERE webhook = name AND state <> 'delivered' AND change_id <> '') counts
+			FROM webhook_deliveries WHERE webhook = name AND state <> 'delivered' AND `+notATest+`) counts
 		WHERE `+where, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Webhook, error) {
 		hook, err := pgx.RowToStructByPos[Webhook](row)
@@ -140,7 +181,10 @@ func Get(ctx context.Context, db postgres.DB, name string) (Webhook, error) {
 // Edit applies an edit in a transaction. The webhook comes back with its secret only if that is new.
 func Edit(ctx context.Context, tx postgres.DB, name string, edit WebhookEdit) (hook Webhook, err error) {
 	if edit.URL != "" {
-		if err := checkURL(edit.URL); err != nil {
+		if hook, err = Get(ctx, tx, name); err != nil {
+			return hook, err
+		}
+		if edit.URL, err = checkTarget(hook.Format, edit.URL); err != nil {
 			return hook, err
 		}
 	}
@@ -158,7 +202,7 @@ func Edit(ctx context.Context, tx postgres.DB, name string, edit WebhookEdit) (h
 	}
 	// Whoever fixes or resumes a webhook expects it to catch up now, not at the end of a long backoff.
 	if edit.URL != "" || edit.Paused != nil && !*edit.Paused {
-		_, err := tx.Exec(ctx, `UPDATE webhook_deliveries SET due_at = now() WHERE webhook = $1 AND state = 'pending' AND change_id <> ''`, name)
+		_, err := tx.Exec(ctx, `UPDATE webhook_deliveries SET due_at = now() WHERE webhook = $1 AND state = 'pending' AND `+notATest, name)
 		if err != nil {
 			return hook, err
 		}

@@ -24,13 +24,30 @@ func link(c schemas.Change) string {
 }
 
 // Text returns a change as plain text.
-func Text(c schemas.Change) string {
-	return strings.TrimSpace(Title(c) + "\n" + details(c) + "\n" + link(c))
+func Text(c schemas.Change, watched Watched) string {
+	return strings.TrimSpace(Title(c) + "\n" + details(c, watched) + "\n" + link(c))
 }
 
-// details shows the most severe edits, each whole or not at all: half a sentence may say the opposite of the whole.
-func details(c schemas.Change) string {
-	edits := mostSevereFirst(c.Sections)
+// details gives as many headlines as fit, and then Edits.
+func details(c schemas.Change, watched Watched) string {
+	var text strings.Builder
+	for i, h := range c.Headlines {
+		if text.Len() > maxEditBytes/2 {
+			fmt.Fprintf(&text, "\n%s not shown.\n", Count(len(c.Headlines)-i, "more headline"))
+			break
+		}
+		text.WriteString("\n" + Headline(h) + "\n")
+	}
+	if text.Len() > 0 {
+		text.WriteString("\n")
+	}
+	return text.String() + Edits(c, watched)
+}
+
+// Edits shows the watched edits and, for a change without headlines, the most severe. Each is shown whole or not at
+// all: half a sentence may say the opposite of the whole.
+func Edits(c schemas.Change, watched Watched) string {
+	edits := inOrder(c.Sections, watched)
 	var text strings.Builder
 	fmt.Fprintln(&text, Summary(c))
 	if c.Undeclared {
@@ -44,13 +61,15 @@ func details(c schemas.Change) string {
 		if here != place {
 			lines = "\n" + here + "\n" + lines
 		}
-		if text.Len()+len(lines) > limit {
+		if text.Len()+len(lines) > limit && (shown > 0 || !edit.watched) || len(c.Headlines) > 0 && !edit.watched {
 			break
 		}
 		text.WriteString(lines)
 		shown, place = shown+1, here
 	}
 	switch {
+	case len(c.Headlines) > 0:
+		fmt.Fprintln(&text, "\n"+HeadlinesAreASelection)
 	case c.Truncated:
 		fmt.Fprintln(&text, "\nThe edits are too many to show here.")
 	case shown < len(edits):

@@ -20,7 +20,7 @@ var change = schemas.Change{
 }
 
 func TestSlackShowsWholeEditsAsText(t *testing.T) {
-	body, err := Slack(Text(change))
+	body, err := Slack(Text(change, nil))
 	message := struct {
 		Text   string
 		Mrkdwn bool
@@ -40,7 +40,7 @@ func TestSlackShowsWholeEditsAsText(t *testing.T) {
 
 func TestAtomKeepsTextAsText(t *testing.T) {
 	var feed Feed
-	feed.Add(change)
+	feed.Add(change, nil)
 	body, err := feed.XML()
 	var read struct {
 		Title   string `xml:"entry>title"`

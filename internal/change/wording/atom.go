@@ -15,7 +15,9 @@ import (
 type Feed struct {
 	// Key tells this feed from the server's others.
 	Key, Title string
-	entries    []entry
+	// Subtitle says which changes it holds.
+	Subtitle string
+	entries  []entry
 }
 
 type entry struct {
@@ -38,11 +40,11 @@ type entry struct {
 func urn(name string) string { return uuid.NewSHA1(uuid.NameSpaceURL, []byte("labelwire:"+name)).URN() }
 
 // Add appends a change.
-func (f *Feed) Add(c schemas.Change) {
+func (f *Feed) Add(c schemas.Change, watched Watched) {
 	e := entry{ID: urn("change:" + c.ID), Title: Title(c), Updated: c.DetectedAt}
 	e.Link.Href, e.Category.Term = link(c), c.Category
 	// Readers run the lines of plain text together.
-	e.Content.Type, e.Content.Text = "html", strings.ReplaceAll(html.EscapeString(details(c)), "\n", "<br>")
+	e.Content.Type, e.Content.Text = "html", strings.ReplaceAll(html.EscapeString(strings.TrimSpace(details(c, watched))), "\n", "<br>")
 	f.entries = append(f.entries, e)
 }
 
@@ -58,12 +60,13 @@ func (f *Feed) XML() ([]byte, error) {
 		}
 	}
 	body, err := xml.MarshalIndent(struct {
-		XMLName xml.Name  `xml:"http://www.w3.org/2005/Atom feed"`
-		ID      string    `xml:"id"`
-		Title   string    `xml:"title"`
-		Updated time.Time `xml:"updated"`
-		Author  string    `xml:"author>name"`
-		Entries []entry   `xml:"entry"`
-	}{ID: urn("feed:" + f.Key), Title: f.Title, Updated: updated, Author: "labelwire", Entries: f.entries}, "", " ")
+		XMLName  xml.Name  `xml:"http://www.w3.org/2005/Atom feed"`
+		ID       string    `xml:"id"`
+		Title    string    `xml:"title"`
+		Subtitle string    `xml:"subtitle,omitempty"`
+		Updated  time.Time `xml:"updated"`
+		Author   string    `xml:"author>name"`
+		Entries  []entry   `xml:"entry"`
+	}{ID: urn("feed:" + f.Key), Title: f.Title, Subtitle: f.Subtitle, Updated: updated, Author: "labelwire", Entries: f.entries}, "", " ")
 	return append([]byte(xml.Header), body...), err
 }

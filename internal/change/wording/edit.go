@@ -8,20 +8,31 @@ import (
 	"github.com/labelwire/labelwire/schemas"
 )
 
+// Watched reports whether an edit holds a term that the reader watches for. It is nil if there is none.
+type Watched func(schemas.SectionChange, schemas.Edit) bool
+
 // sectionEdit is an edit and the index of its section.
 type sectionEdit struct {
 	schemas.Edit
 	section int
+	watched bool
 }
 
-// mostSevereFirst is the order of anything that has no room for every edit. Equals keep the order that they came in.
-func mostSevereFirst(sections []schemas.SectionChange) (edits []sectionEdit) {
+// inOrder is for anything that has no room for every edit: the watched first, and then the most severe.
+// Equals keep the order that they came in.
+func inOrder(sections []schemas.SectionChange, watched Watched) (edits []sectionEdit) {
 	for i, section := range sections {
 		for _, edit := range section.Edits {
-			edits = append(edits, sectionEdit{edit, i})
+			edits = append(edits, sectionEdit{edit, i, watched != nil && watched(section, edit)})
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b sectionEdit) int { return b.Severity - a.Severity })
+	rank := func(e sectionEdit) int {
+		if e.watched {
+			return e.Severity + 1000
+		}
+		return e.Severity
+	}
+	slices.SortStableFunc(edits, func(a, b sectionEdit) int { return rank(b) - rank(a) })
 	return edits
 }
 
@@ -36,16 +47,17 @@ type Preview struct {
 
 const previewEdits, previewHeadings = 3, 4
 
-// NewPreview takes the most severe edits, but none that is less severe than another in its section.
-func NewPreview(sections []schemas.SectionChange) (p Preview) {
+// NewPreview takes the watched edits. Unless headlines stand for the change, it goes on with the most severe, but takes
+// none that is less severe than another in its section.
+func NewPreview(sections []schemas.SectionChange, watched Watched, headlined bool) (p Preview) {
 	room := previewEdits
 	var shown []int // for each of p.Sections, its index in sections
-	for _, e := range mostSevereFirst(sections) {
+	for _, e := range inOrder(sections, watched) {
 		s := sections[e.section]
 		switch _, heading := SplitPath(s.Path); {
-		case e.Old == "" && e.New == heading && len(s.Edits) > 1:
+		case e.Old == "" && e.New == heading && len(s.Edits) > 1 && !e.watched:
 			// The section's name shows a new heading.
-		case room == 0 || e.Severity < s.Severity:
+		case room == 0 || !e.watched && (headlined || e.Severity < s.Severity):
 			p.More++
 		default:
 			if !slices.Contains(shown, e.section) {

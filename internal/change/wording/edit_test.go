@@ -35,7 +35,7 @@ func TestPreview(t *testing.T) {
 			"A: A1 A2 A3; 5 more, [B C D E …]",
 		},
 	} {
-		p, got := NewPreview(c.sections), ""
+		p, got := NewPreview(c.sections, nil, false), ""
 		for _, s := range p.Sections {
 			got += s.Path + ":"
 			for _, e := range s.Edits {

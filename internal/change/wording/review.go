@@ -36,7 +36,54 @@ func ReviewState(c schemas.Change) string {
 // Review is ReviewState with who decided, and when.
 func Review(c schemas.Change) string {
 	if r := LatestReview(c); r != nil {
-		return fmt.Sprintf("%s (%s, %s)", Decision(r.Decision), r.Reviewer, r.Timestamp.UTC().Format(time.DateOnly))
+		return fmt.Sprintf("%s (%s, %s)", Decision(r.Decision), Reviewer(*r), r.Timestamp.UTC().Format(time.DateOnly))
 	}
 	return NotReviewed
+}
+
+// Reviewer gives the name that was typed, and the key that vouches for it.
+func Reviewer(r schemas.Review) string {
+	switch r.Key {
+	case "":
+		return r.Reviewer
+	case r.Reviewer:
+		return "key " + r.Key
+	}
+	return "key " + r.Key + ", as " + r.Reviewer
+}
+
+// Reviews gives each review of a change with its note, oldest first, and then its assignment.
+func Reviews(c schemas.Change) (lines []string) {
+	for _, r := range c.Reviews {
+		line := fmt.Sprintf("%s (%s, %s)", Decision(r.Decision), Reviewer(r), Time(r.Timestamp))
+		if r.ChangeID != c.ID {
+			line += ", " + OfWiderChange
+		}
+		if r.Note != "" {
+			line += ": " + r.Note
+		}
+		lines = append(lines, line)
+	}
+	if len(lines) == 0 {
+		lines = []string{NotReviewed}
+	}
+	if c.Assignment != nil {
+		lines = append(lines, Assignment(c))
+	}
+	return lines
+}
+
+// OfWiderChange is said of a review that followed its change.
+const OfWiderChange = "made before a late version split the change"
+
+// Assignment says who has a change and by when, or is "".
+func Assignment(c schemas.Change) string {
+	switch a := c.Assignment; {
+	case a == nil:
+		return ""
+	case a.Due == "":
+		return "assigned to " + a.Assignee
+	default:
+		return "assigned to " + a.Assignee + ", due " + a.Due
+	}
 }

@@ -54,6 +54,9 @@ func Title(c schemas.Change) string {
 	case c.Category == schemas.CategoryNone:
 		what = Category(c.Category) + ", " + Step(c)
 	}
+	if c.Importance == schemas.ImportanceMajor && what == c.Category+" change, "+Step(c) {
+		what = "major " + what
+	}
 	if c.Labeler == "" {
 		return c.DrugName + ": " + what
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/labelwire/labelwire/internal/ask/recall"
+	"github.com/labelwire/labelwire/internal/change/news"
 	"github.com/labelwire/labelwire/internal/guideline/edition"
 	"github.com/labelwire/labelwire/internal/platform/apierr"
 	"github.com/labelwire/labelwire/internal/platform/audit"
@@ -105,6 +106,7 @@ func changeBetween(from, to Edition) *schemas.Change {
 			c.Category, c.Severity = s.Category, s.Severity
 		}
 	}
+	c.Importance, c.Headlines = news.ByCategory(c.Category), []schemas.Headline{}
 	c.Summary = fmt.Sprintf("Guideline %s: %d added, %d removed, %d modified, %d renumbered", c.DrugName,
 		counts[schemas.KindAdded], counts[schemas.KindRemoved], counts[schemas.KindModified], counts[schemas.KindMoved])
 	return c

@@ -140,3 +140,16 @@ func IsKnownClass(key string) bool {
 
 // IsClassNoun reports whether a word, such as "drug" or "agent", adds nothing to the name of a class.
 func IsClassNoun(word string) bool { return classNouns[word] }
+
+// UsualMembers returns the generic names that data/members.txt gives for a class. They are its best known members, not all.
+func UsualMembers(class string) (generics []string) {
+	keys := ClassKeys(class)
+	for _, member := range usualMembers() {
+		if len(member.Classes) > 0 && slices.Contains(keys, ClassKey(member.Classes[0])) {
+			generics = words.AppendNew(generics, member.Generic)
+		}
+	}
+	return generics
+}
+
+var usualMembers = sync.OnceValue(Members)

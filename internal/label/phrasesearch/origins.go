@@ -3,11 +3,13 @@ package phrasesearch
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/labelwire/labelwire/internal/label/spl"
 	labelstore "github.com/labelwire/labelwire/internal/label/store"
 	"github.com/labelwire/labelwire/internal/platform/postgres"
 	"github.com/labelwire/labelwire/internal/text/phrase"
+	"github.com/labelwire/labelwire/schemas"
 )
 
 // Origins says which version brought in each unit of one version of a label.
@@ -42,9 +44,9 @@ func wording(s *spl.Section, u int) string {
 	return phrase.Key(text)
 }
 
-// Trace follows each unit back through the loaded versions until its words differ. Case and punctuation do not count.
+// Trace follows each unit back through the loaded versions until its words differ. Case, punctuation and the edits that between calls editorial do not count.
 // A unit that moved keeps its age; one that was copied into another section, such as a boxed warning, is new there.
-func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, version int) (Origins, error) {
+func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, version int, between func(from, to int) (schemas.Change, error)) (Origins, error) {
 	o := Origins{SetID: setID, Version: version, Sections: map[string][]int{}}
 	label, err := labels.Label(ctx, setID, version)
 	if err != nil {
@@ -66,12 +68,21 @@ func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, ver
 		}
 	}
 	newer := placesOf(label)
-	for _, v := range slices.Backward(earlier) {
+	for i, v := range slices.Backward(earlier) {
 		then, err := labels.LabelBy(ctx, setID, v, label.Renderer)
 		if err != nil {
 			return o, err
 		}
-		older := placesOf(then)
+		change, err := between(v, o.Versions[i+1])
+		if err != nil {
+			return o, err
+		}
+		older, was := placesOf(then), reworded(change)
+		for _, t := range trails {
+			if before, ok := was[t.wording]; ok && !slices.Contains(older[t.wording], t.at) {
+				t.wording = before
+			}
+		}
 		trails = slices.DeleteFunc(trails, func(t *trail) bool { return !t.follow(older[t.wording], newer[t.wording]) })
 		for _, t := range trails {
 			*t.since = v
@@ -79,6 +90,24 @@ func Trace(ctx context.Context, db postgres.DB, labels Labels, setID string, ver
 		newer = older
 	}
 	return o, nil
+}
+
+// reworded gives the old wording for the new one of each editorial edit. Of sentences that were joined, it gives the first.
+func reworded(change schemas.Change) map[string]string {
+	was := map[string]string{}
+	for _, section := range change.Sections {
+		for _, edit := range section.Edits {
+			if edit.Category != schemas.CategoryEditorial || edit.Old == "" {
+				continue
+			}
+			old, _, _ := strings.Cut(edit.Old, "\n")
+			for _, new := range append(strings.Split(edit.New, "\n"), edit.New) {
+				was[phrase.Key(new)] = phrase.Key(old)
+				was[phrase.Key(spl.TrimMarker(new))] = phrase.Key(spl.TrimMarker(old))
+			}
+		}
+	}
+	return was
 }
 
 // trail is a unit that has been found in every version so far.

@@ -2,6 +2,7 @@ package poll
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/labelwire/labelwire/internal/platform/postgres"
@@ -11,12 +12,14 @@ import (
 type PollCoverage struct {
 	Scopes []PollScope `json:"scopes"`
 	// Gaps holds the oldest maxGaps.
-	Gaps     []PollGap `json:"gaps"`
-	GapCount int       `json:"gap_count"`
-	Waiting  int       `json:"waiting" doc:"versions that are listed and not yet tried"`
-	Missing  int       `json:"missing" doc:"sets found gone once, which the next poll confirms or clears"`
-	Removed  int       `json:"removed" doc:"sets that DailyMed no longer lists"`
-	Unlisted int       `json:"never_listed" doc:"stored sets that DailyMed was never seen to list"`
+	Gaps         []PollGap `json:"gaps"`
+	GapCount     int       `json:"gap_count"`
+	Waiting      int       `json:"waiting" doc:"versions that are listed and not yet tried"`
+	Missing      int       `json:"missing" doc:"sets found gone once, which the next poll confirms or clears"`
+	Removed      int       `json:"removed" doc:"sets that DailyMed no longer lists"`
+	Unchecked    int       `json:"unchecked" doc:"stored sets that no poll has asked after"`
+	Acknowledged []PollGap `json:"acknowledged,omitempty" doc:"gaps that someone has accepted, which gaps and gap_count leave out"`
+	Unlisted     int       `json:"never_listed" doc:"stored sets that DailyMed was never seen to list"`
 }
 
 // PollScope is one thing that is polled. The days are as of now; the rest is for the period asked about.
@@ -30,22 +33,8 @@ type PollScope struct {
 	LastError string     `json:"last_error,omitempty" doc:"why the latest poll failed, if it did"`
 }
 
-// PollGap is something that DailyMed would not give.
-type PollGap struct {
-	SetID    string    `json:"set_id"`
-	Title    string    `json:"title"`
-	Version  int       `json:"version"`
-	History  bool      `json:"history,omitempty" doc:"what is lacking is the list of the versions before this one"`
-	Error    string    `json:"error"`
-	Attempts int       `json:"attempts"`
-	Since    time.Time `json:"since"`
-	RetryAt  time.Time `json:"retry_at"`
-}
-
-const maxGaps = 1000
-
-// open leaves out a version that has since come from a file.
-const open = `(i.history OR NOT EXISTS (SELECT FROM label_versions v WHERE (v.set_id, v.version) = (i.set_id, i.version)))`
+// AllGaps returns the open gaps, and then the acknowledged ones.
+func (c PollCoverage) AllGaps() []PollGap { return slices.Concat(c.Gaps, c.Acknowledged) }
 
 // Coverage describes the polls that began from one time until another, with the gaps that are open now.
 // A zero time is no limit.
@@ -62,21 +51,22 @@ func Coverage(ctx context.Context, db postgres.DB, from, until time.Time) (c Pol
 	if err != nil {
 		return c, err
 	}
-	c.Gaps, err = postgres.Rows[PollGap](ctx, db, `
-		SELECT set_id, s.title, i.version, history, error, attempts, failing_since, retry_at
-		FROM poll_items i JOIN poll_sets s USING (set_id)
-		WHERE i.state = 'gap' AND `+open+` ORDER BY failing_since, set_id, i.version LIMIT $1`, maxGaps)
-	if err != nil {
+	if c.Gaps, err = gaps(ctx, db, false); err != nil {
+		return c, err
+	}
+	if c.Acknowledged, err = gaps(ctx, db, true); err != nil {
 		return c, err
 	}
 	err = db.QueryRow(ctx, `
 		SELECT * FROM (
-			SELECT count(*) FILTER (WHERE state = 'gap'), count(*) FILTER (WHERE state = 'wanted' AND NOT history)
+			SELECT count(*) FILTER (WHERE state = 'gap' AND accepted_at IS NULL), count(*) FILTER (WHERE state = 'wanted' AND NOT history)
 			FROM poll_items i WHERE state <> 'done' AND `+open+`
 		) items, (
 			SELECT count(*) FILTER (WHERE state = 'missing'), count(*) FILTER (WHERE state = 'removed'),
 				count(*) FILTER (WHERE state = 'never listed')
 			FROM poll_sets
-		) sets`).Scan(&c.GapCount, &c.Waiting, &c.Missing, &c.Removed, &c.Unlisted)
+		) sets, (
+			SELECT count(*) FROM label_sets l WHERE current_version > 0 AND NOT EXISTS (SELECT FROM poll_sets WHERE set_id = l.set_id)
+		) stored`).Scan(&c.GapCount, &c.Waiting, &c.Missing, &c.Removed, &c.Unlisted, &c.Unchecked)
 	return c, err
 }

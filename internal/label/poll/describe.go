@@ -29,5 +29,17 @@ func (g PollGap) String() string {
 	if g.History {
 		what = "versions before"
 	}
-	return fmt.Sprintf("%s %s %d (%.40s), tries: %d; %s", g.SetID, what, g.Version, g.Title, g.Attempts, g.Error)
+	text := fmt.Sprintf("%s %s %d (%.40s), tries: %d; %s", g.SetID, what, g.Version, g.Title, g.Attempts, g.Error)
+	if g.AcknowledgedAt != nil {
+		text += "; " + g.Acknowledgement()
+	}
+	return text
+}
+
+// Acknowledgement says who accepted a gap, when and why, or is "".
+func (g PollGap) Acknowledgement() string {
+	if g.AcknowledgedAt == nil {
+		return ""
+	}
+	return fmt.Sprintf("acknowledged by %s on %s: %s", g.AcknowledgedBy, g.AcknowledgedAt.UTC().Format(time.DateOnly), g.Reason)
 }

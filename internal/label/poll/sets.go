@@ -76,3 +76,46 @@ func Stale(ctx context.Context, db postgres.DB, before, missingBefore time.Time)
 		WHERE current_version > 0 AND (s.checked_at IS NULL OR s.checked_at < $1 OR s.state = 'missing' AND s.checked_at < $2)
 		ORDER BY s.checked_at NULLS LAST, set_id`, before, missingBefore)
 }
+
+// Outside returns those of the sets that none of these scopes' listings has held.
+func Outside(ctx context.Context, db postgres.DB, setIDs []string, scopes []Scope) ([]string, error) {
+	names := []string{}
+	for _, scope := range scopes {
+		names = append(names, scope.Name)
+	}
+	return postgres.Column[string](ctx, db, `
+		SELECT DISTINCT id FROM unnest($1::text[]) id WHERE NOT EXISTS (SELECT FROM poll_sets WHERE set_id = id AND scopes && $2) ORDER BY id`, setIDs, names)
+}
+
+// LabelCheck says when DailyMed was last asked about a loaded label.
+type LabelCheck struct {
+	SetID     string     `json:"set_id"`
+	Name      string     `json:"drug_name"`
+	Labeler   string     `json:"labeler"`
+	State     State      `json:"state,omitempty" enum:"listed,missing,removed,never listed" doc:"what DailyMed said"`
+	CheckedAt *time.Time `json:"checked_at,omitempty" doc:"absent if it never was"`
+}
+
+// Checks returns those of the loaded labels among these sets, by set id.
+func Checks(ctx context.Context, db postgres.DB, setIDs []string) (map[string]LabelCheck, error) {
+	rows, err := postgres.Rows[LabelCheck](ctx, db, `
+		SELECT set_id, coalesce(entry->>'name', ''), coalesce(entry->>'labeler', ''), coalesce(state, ''), checked_at
+		FROM catalog_entries LEFT JOIN poll_sets USING (set_id) WHERE set_id = ANY($1)`, setIDs)
+	checks := map[string]LabelCheck{}
+	for _, check := range rows {
+		checks[check.SetID] = check
+	}
+	return checks, err
+}
+
+// String gives the time of the check, and what it found unless the label was listed.
+func (c LabelCheck) String() string {
+	if c.CheckedAt == nil {
+		return "never checked"
+	}
+	text := "checked " + c.CheckedAt.UTC().Format("2006-01-02 15:04 UTC")
+	if c.State != Listed {
+		text += ", " + string(c.State)
+	}
+	return text
+}

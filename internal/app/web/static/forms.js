@@ -1,6 +1,15 @@
 // Conveniences for forms, each of which also works without this script.
 for (const field of document.querySelectorAll("[name=reviewer]")) field.value ||= localStorage.getItem("reviewer") ?? "";
 
+// Without a key, the name last typed into a review is all that says whose changes are "mine".
+const mine = document.querySelector("[data-mine]");
+if (mine && localStorage.getItem("reviewer")) {
+  const address = new URL(mine.href);
+  address.searchParams.set("assignee", localStorage.getItem("reviewer"));
+  mine.href = address;
+  mine.hidden = false;
+}
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
@@ -12,6 +21,16 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
+
+// A reply that is half typed goes along with the edit of a fact, and comes back with the page. It is kept no longer than that.
+const draft = document.querySelector("[data-takes-typing]");
+if (draft) {
+  draft.value ||= sessionStorage.getItem("draft:" + location.pathname) ?? "";
+  sessionStorage.removeItem("draft:" + location.pathname);
+  document.addEventListener("submit", ({ target }) => {
+    if (target !== draft.form && target.closest("aside") && draft.value) sessionStorage.setItem("draft:" + location.pathname, draft.value);
+  });
+}
 
 document.querySelector("[data-enter-sends]")?.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

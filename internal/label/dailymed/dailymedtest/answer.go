@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,16 +62,29 @@ func (s *Server) listing(query url.Values) []any {
 	return rows
 }
 
+var (
+	printedNDC = regexp.MustCompile(`"\d{4,5}-\d{3,4}(?:-\d{1,2})?"`)
+	dosageForm = regexp.MustCompile(`\b(?:TABLET|CAPSULE|INJECTION|SOLUTION|CREAM)\b.*|\[.*`)
+)
+
+// names returns the brand and the generic name, which are all that DailyMed searches: not the form or the labeler.
+func (v Version) names() []string {
+	return strings.FieldsFunc(dosageForm.ReplaceAllString(v.title(), ""), func(r rune) bool { return r == '(' || r == ')' })
+}
+
 func (s *Server) matches(v Version, query url.Values) bool {
 	for name := range query {
 		value, ok := query.Get(name), true
 		switch name {
 		case "setid":
 			ok = strings.EqualFold(v.SetID, value)
-		case "drug_name", "labeler":
-			ok = strings.Contains(v.title(), strings.ToUpper(value))
+		case "drug_name":
+			ok = slices.ContainsFunc(v.names(), func(name string) bool { return strings.Contains(name, strings.ToUpper(value)) })
+		case "labeler":
+			_, labeler, _ := strings.Cut(v.title(), "[")
+			ok = strings.Contains(labeler, strings.ToUpper(value))
 		case "ndc":
-			ok = bytes.Contains(v.xml(), []byte(`"`+value+`"`))
+			ok = slices.ContainsFunc(printedNDC.FindAll(v.xml(), -1), func(code []byte) bool { return bytes.HasPrefix(code[1:], []byte(value)) })
 		case "published_date":
 			accepted := map[string][]int{"lt": {-1}, "lte": {-1, 0}, "eq": {0}, "gte": {0, 1}, "gt": {1}}
 			ok = slices.Contains(accepted[query.Get("published_date_comparison")], cmp.Compare(v.Published, value))
