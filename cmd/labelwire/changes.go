@@ -49,8 +49,11 @@ func changesCommand(c *cli) *cobra.Command {
 			query.Set("full", strconv.FormatBool(c.json))
 			t := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID", "NEWS")
 			t.ifEmpty = "No recorded change matches. A label needs two versions: `labelwire poll --once --history --drug NAME` fetches past ones."
-			if filter.watchlist != "" && !c.json {
-				c.notef("The watchlist's own rules apply too. `labelwire digest --watchlist %s` names them, and counts what is left out.", filter.watchlist)
+			if filter != (changeFilter{}) && filter != (changeFilter{setID: filter.setID}) {
+				t.ifEmpty = "No recorded change passes these filters."
+				if !c.json {
+					defer c.notef("`labelwire digest` with the same filters counts what they leave out, and names a watchlist's own rules.")
+				}
 			}
 			return list(c, cmd, "/changes", query, t, func(change schemas.Change) {
 				review := commaSeparated(wording.ReviewState(change), wording.Assignment(change))

@@ -79,12 +79,8 @@ func (p *Poller) Poll(ctx context.Context, request Request) (PollReport, error) 
 	}
 	defer release()
 
-	names := make([]string, len(scopes))
-	for i, s := range scopes {
-		names[i] = s.Name
-	}
 	var id int64
-	if id, r.started, err = poll.Begin(ctx, p.Pool, names); err != nil {
+	if id, r.started, err = poll.Begin(ctx, p.Pool, poll.Names(scopes)); err != nil {
 		return r.report, fmt.Errorf("poll: %w", err)
 	}
 	err = r.poll(ctx, scopes)
@@ -127,16 +123,16 @@ func (r *run) poll(ctx context.Context, scopes []poll.Scope) (err error) {
 			return err
 		}
 	}
-	return errors.Join(append(failures, r.fetchDue(ctx, false), r.checkDownloads(ctx))...)
+	return errors.Join(append(failures, r.fetchDue(ctx, false), r.checkDownloads(ctx, scopes))...)
 }
 
-// checkDownloads fails a poll if no download has worked since one failed. Versions that await their next try count too,
+// checkDownloads fails a poll if no download for its scopes has worked since one failed. Versions that await their next try count too,
 // or the poll after a failed one would pass for good by trying nothing.
-func (r *run) checkDownloads(ctx context.Context) error {
+func (r *run) checkDownloads(ctx context.Context, scopes []poll.Scope) error {
 	if len(r.report.Fetched) > 0 {
 		return nil
 	}
-	n, err := poll.Unfetched(ctx, r.Pool)
+	n, err := poll.Unfetched(ctx, r.Pool, scopes)
 	if err == nil && n > 0 {
 		return fmt.Errorf("%w (versions lacking: %d); `labelwire gaps list` shows them, and one that will never come can be acknowledged", ErrNoDownload, n)
 	}

@@ -151,6 +151,7 @@ func TestNoPollIsGoodUntilADownloadWorksOrItsGapIsAcknowledged(t *testing.T) {
 	if scope := w.coverage().Scopes[0]; scope.Good != 1 || scope.Failed != 2 {
 		t.Errorf("got %+v", scope)
 	}
+	w.expect(dailymed.Request{Drugs: []string{"otherol"}}, "")
 	for _, bad := range []poll.GapAcknowledgement{{SetID: fake.SetID(1), Version: 2, Reason: " "}, {SetID: fake.SetID(1), Version: 1, Reason: "stored"}} {
 		if poll.Acknowledge(t.Context(), w.poller.Pool, bad) == nil {
 			t.Errorf("%+v was taken", bad)

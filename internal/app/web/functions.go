@@ -58,7 +58,6 @@ var functions = template.FuncMap{
 	"decision":          wording.Decision,
 	"reviewer":          wording.Reviewer,
 	"assignment":        wording.Assignment,
-	"overdue":           overdue,
 	"headlineKind":      wording.HeadlineKind,
 	"headlinePlace":     wording.HeadlinePlace,
 	"headlineSpans":     wording.HeadlineSpans,
@@ -139,13 +138,6 @@ func importances(chosen string) (all []option) {
 		all = append(all, option{importance, wording.Sentence(wording.AndMoreImportant(importance)), importance == chosen})
 	}
 	return all
-}
-
-func overdue(c schemas.Change) bool {
-	if r := wording.LatestReview(c); r != nil && (r.Decision == schemas.DecisionDone || r.Decision == schemas.DecisionNoAction) {
-		return false
-	}
-	return c.Assignment != nil && c.Assignment.Due != "" && c.Assignment.Due < time.Now().UTC().Format(time.DateOnly)
 }
 
 func decisions(chosen string) (all []option) {

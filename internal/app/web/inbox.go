@@ -81,6 +81,9 @@ func (s *site) inbox(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	in := inbox{Since: query.Get("since"), Review: cmp.Or(query.Get("review"), changestore.Unreviewed), Cursor: news.Cursor}
+	if query.Get("assignee") != "" && query.Get("review") == "" {
+		in.Review = changestore.Open
+	}
 	if !query.Has("since") && query.Get("until") == "" {
 		if in.Since, err = s.firstDay(ctx); err != nil {
 			return view{}, err

@@ -72,7 +72,7 @@ func TestATeamsWeek(t *testing.T) {
 		const mine = "/?assignee=me&review=open&since="
 		v.get(mine).lacks(news)
 		v.post(change, "do", "assign", "change", setID+"_v1_v3", "assignee", "me", "due", "2020-02-30").has(http.StatusUnprocessableEntity, "Assign to")
-		v.post(change, "do", "assign", "change", setID+"_v1_v3", "assignee", "me", "due", "2020-01-01").has(http.StatusOK, "Assigned to safety-desk, due 2020-01-01 · overdue")
+		v.post(change, "do", "assign", "change", setID+"_v1_v3", "assignee", "me", "due", "2020-01-01").has(http.StatusOK, "Assigned to safety-desk, overdue since 2020-01-01")
 		v.post(change, "change", setID+"_v1_v3", "reviewer", "someone else", "decision", "action_needed", "note", "first note")
 		v.post(change, "change", setID+"_v1_v3", "reviewer", "someone else", "decision", "escalated", "note", "second note").has(http.StatusOK, "key safety-desk, as someone else")
 		s.Ingest(warned("Ibuprofen", "Acme", 2, edited))

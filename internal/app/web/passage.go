@@ -108,6 +108,10 @@ func rowsOf(e placedEdit) []editLine {
 // addRow extends the last table if the row belongs to it. Otherwise it starts one, under the row's whole context.
 func addRow(all []passage, row editLine, context, unseen []string) []passage {
 	if n := len(all); n > 0 && all[n-1].IsTable && len(unseen) == 0 && len(all[n-1].Lines[0].Cells) == len(row.Cells) {
+		// A table that moved says so once.
+		if row.Kind == schemas.KindMoved && slices.ContainsFunc(all[n-1].Lines, func(l editLine) bool { return l.Note == row.Note }) {
+			row.Note = ""
+		}
 		all[n-1].Lines = append(all[n-1].Lines, row)
 		return all
 	}

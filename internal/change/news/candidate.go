@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/labelwire/labelwire/internal/change/redline"
@@ -56,8 +57,9 @@ func Candidates(change *schemas.Change, old, new *spl.Label) (all []*Candidate) 
 	was, is := indexOf(old, all, func(c *Candidate) string { return c.Old }), indexOf(new, all, func(c *Candidate) string { return c.New })
 	all = slices.DeleteFunc(all, func(c *Candidate) bool {
 		spans := redline.Words(c.Old, c.New)
-		c.came, c.went = was.compare(c.New, spans, redline.Inserted, c.Kind, names), is.compare(c.Old, spans, redline.Deleted, c.Kind, names)
-		return c.came.weight()+c.went.weight() == 0 && !c.turns() && c.Severity < 90
+		c.came = was.compare(c.New, withoutRestated(spans, redline.Inserted), redline.Inserted, c.Kind, names)
+		c.went = is.compare(c.Old, withoutRestated(spans, redline.Deleted), redline.Deleted, c.Kind, names)
+		return c.came.weight()+c.went.weight() == 0 && !c.turns() && (c.Severity < 90 || c.came.words+c.went.words == 0 && c.Edit.Kind == schemas.KindModified)
 	})
 	describe(all, change, new)
 	return all
@@ -91,8 +93,22 @@ func (c *Candidate) turns() bool {
 	if c.Old == "" || c.New == "" || c.came.words > 4 || c.went.words > 4 {
 		return false
 	}
+	// Among adverse reactions, quantities describe trials, and are updated with them.
+	advises := c.Kind != "adverse_reaction"
 	all := func(pattern *regexp.Regexp, text string) string {
 		return strings.Join(strings.Fields(strings.ToLower(strings.Join(pattern.FindAllString(text, -1), ""))), "")
 	}
-	return all(quantity, c.Old) != all(quantity, c.New) && c.came.numbers+c.went.numbers > 0 || all(negation, c.Old) != all(negation, c.New)
+	return advises && all(quantity, inDigits(c.Old)) != all(quantity, inDigits(c.New)) && c.came.numbers+c.went.numbers > 0 || all(negation, c.Old) != all(negation, c.New)
+}
+
+var numberWords = []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
+
+func inDigits(text string) string {
+	all := strings.Fields(text)
+	for i, word := range all {
+		if n := slices.Index(numberWords, strings.ToLower(word)); n >= 0 {
+			all[i] = strconv.Itoa(n)
+		}
+	}
+	return strings.Join(all, " ")
 }

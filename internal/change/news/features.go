@@ -18,6 +18,7 @@ var (
 	heading = regexp.MustCompile(`(?:^|[.)\]] ?)\d{1,2}\.\d{1,2} ?\p{Lu}\pL{2}`)
 	// experience finds the headings that part the reactions seen in trials from those reported since.
 	experience = regexp.MustCompile(`(?i)post-?\s?(?:marketing|approval)|clinical (?:trials?|studies) experience`)
+	contact    = regexp.MustCompile(`\d{3}-[0-9A-Z]{3}-\w{4}|www\.|https?:`)
 	number     = regexp.MustCompile(`\d{1,2}\.\d{1,2}`)
 )
 
@@ -142,6 +143,8 @@ func (e *evidence) describeWords(c *Candidate, lead *side, f map[string]float64,
 	isHeading := isTitle || heading.MatchString(changed.String())
 	flag("heading", isHeading)
 	flag("new heading", isHeading && c.came.by[newToKind] > 0)
+	flag("contact", contact.MatchString(lead.text))
+	flag("said before", lead.by[newToKind] == 0 && 5*lead.by[newPair] < lead.words)
 	flag("quantity", quantity.MatchString(changed.String()))
 	flag("postmarketing", c.Kind == "adverse_reaction" && e.isPostmarketing(c))
 	flag("kind declared", e.declared[declaredBy[c.Kind]])

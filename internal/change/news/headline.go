@@ -15,6 +15,9 @@ func (c *Candidate) headline() schemas.Headline {
 	lead, refs := c.lead(), c.NewUnits
 	h := schemas.Headline{Kind: c.Kind, Action: "changed", Context: c.Context, Path: c.Section.Path, Highlight: c.Section.Highlight}
 	switch {
+	case lead == &c.went && c.New != "" && c.Kind != "adverse_reaction" && utf8.RuneCountInString(c.New) <= longest:
+		// Taking words from a contraindication may well widen it.
+		lead, h.Was = &c.came, c.went.phrases(0, len(c.Old))
 	case lead == &c.went:
 		h.Action, refs = schemas.KindRemoved, c.OldUnits
 	case c.Edit.Kind == schemas.KindMoved:

@@ -97,7 +97,11 @@ func (m Model) Headlines(candidates []*Candidate) []schemas.Headline {
 func (m Model) Choose(candidates []*Candidate) (chosen []*Candidate) {
 	var pool []scored
 	for _, c := range candidates {
-		pool = append(pool, scored{c, m.Probability(c), dot(m.First, c.Features)})
+		score := dot(m.First, c.Features)
+		if c.Kind == "boxed_warning" && c.came.by[newToKind] > 1 {
+			score += subjectBonus
+		}
+		pool = append(pool, scored{c, m.Probability(c), score})
 	}
 	pool = slices.DeleteFunc(bySubject(pool), func(c scored) bool { return c.p < m.Major/3 })
 	if !slices.ContainsFunc(pool, func(c scored) bool { return c.p >= m.Major }) {
@@ -136,7 +140,9 @@ func (c *Candidate) repeats(told map[string]bool) float64 {
 
 // isGrave holds for the edits that make a change major whatever the model says.
 func (c *Candidate) isGrave() bool {
-	return c.turns() || c.Severity >= 90 && c.came.by[newToKind]+c.went.by[newToKind] > 0
+	// The marked steps hold too few indications and doses that went.
+	gone := c.New == "" && c.went.by[newToKind] > 1 && (c.Kind == "indication" || c.Kind == "dosage" && quantity.MatchString(c.Old))
+	return gone || c.turns() || c.Severity >= 90 && c.came.by[newToKind]+c.went.by[newToKind] > 0
 }
 
 // Gravity orders changes by the kind of their first headline. It is 0 if there is none.

@@ -38,6 +38,8 @@ func rated(t *testing.T, pairs ...string) (schemas.Change, [2]*spl.Label) {
 func TestNewsLeadsInTheLabelsOwnWords(t *testing.T) {
 	for _, c := range []struct{ old, new, kind, action, shows string }{
 		{"10 mg", "5 mg", "dosage", "changed", "5 mg once daily"},
+		{"with severe hepatic", "with hepatic", "contraindication", "changed", "with hepatic impairment"},
+		{"The recommended dose is 10 mg once daily with food.", "", "dosage", "removed", "10 mg"},
 		{"once daily", "once weekly", "dosage", "changed", "weekly"},
 		{"\nDo not use with severe hepatic impairment.", "", "contraindication", "removed", "hepatic impairment"},
 		{"rash, tremor", "rash, pancreatitis, tremor", "adverse_reaction", "added", "pancreatitis"},
@@ -67,12 +69,13 @@ func TestATermInALongListIsNamed(t *testing.T) {
 }
 
 func TestOtherChangesHaveNoHeadline(t *testing.T) {
-	for want, pair := range map[string][]string{
-		schemas.ImportanceNothing: {"30 tablets", "60 tablets"},
-		schemas.ImportanceMinor:   {"Monitor blood pressure during treatment.", "During treatment, monitor the blood pressure."},
+	for _, c := range [][3]string{
+		{"30 tablets", "60 tablets", schemas.ImportanceNothing},
+		{"Monitor blood pressure during treatment.", "During treatment, monitor the blood pressure.", schemas.ImportanceMinor},
+		{"hepatic impairment", "hepatic impairment (HI)", schemas.ImportanceMinor},
 	} {
-		if change, _ := rated(t, pair...); change.Importance != want || change.Headlines == nil || len(change.Headlines) > 0 {
-			t.Errorf("%q is %s, with %+v", pair[1], change.Importance, change.Headlines)
+		if change, _ := rated(t, c[0], c[1]); change.Importance != c[2] || change.Headlines == nil || len(change.Headlines) > 0 {
+			t.Errorf("%q is %s, with %+v", c[1], change.Importance, change.Headlines)
 		}
 	}
 }

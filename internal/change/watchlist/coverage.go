@@ -17,6 +17,7 @@ type ItemCoverage struct {
 	Since   string            `json:"since,omitempty" doc:"the first publication day for which DailyMed was searched; absent if there is no limit"`
 	Through string            `json:"through,omitempty" doc:"the last such day; absent if it was never searched for this item"`
 	Labels  []poll.LabelCheck `json:"labels" doc:"the loaded labels that it matches"`
+	Lacking []string          `json:"lacking,omitempty" doc:"its sets, and those that its search found, of which a listed version is not fetched"`
 }
 
 // Coverage returns that of each item of a watchlist. It is never nil.
@@ -42,6 +43,10 @@ func Cover(ctx context.Context, db postgres.DB, items []WatchItem) ([]ItemCovera
 	if err != nil {
 		return nil, fmt.Errorf("find what was polled: %w", err)
 	}
+	lacks, err := poll.Lacks(ctx, db)
+	if err != nil {
+		return nil, fmt.Errorf("find what is not fetched: %w", err)
+	}
 	all := []ItemCoverage{}
 	for i, item := range items {
 		c := ItemCoverage{WatchItem: item, Labels: []poll.LabelCheck{}}
@@ -54,7 +59,13 @@ func Cover(ctx context.Context, db postgres.DB, items []WatchItem) ([]ItemCovera
 		if err := t.add(ctx, db, item); err != nil {
 			return nil, err
 		}
-		c.Since, c.Through = searched.Days(t.scopes())
+		scopes := t.scopes()
+		c.Since, c.Through = searched.Days(scopes)
+		for _, lack := range lacks {
+			if slices.Contains(sets[i], lack.SetID) || slices.ContainsFunc(scopes, func(s poll.Scope) bool { return slices.Contains(lack.Scopes, s.Name) }) {
+				c.Lacking = append(c.Lacking, lack.SetID)
+			}
+		}
 		// A code names its labels, so any poll that met them has covered it.
 		if oldest, never := c.Checked(); c.Through == "" && (item.Kind == SetID || item.Kind == NDC) && never == 0 && !oldest.IsZero() {
 			c.Through = oldest.Format(time.DateOnly)
@@ -104,6 +115,9 @@ func (c ItemCoverage) State() string {
 	}
 	if never > 0 {
 		parts = append(parts, fmt.Sprintf("labels never seen on DailyMed: %d", never))
+	}
+	if len(c.Lacking) > 0 {
+		parts = append(parts, fmt.Sprintf("labels with a version that is listed and not fetched: %d", len(c.Lacking)))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -13,7 +13,11 @@ const HeadlinesAreASelection = "Headlines are a model's selection. The redline h
 
 // HeadlineKind says what a headline is about, such as "warning added".
 func HeadlineKind(h schemas.Headline) string {
-	return strings.ReplaceAll(h.Kind, "_", " ") + " " + h.Action
+	kind := strings.ReplaceAll(h.Kind, "_", " ")
+	if h.Action == schemas.KindRemoved && len(h.Words) > 0 {
+		return "words removed from " + kind
+	}
+	return kind + " " + h.Action
 }
 
 // HeadlinePlace names its section.

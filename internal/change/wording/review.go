@@ -83,6 +83,8 @@ func Assignment(c schemas.Change) string {
 		return ""
 	case a.Due == "":
 		return "assigned to " + a.Assignee
+	case a.Due < time.Now().UTC().Format(time.DateOnly) && ReviewState(c) != Decision(schemas.DecisionDone) && ReviewState(c) != Decision(schemas.DecisionNoAction):
+		return "assigned to " + a.Assignee + ", overdue since " + a.Due
 	default:
 		return "assigned to " + a.Assignee + ", due " + a.Due
 	}

@@ -67,9 +67,22 @@ func Acknowledge(ctx context.Context, tx postgres.DB, a GapAcknowledgement) erro
 	return audit.Record(ctx, tx, audit.Entry{Kind: "poll.gap_acknowledged", Subject: a.SetID, Detail: a})
 }
 
-// Unfetched counts the versions that began to fail after the last poll that fetched any, and are not acknowledged.
-func Unfetched(ctx context.Context, db postgres.DB) (int, error) {
+// Unfetched counts the versions of some scopes that began to fail after the last poll that fetched any, and are not acknowledged.
+func Unfetched(ctx context.Context, db postgres.DB, scopes []Scope) (int, error) {
 	return postgres.Value[int](ctx, db, `
-		SELECT count(*) FROM poll_items i WHERE state = 'gap' AND NOT history AND accepted_at IS NULL AND `+open+`
-			AND failing_since > coalesce((SELECT finished_at FROM polls WHERE fetched > 0 ORDER BY id DESC LIMIT 1), '-infinity')`)
+		SELECT count(*) FROM poll_items i JOIN poll_sets s USING (set_id)
+		WHERE i.state = 'gap' AND NOT history AND accepted_at IS NULL AND `+open+` AND (s.scopes && $1 OR 'all' = ANY($1))
+			AND failing_since > coalesce((SELECT finished_at FROM polls WHERE fetched > 0 AND scopes && $1 ORDER BY id DESC LIMIT 1), '-infinity')`, Names(scopes))
+}
+
+// Lacking is a set of which a version is listed and not fetched, with the scopes that listed it.
+type Lacking struct {
+	SetID  string
+	Scopes []string
+}
+
+// Lacks returns all such sets.
+func Lacks(ctx context.Context, db postgres.DB) ([]Lacking, error) {
+	return postgres.Rows[Lacking](ctx, db, `
+		SELECT DISTINCT set_id, s.scopes FROM poll_items i JOIN poll_sets s USING (set_id) WHERE i.state <> 'done' AND NOT guess AND `+open)
 }

@@ -53,6 +53,15 @@ func Scopes(kind, value string) (scopes []Scope) {
 	return scopes
 }
 
+// Names returns those of some scopes. It is never nil.
+func Names(scopes []Scope) []string {
+	names := []string{}
+	for _, scope := range scopes {
+		names = append(names, scope.Name)
+	}
+	return names
+}
+
 // Searched holds the place of each scope that was ever listed, by name.
 type Searched map[string]Place
 

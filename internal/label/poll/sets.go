@@ -79,12 +79,8 @@ func Stale(ctx context.Context, db postgres.DB, before, missingBefore time.Time)
 
 // Outside returns those of the sets that none of these scopes' listings has held.
 func Outside(ctx context.Context, db postgres.DB, setIDs []string, scopes []Scope) ([]string, error) {
-	names := []string{}
-	for _, scope := range scopes {
-		names = append(names, scope.Name)
-	}
 	return postgres.Column[string](ctx, db, `
-		SELECT DISTINCT id FROM unnest($1::text[]) id WHERE NOT EXISTS (SELECT FROM poll_sets WHERE set_id = id AND scopes && $2) ORDER BY id`, setIDs, names)
+		SELECT DISTINCT id FROM unnest($1::text[]) id WHERE NOT EXISTS (SELECT FROM poll_sets WHERE set_id = id AND scopes && $2) ORDER BY id`, setIDs, Names(scopes))
 }
 
 // LabelCheck says when DailyMed was last asked about a loaded label.
