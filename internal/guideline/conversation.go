@@ -153,7 +153,7 @@ func (c *conversation) add(m *message) {
 		return
 	}
 	if m.update != nil {
-		m.remarks = append(m.remarks, c.dialogue.Begin(*m.update)...)
+		m.remarks = append(m.remarks, c.dialogue.Prepare(*m.update)...)
 	}
 	if m.Text != "" {
 		c.said[m.Number] = m.Message

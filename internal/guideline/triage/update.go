@@ -58,8 +58,8 @@ func (d *Dialogue) Check(u Update) error {
 	return nil
 }
 
-// Begin applies the part of a checked update that comes before its message.
-func (d *Dialogue) Begin(u Update) (remarks []string) {
+// Prepare applies the part of a checked update that comes before its message.
+func (d *Dialogue) Prepare(u Update) (remarks []string) {
 	if u.NewPatient && d.Open {
 		remarks = append(remarks, d.startOver(!u.HasMessage && u.Facts == nil))
 	}
