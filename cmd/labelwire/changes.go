@@ -47,7 +47,7 @@ func changesCommand(c *cli) *cobra.Command {
 			query.Set("event", event)
 			query.Set("order", order)
 			query.Set("full", strconv.FormatBool(c.json))
-			t := c.table("DATE", "CATEGORY", "DRUG", "WHERE", "REVIEW", "ID", "NEWS")
+			t := c.table("DATE", "CATEGORY", "DRUG", "WHAT", "REVIEW", "ID")
 			t.ifEmpty = "No recorded change matches. A label needs two versions: `labelwire poll --once --history --drug NAME` fetches past ones."
 			if filter != (changeFilter{}) && filter != (changeFilter{setID: filter.setID}) {
 				t.ifEmpty = "No recorded change passes these filters."
@@ -57,8 +57,7 @@ func changesCommand(c *cli) *cobra.Command {
 			}
 			return list(c, cmd, "/changes", query, t, func(change schemas.Change) {
 				review := commaSeparated(wording.ReviewState(change), wording.Assignment(change))
-				t.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), review, change.ID,
-					cmp.Or(shorten(wording.Lead(change), 80), change.Importance))
+				t.row(change.Date, wording.Category(change.Category), shorten(change.DrugName, 24), changeRemarks(change), review, change.ID)
 			})
 		},
 	}
@@ -70,7 +69,7 @@ func changesCommand(c *cli) *cobra.Command {
 }
 
 func changeRemarks(change schemas.Change) string {
-	remarks := shorten(change.Summary, 44)
+	remarks := cmp.Or(shorten(wording.Lead(change), 70), shorten(change.Summary, 44))
 	for _, flag := range wording.Flags(change) {
 		remarks += " (" + flag + ")"
 	}

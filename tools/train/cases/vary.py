@@ -61,6 +61,7 @@ class Variation:
             if self.dice.random() > 0.04:
                 return word
             at = self.dice.randrange(1, len(word) - 1)
-            return word[:at] + self.dice.choice(["", word[at + 1] + word[at], word[at] * 2 + word[at + 1], word[at]]) + word[at + 2 :]
+            slips = ["", word[at + 1] + word[at], word[at] * 2 + word[at + 1], word[at]]
+            return word[:at] + self.dice.choice(slips) + word[at + 2 :]
 
         return re.sub(r"[A-Za-z]{6,}", slip, text)
