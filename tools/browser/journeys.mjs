@@ -96,7 +96,7 @@ test("from a new version to the inbox, the redline and a review", async () => {
   await see("The review is recorded.");
   await see("Nothing to review");
   await page.goto(redline);
-  assert.match(await page.getByRole("region", { name: "Reviews" }).innerText(), /action needed\s+dana/);
+  assert.match(await page.getByRole("region", { name: "Reviews" }).innerText(), /action needed\s+key dana/);
 });
 
 test("an inbox that is left open renews its line on freshness", async () => {
