@@ -48,7 +48,8 @@ func TestAPartOfADigestReadsFewRowsOfMany(t *testing.T) {
 			_, err = store.List(w.ctx, tx, f)
 			w.must(err)
 			after, err := postgres.Value[int](w.ctx, tx, read)
-			if t.Logf("since %q: %d rows", f.Since, after-before); after-before > 10_000 {
+			// Counting what the filters leave out reads up to 4,000 of these.
+			if t.Logf("since %q: %d rows", f.Since, after-before); after-before > 14_000 {
 				t.Errorf("since %q, %d rows were read", f.Since, after-before)
 			}
 			return err

@@ -85,7 +85,7 @@ func leftOut(ctx context.Context, db postgres.DB, f Filter) (n digest.LeftOut, e
 		arguments["most"] = most
 	}
 	var seen int
-	err = db.QueryRow(ctx, `
+	rows, _ := db.Query(ctx, `
 		SELECT * FROM (
 			SELECT count(*) FILTER (WHERE NOT `+byCategory+`), count(*) FILTER (WHERE `+byCategory+` AND NOT `+byNews+`),
 				count(*) FILTER (WHERE `+wanted+` AND NOT `+byAssignee+`), count(*) FILTER (WHERE `+wanted+` AND `+byAssignee+` AND NOT `+byReview+`), count(*)
@@ -95,7 +95,8 @@ func leftOut(ctx context.Context, db postgres.DB, f Filter) (n digest.LeftOut, e
 			SELECT count(*) FROM (
 				SELECT FROM changes whole WHERE `+byLabel+` AND day < @since AND `+wanted+` AND `+byAssignee+` AND `+decision+` = 'unreviewed'
 				LIMIT @most::int) counted
-		) earlier`, pgx.QueryExecModeCacheDescribe, arguments).Scan(&n.Category, &n.Importance, &n.Assignee, &n.Review, &seen, &n.Earlier)
+		) earlier`, pgx.QueryExecModeCacheDescribe, arguments)
+	_, err = pgx.ForEachRow(rows, []any{&n.Category, &n.Importance, &n.Assignee, &n.Review, &seen, &n.Earlier}, func() error { return nil })
 	if err != nil {
 		return n, fmt.Errorf("count the changes that the filters leave out: %w", err)
 	}
